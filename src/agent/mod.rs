@@ -1,0 +1,5 @@
+//! The loop.
+
+mod report;
+
+pub use report::*;

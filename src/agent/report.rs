@@ -1,0 +1,148 @@
+//! The result of a run, as `docs/results.md` describes it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub const REPORT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Report {
+    pub version: u32,
+    pub status: Status,
+    pub reason: Option<String>,
+    pub driver: DriverKind,
+    pub trace: Vec<TraceEntry>,
+    pub server: Server,
+    /// Who chose the evidence; null until some was checked.
+    pub verified_by: Option<Source>,
+    /// The trace's steps that may have changed something on the server without the run seeing their outcome.
+    pub in_doubt: Vec<u32>,
+    pub observations: u32,
+    pub model_calls: u32,
+    pub macro_hits: u32,
+    pub elapsed_ms: u32,
+    pub data: BTreeMap<String, String>,
+    pub screenshot: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub visual: Option<Visual>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Complete,
+    Unverified,
+    VisualMismatch,
+    ScreenshotError,
+    Stalled,
+    Blocked,
+    BudgetExhausted,
+    Cancelled,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum DriverKind {
+    Browser,
+    /// The simulator, which proves nothing about a browser.
+    Fixture,
+}
+
+/// One action, written before it runs. `result` and `evidence` follow with its verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TraceEntry {
+    pub step: u32,
+    pub action: String,
+    pub target: String,
+    pub source: Source,
+    /// Milliseconds since 1970.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub ts: u64,
+    pub result: Option<Verdict>,
+    pub evidence: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Task,
+    Macro,
+    Model,
+    Recovery,
+    Client,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    StateChanged,
+    NoChange,
+    Error,
+}
+
+/// What the server said to the run's writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Server {
+    Accepted,
+    Refused,
+    Unseen,
+}
+
+/// What was measured in the screenshot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Visual {
+    pub width: u32,
+    pub height: u32,
+    /// Why the pixels do not bear the evidence out; null when they do.
+    pub mismatch: Option<String>,
+    /// The commonest colour where the evidence is, as CSS hex.
+    pub background: Option<String>,
+    /// The share of the evidence's pixels that stand out from that background.
+    pub ink: Option<f32>,
+    /// The share that has the colour of `expect.color`.
+    pub color: Option<f32>,
+}
+
+impl Report {
+    /// The result of a run that ended before it could act.
+    pub fn before_start(driver: DriverKind, status: Status, reason: String) -> Self {
+        Self {
+            version: REPORT_VERSION,
+            status,
+            reason: Some(reason),
+            driver,
+            trace: Vec::new(),
+            server: Server::Unseen,
+            verified_by: None,
+            in_doubt: Vec::new(),
+            observations: 0,
+            model_calls: 0,
+            macro_hits: 0,
+            elapsed_ms: 0,
+            data: BTreeMap::new(),
+            screenshot: None,
+            visual: None,
+        }
+    }
+
+    /// Ends a draft whose run was cut off. An action that had no verdict yet gets `error`.
+    pub fn cut_short(mut self, status: Status, reason: String) -> Self {
+        for entry in self.trace.iter_mut().filter(|entry| entry.result.is_none()) {
+            entry.result = Some(Verdict::Error);
+            entry.evidence = Some("the run ended before its outcome was seen".into());
+        }
+        Self { status, reason: Some(reason), ..self }
+    }
+}

@@ -1,0 +1,155 @@
+//! Between the worker and its clients (the popup, and the CLI through `bridge.html`), as JSON over a
+//! `chrome.runtime` port. The worker accepts ports from the extension's own pages only. When the worker is
+//! stopped the port closes; a client connects again, and is sent the state of things at once.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Report;
+
+/// The port of the popup and other pages that only watch and steer.
+pub const VIEWER_PORT: &str = "viewer";
+/// The port of the CLI, which also serves the runs that it starts (see [`HostRequest`]).
+pub const HOST_PORT: &str = "host";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ClientMessage {
+    /// Answered with `run`, or with `refused`. There is one run at a time.
+    Start(Start),
+    Pause,
+    Resume,
+    Stop,
+    /// Forgets the finished run.
+    Dismiss,
+    /// Answered with `form`, or with `refused` where extensions cannot run.
+    ReadForm {
+        tab: i32,
+    },
+    /// Answered with `needs`, or with `refused` for a bad task.
+    CheckTask {
+        task: String,
+        tab: i32,
+    },
+    /// The host's answer to a `request`.
+    Reply {
+        id: u32,
+        reply: HostReply,
+    },
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Start {
+    /// The text of a task file.
+    pub task: String,
+    /// The tab to run in, as it is unless the task has a `url`. With none, the worker opens one.
+    pub tab: Option<i32>,
+    /// The value of each of the task's secrets.
+    pub secrets: BTreeMap<String, String>,
+    /// The content, in base64, of each file that the task uploads, by its path as written there.
+    pub files: BTreeMap<String, String>,
+    /// Run the wasm2js build even where wasm compiles. For tests.
+    pub force_wasm2js: bool,
+    /// Do without the debugger, as where it cannot attach. For tests.
+    pub force_synthetic: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum WorkerMessage {
+    /// The current or last run: sent on connecting, and whenever it changes.
+    Run {
+        run: Option<Box<RunView>>,
+    },
+    Form(Form),
+    /// What a task needs from the person before it can start.
+    Needs {
+        secrets: Vec<String>,
+        files: Vec<String>,
+    },
+    Refused {
+        reason: String,
+    },
+    /// Sent to the host alone. The run waits for the `reply`.
+    Request {
+        id: u32,
+        request: HostRequest,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct RunView {
+    pub phase: Phase,
+    pub tab: i32,
+    pub url: String,
+    /// Until the run has finished this is a draft: the result if the browser died now. For a run that the
+    /// popup started, `screenshot` is a `data:` URL.
+    pub report: Report,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Running,
+    Paused,
+    Finished,
+}
+
+/// What the worker asks of the CLI. All of it has passed the redactor.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum HostRequest {
+    /// Put this draft on disk. The action that it ends with does not run before the reply, `done`.
+    Journal { draft: Box<Report> },
+    /// Keep this PNG (base64) as the run's screenshot, in place of any earlier one. The reply is `saved`.
+    SaveScreenshot { png: String },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum HostReply {
+    Done,
+    Saved { path: String },
+    Failed { reason: String },
+}
+
+/// A page's own fields and buttons, for the popup's form editor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Form {
+    pub fields: Vec<FormField>,
+    /// The likeliest submit button first.
+    pub buttons: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct FormField {
+    pub label: String,
+    pub kind: FieldKind,
+    /// What it holds now: the text, the chosen options, or "true" or "false". Empty for a password.
+    pub values: Vec<String>,
+    /// For `choice` and `choices`.
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum FieldKind {
+    Text,
+    LongText,
+    Password,
+    Date,
+    Toggle,
+    Choice,
+    Choices,
+}

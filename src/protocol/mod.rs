@@ -1,0 +1,3 @@
+//! The messages between the three hosts.
+
+pub mod client;

@@ -1,0 +1,328 @@
+//! The task file: JSON as people write it, checked and turned into a [`Task`].
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::{Action, Click, Color, Consent, Expect, Key, Risk, Secret, Step, Task, Value, origin_of, placeholders};
+
+pub const MAX_TASK_BYTES: usize = 4 << 20;
+const DEFAULT_BUDGET: u32 = 100;
+const DEFAULT_PATIENCE_SECONDS: f64 = 10.0;
+const MAX_PATIENCE_SECONDS: f64 = 3600.0;
+
+/// Why a task is refused, and where in its file.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct TaskError {
+    pub place: String,
+    pub cause: String,
+}
+
+fn refuse<T>(place: impl Into<String>, cause: impl Into<String>) -> Result<T, TaskError> {
+    Err(TaskError { place: place.into(), cause: cause.into() })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a task: an object with \"url\" and \"steps\", \"fields\" or \"goal\"")]
+struct TaskFile {
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+    url: Option<String>,
+    goal: Option<String>,
+    fields: Option<Fields>,
+    submit: Option<String>,
+    steps: Option<Vec<StepFile>>,
+    #[serde(default)]
+    params: BTreeMap<String, ValueFile>,
+    #[serde(default)]
+    secrets: BTreeMap<String, Secret>,
+    expect: Option<Expect>,
+    budget: Option<u32>,
+    #[serde(default)]
+    origins: Vec<String>,
+    #[serde(default)]
+    allow: Vec<Risk>,
+    #[serde(default)]
+    repeatable: bool,
+    #[serde(default)]
+    consent: Consent,
+    recover: Option<bool>,
+    patience: Option<f64>,
+}
+
+/// Labels and values in the file's order. A label given twice is refused, since one of its values would be lost.
+struct Fields(IndexMap<String, ValueFile>);
+
+impl<'de> Deserialize<'de> for Fields {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Unique;
+        impl<'de> de::Visitor<'de> for Unique {
+            type Value = Fields;
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("an object of labels and values")
+            }
+            fn visit_map<M: de::MapAccess<'de>>(self, mut map: M) -> Result<Fields, M::Error> {
+                let mut fields = IndexMap::new();
+                while let Some((label, value)) = map.next_entry::<String, ValueFile>()? {
+                    if fields.insert(label.clone(), value).is_some() {
+                        return Err(de::Error::custom(format!("\"{label}\" is given twice; use steps with \"in\"")));
+                    }
+                }
+                Ok(Fields(fields))
+            }
+        }
+        deserializer.deserialize_map(Unique)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Json", into = "Json")]
+struct ValueFile(Value);
+
+impl TryFrom<Json> for ValueFile {
+    type Error = &'static str;
+
+    fn try_from(json: Json) -> Result<Self, Self::Error> {
+        let text = |json| match json {
+            Json::String(text) => Ok(text),
+            Json::Number(number) => Ok(number.to_string()),
+            _ => Err("a value is text, a number, true, false or a list of texts"),
+        };
+        Ok(Self(match json {
+            Json::Bool(flag) => Value::Flag(flag),
+            Json::Array(items) => Value::List(items.into_iter().map(text).collect::<Result<_, _>>()?),
+            other => Value::Text(text(other)?),
+        }))
+    }
+}
+
+impl From<ValueFile> for Json {
+    fn from(ValueFile(value): ValueFile) -> Self {
+        match value {
+            Value::Text(text) => text.into(),
+            Value::Flag(flag) => flag.into(),
+            Value::List(items) => items.into(),
+        }
+    }
+}
+
+/// A step as a file writes it: one verb and its options.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a step, such as {\"click\": \"Save\"}")]
+pub struct StepFile {
+    fill: Option<String>,
+    click: Option<String>,
+    hover: Option<String>,
+    press: Option<String>,
+    goto: Option<String>,
+    drag: Option<String>,
+    upload: Option<String>,
+    read: Option<String>,
+    value: Option<ValueFile>,
+    count: Option<u8>,
+    until: Option<String>,
+    confirm: Option<bool>,
+    to: Option<String>,
+    file: Option<String>,
+    #[serde(rename = "as")]
+    key: Option<String>,
+    #[serde(rename = "in")]
+    within: Option<String>,
+}
+
+impl TryFrom<StepFile> for Step {
+    type Error = String;
+
+    fn try_from(mut file: StepFile) -> Result<Self, String> {
+        let needs = |verb: &str, key: &str| format!("\"{verb}\" needs \"{key}\"");
+        let action = if let Some(label) = file.fill.take() {
+            Action::Fill { label, value: file.value.take().ok_or(needs("fill", "value"))?.0 }
+        } else if let Some(name) = file.click.take() {
+            let count = file.count.take().unwrap_or(1);
+            if !(1..=3).contains(&count) {
+                return Err("\"count\" is 1, 2 (a double click) or 3; to click again, repeat the step".into());
+            }
+            let (until, confirm) = (file.until.take(), file.confirm.take().unwrap_or(false));
+            Action::Click(Click { name, count, until, confirm, submits: false })
+        } else if let Some(name) = file.hover.take() {
+            Action::Hover { name }
+        } else if let Some(key) = file.press.take() {
+            if placeholders(&key).next().is_none() && Key::parse(&key).is_none() {
+                return Err(format!("\"{key}\" is not a key; keys are like Enter, ArrowDown or Control+a"));
+            }
+            Action::Press { key, confirm: file.confirm.take().unwrap_or(false) }
+        } else if let Some(url) = file.goto.take() {
+            Action::Goto { url }
+        } else if let Some(name) = file.drag.take() {
+            Action::Drag { name, to: file.to.take().ok_or(needs("drag", "to"))? }
+        } else if let Some(label) = file.upload.take() {
+            Action::Upload { label, file: file.file.take().ok_or(needs("upload", "file"))? }
+        } else if let Some(label) = file.read.take() {
+            Action::Read { label, key: file.key.take().ok_or(needs("read", "as"))? }
+        } else {
+            return Err("a step needs one of fill, click, hover, press, goto, drag, upload and read".into());
+        };
+        let step = Self { action, within: file.within.take() };
+        if let Ok(Json::Object(left)) = serde_json::to_value(file)
+            && let Some((key, _)) = left.iter().find(|(_, value)| !value.is_null())
+        {
+            return Err(format!("\"{key}\" does not go with \"{}\"", step.verb()));
+        }
+        if step.subject().is_empty() || step.within.as_deref().is_some_and(|text| text.trim().is_empty()) {
+            return Err(format!("\"{}\" has an empty name", step.verb()));
+        }
+        Ok(step)
+    }
+}
+
+impl Task {
+    /// Reads a task file. `default_url` serves a task that has no `url`.
+    pub fn parse(json: &str, default_url: Option<&str>) -> Result<Self, TaskError> {
+        if json.len() > MAX_TASK_BYTES {
+            return refuse("the file", format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20));
+        }
+        let file: TaskFile = read_json(json)?;
+        let Some(url) = file.url.as_deref().or(default_url) else {
+            return refuse("url", "missing: say where the run starts");
+        };
+        let patience = file.patience.unwrap_or(DEFAULT_PATIENCE_SECONDS);
+        if !(0.0..=MAX_PATIENCE_SECONDS).contains(&patience) {
+            return refuse("patience", format!("must be from 0 to {MAX_PATIENCE_SECONDS} seconds"));
+        }
+        let mut task = Self {
+            url: url.into(),
+            origins: Vec::new(),
+            goal: file.goal.filter(|goal| !goal.trim().is_empty()),
+            params: file.params.into_iter().map(|(name, value)| (name, value.0)).collect(),
+            secrets: file.secrets,
+            steps: steps_of(file.steps, file.fields, file.submit)?,
+            expect: file.expect,
+            budget: file.budget.unwrap_or(DEFAULT_BUDGET),
+            allow: file.allow,
+            repeatable: file.repeatable,
+            consent: file.consent,
+            recover: file.recover.unwrap_or(true),
+            patience_ms: (patience * 1000.0) as u32,
+        };
+        if file.url.is_some() {
+            task.check_placeholders("url", [url])?;
+            let rendered = task.render_url(url);
+            if rendered.has_secret() {
+                return refuse("url", "a secret cannot be part of a URL");
+            }
+            task.url = rendered.to_string();
+        }
+        task.origins = [origins("url", &[task.url.clone()])?, origins("origins", &file.origins)?].concat();
+        for (name, secret) in &mut task.secrets {
+            secret.origins = origins(&format!("secrets.{name}.origins"), &secret.origins)?;
+        }
+        task.check()?;
+        Ok(task)
+    }
+
+    fn check(&self) -> Result<(), TaskError> {
+        if self.budget == 0 {
+            return refuse("budget", "must be 1 or more");
+        }
+        if let Some(name) = self.secrets.keys().find(|name| self.params.contains_key(*name)) {
+            return refuse(format!("secrets.{name}"), "is also the name of a parameter");
+        }
+        self.check_placeholders("goal", self.goal.as_deref())?;
+        for (index, step) in self.steps.iter().enumerate() {
+            self.check_placeholders(&format!("steps[{index}]"), step.templates())?;
+        }
+        match &self.expect {
+            _ if self.steps.is_empty() && self.goal.is_none() => refuse("the task", "needs steps, fields or a goal"),
+            None if self.steps.is_empty() => Ok(()),
+            None => refuse("expect", "missing: say what done looks like, such as {\"text\": \"Saved\"}"),
+            Some(expect) => self.check_expect(expect),
+        }
+    }
+
+    pub fn check_expect(&self, expect: &Expect) -> Result<(), TaskError> {
+        self.check_placeholders("expect", expect.templates())?;
+        if expect.templates().next().is_none() {
+            return refuse("expect", "needs one of text, url, selector, gone and download");
+        }
+        if expect.templates().any(|template| self.render(template).to_string().trim().is_empty()) {
+            return refuse("expect", "an empty text would be true of any page");
+        }
+        match &expect.color {
+            Some(color) if Color::parse(color).is_none() => {
+                refuse("expect.color", "must be green, red or a hex colour such as #1a9340")
+            }
+            Some(_) if expect.text.is_none() && expect.selector.is_none() => {
+                refuse("expect.color", "needs text or selector, to say where the colour is")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_placeholders<'a>(
+        &self,
+        place: &str,
+        templates: impl IntoIterator<Item = &'a str>,
+    ) -> Result<(), TaskError> {
+        let known = || self.params.keys().chain(self.secrets.keys()).map(String::as_str);
+        match templates.into_iter().flat_map(placeholders).find(|name| !known().any(|known| known == *name)) {
+            Some(name) => {
+                let hint = nearest(name, known()).map(|near| format!("; did you mean {{{{{near}}}}}?"));
+                refuse(place, format!("{{{{{name}}}}} is in neither params nor secrets{}", hint.unwrap_or_default()))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn steps_of(
+    steps: Option<Vec<StepFile>>,
+    fields: Option<Fields>,
+    submit: Option<String>,
+) -> Result<Vec<Step>, TaskError> {
+    if let Some(steps) = steps {
+        if fields.is_some() || submit.is_some() {
+            return refuse("steps", "cannot be combined with fields or submit: write them as steps too");
+        }
+        let convert = |(index, step)| Step::try_from(step).or_else(|cause| refuse(format!("steps[{index}]"), cause));
+        return steps.into_iter().enumerate().map(convert).collect();
+    }
+    let fills = fields.into_iter().flat_map(|fields| fields.0).map(|(label, value)| Step::fill(&label, value.0));
+    let click = submit.map(|name| Action::Click(Click { name, count: 1, submits: true, ..Click::default() }).into());
+    Ok(fills.chain(click).collect())
+}
+
+fn origins(place: &str, urls: &[String]) -> Result<Vec<String>, TaskError> {
+    let not_web = |url| refuse(place, format!("\"{url}\" is not an http:// or https:// address"));
+    urls.iter().map(|url| origin_of(url).map_or_else(|| not_web(url), Ok)).collect()
+}
+
+fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    known.min_by_key(|candidate| strsim::damerau_levenshtein(&word.to_lowercase(), candidate))
+}
+
+fn read_json<T: DeserializeOwned>(json: &str) -> Result<T, TaskError> {
+    let mut reader = serde_json::Deserializer::from_str(json.trim_start_matches('\u{feff}'));
+    let explain = |path: String, error: serde_json::Error| {
+        let position = format!("line {} column {}", error.line(), error.column());
+        let message = error.to_string();
+        let message = message.trim_end_matches(&format!(" at {position}"));
+        // serde writes: unknown field `x`, expected one of `a`, `b`
+        let cause = match message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, expected")) {
+            Some((key, known)) => {
+                let near = nearest(key, known.split('`').skip(1).step_by(2)).unwrap_or_default();
+                format!("unknown key \"{key}\"; did you mean \"{near}\"?")
+            }
+            None => message.into(),
+        };
+        let is_root = path.trim_matches(['.', '?']).is_empty();
+        TaskError { place: if is_root { position } else { format!("{path} ({position})") }, cause }
+    };
+    let value = serde_path_to_error::deserialize(&mut reader)
+        .map_err(|error| explain(error.path().to_string(), error.into_inner()))?;
+    reader.end().map_err(|error| explain(String::new(), error))?;
+    Ok(value)
+}

@@ -1,0 +1,107 @@
+//! What the user asked for: the task, its steps, parameters, secrets' names and policy.
+
+mod file;
+mod key;
+mod policy;
+mod step;
+mod template;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use file::{MAX_TASK_BYTES, StepFile, TaskError};
+pub use key::Key;
+pub use policy::{Consent, Risk, origin_of};
+pub use step::{Action, Click, Step, Value};
+pub use template::{Part, Text, placeholders};
+
+/// A checked task. Its strings still hold their `{{placeholders}}`; [`Task::render`] fills them in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    pub url: String,
+    /// Where the run may read and act: the origin of `url` first, then those that the task lists.
+    pub origins: Vec<String>,
+    pub goal: Option<String>,
+    pub params: BTreeMap<String, Value>,
+    pub secrets: BTreeMap<String, Secret>,
+    pub steps: Vec<Step>,
+    pub expect: Option<Expect>,
+    pub budget: u32,
+    pub allow: Vec<Risk>,
+    pub repeatable: bool,
+    pub consent: Consent,
+    pub recover: bool,
+    pub patience_ms: u32,
+}
+
+/// Where a secret comes from and where a model may put it. The value is never part of a task.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Secret {
+    pub env: Option<String>,
+    pub field: Option<String>,
+    #[serde(default)]
+    pub origins: Vec<String>,
+}
+
+/// What done looks like. Every key that is given must hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expect {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selector: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gone: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub download: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color: Option<String>,
+}
+
+impl Expect {
+    /// The conditions, which may hold placeholders.
+    pub fn templates(&self) -> impl Iterator<Item = &str> {
+        [&self.text, &self.url, &self.selector, &self.gone, &self.download].into_iter().filter_map(Option::as_deref)
+    }
+}
+
+/// A colour that `expect.color` can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Color {
+    Green,
+    Red,
+    Exact([u8; 3]),
+}
+
+impl Color {
+    pub fn parse(text: &str) -> Option<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "green" => Some(Self::Green),
+            "red" => Some(Self::Red),
+            other => {
+                let digits = other.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16).map(|value| value as u8));
+                match digits.collect::<Option<Vec<u8>>>()?[..] {
+                    [r, g, b] => Some(Self::Exact([r * 17, g * 17, b * 17])),
+                    [r, r2, g, g2, b, b2] => Some(Self::Exact([r * 16 + r2, g * 16 + g2, b * 16 + b2])),
+                    _ => None,
+                }
+            }
+        }
+    }
+}
+
+impl Task {
+    /// The files that `upload` steps name, as written (relative to the task file).
+    pub fn files(&self) -> Vec<String> {
+        let file = |step: &Step| match &step.action {
+            Action::Upload { file, .. } => Some(self.render(file).to_string()),
+            _ => None,
+        };
+        self.steps.iter().filter_map(file).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! What a task permits: origins, risky actions and cookies.
+
+use serde::{Deserialize, Serialize};
+
+use super::Task;
+
+/// A kind of action that cannot be taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    Pay,
+    Delete,
+    Send,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Consent {
+    #[default]
+    Reject,
+    Accept,
+}
+
+/// The origin of an `http` or `https` URL, as a browser writes it.
+pub fn origin_of(url: &str) -> Option<String> {
+    let url = url::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(url.origin().ascii_serialization())
+}
+
+fn same_but_for_www(one: &str, other: &str) -> bool {
+    one.replacen("://www.", "://", 1) == other.replacen("://www.", "://", 1)
+}
+
+impl Task {
+    pub fn lists_origin(&self, origin: &str) -> bool {
+        self.origins.iter().any(|listed| same_but_for_www(listed, origin))
+    }
+
+    /// Whether `origin` is that of the task's `url`, or one that the secret itself lists.
+    pub fn secret_belongs_on(&self, name: &str, origin: &str) -> bool {
+        let own = self.secrets.get(name).into_iter().flat_map(|secret| &secret.origins);
+        self.origins.iter().take(1).chain(own).any(|listed| same_but_for_www(listed, origin))
+    }
+}

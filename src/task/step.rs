@@ -1,0 +1,107 @@
+//! The vocabulary of steps, which tasks, macros, models and clients share.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub action: Action,
+    /// The task file's `in`: text shown by the row, card or section that holds the target.
+    pub within: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Fill { label: String, value: Value },
+    Click(Click),
+    Hover { name: String },
+    Press { key: String, confirm: bool },
+    Goto { url: String },
+    Drag { name: String, to: String },
+    Upload { label: String, file: String },
+    Read { label: String, key: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Click {
+    pub name: String,
+    pub count: u8,
+    pub until: Option<String>,
+    pub confirm: bool,
+    /// Comes from a form task's `submit`, which may not press a control that the page marks as dangerous.
+    pub submits: bool,
+}
+
+/// What a control should hold. Numbers are text, as the page shows them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Text(String),
+    Flag(bool),
+    List(Vec<String>),
+}
+
+impl Step {
+    pub fn click(name: &str) -> Self {
+        Action::Click(Click { name: name.into(), count: 1, ..Click::default() }).into()
+    }
+
+    pub fn fill(label: &str, value: Value) -> Self {
+        Action::Fill { label: label.into(), value }.into()
+    }
+
+    pub fn verb(&self) -> &'static str {
+        match self.action {
+            Action::Fill { .. } => "fill",
+            Action::Click(_) => "click",
+            Action::Hover { .. } => "hover",
+            Action::Press { .. } => "press",
+            Action::Goto { .. } => "goto",
+            Action::Drag { .. } => "drag",
+            Action::Upload { .. } => "upload",
+            Action::Read { .. } => "read",
+        }
+    }
+
+    /// The name, label, key or URL that follows the verb.
+    pub fn subject(&self) -> &str {
+        match &self.action {
+            Action::Fill { label, .. } | Action::Upload { label, .. } | Action::Read { label, .. } => label,
+            Action::Click(Click { name, .. }) | Action::Hover { name } | Action::Drag { name, .. } => name,
+            Action::Press { key, .. } => key,
+            Action::Goto { url } => url,
+        }
+    }
+
+    /// Every string of the step that may hold placeholders.
+    pub fn templates(&self) -> Vec<&str> {
+        let mut all = vec![self.subject()];
+        all.extend(self.within.as_deref());
+        match &self.action {
+            Action::Fill { value: Value::Text(text), .. } => all.push(text),
+            Action::Fill { value: Value::List(items), .. } => all.extend(items.iter().map(String::as_str)),
+            Action::Click(click) => all.extend(click.until.as_deref()),
+            Action::Drag { to: other, .. } | Action::Upload { file: other, .. } => all.push(other),
+            _ => {}
+        }
+        all
+    }
+
+    pub fn approves_confirm(&self) -> bool {
+        matches!(self.action, Action::Click(Click { confirm: true, .. }) | Action::Press { confirm: true, .. })
+    }
+}
+
+impl From<Action> for Step {
+    fn from(action: Action) -> Self {
+        Self { action, within: None }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => formatter.write_str(text),
+            Self::Flag(flag) => flag.fmt(formatter),
+            Self::List(items) => formatter.write_str(&items.join(", ")),
+        }
+    }
+}
