@@ -1,0 +1,63 @@
+# `make demo` and `make test` set up whatever is missing. QUICK=1 builds faster and larger, for development.
+
+export SUREFOOT_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/surefoot/toolchain
+export PATH := $(SUREFOOT_TOOLS)/bin:$(PATH)
+# Through `env`, even make 3.81 and 4.3 look programs up on that PATH.
+SHELL := /usr/bin/env sh
+
+EXTENSION ?= target/extension
+SUREFOOT := $(CURDIR)/target/$(if $(QUICK),debug,release)/surefoot
+TYPES := extension/generated/protocol.ts
+CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
+
+.PHONY: build demo test lint format setup extension bundle types test-core test-browser test-gym
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+
+build: extension
+	cargo build $(if $(QUICK),,--release)
+
+demo: setup-browser build
+	node samples/serve.mjs "$(SUREFOOT)" run --task samples/contact.json --memory target/demo
+
+test: setup lint test-core test-browser test-gym
+
+test-core:
+	cargo test
+
+test-browser test-gym: export SUREFOOT := $(SUREFOOT)
+test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
+test-browser: setup-browser build
+	node --test --test-concurrency=1 tests/browser/*.test.mjs
+
+test-gym: setup-browser setup-gym build
+	node tests/gym/gym.mjs --skip '^memory/' $(GYM)
+
+# tsc reads the declarations that the extension's build makes.
+lint: extension setup-linters
+	cargo fmt --check
+	npx biome ci --error-on-warnings
+	npx tsc
+	cargo clippy --all-targets --features typescript -- -D warnings
+	$(CLIPPY_WASM) worker -- -D warnings
+	$(CLIPPY_WASM) content-script -- -D warnings
+
+format: setup-npm setup-linters
+	cargo fmt
+	npx biome check --write
+
+extension: bundle types
+
+bundle: setup-npm setup-wasm
+	node scripts/extension.mjs --mode $(if $(QUICK),quick,release) --out "$(EXTENSION)"
+
+types: $(TYPES)
+
+$(TYPES): scripts/typescript.rs $(shell grep -rl ts_rs src)
+	@mkdir -p $(@D)
+	cargo run --quiet --example typescript --no-default-features --features typescript > $@
+
+setup: setup-npm setup-gym setup-wasm setup-linters setup-browser
+
+setup-%:
+	@sh scripts/setup.sh $*

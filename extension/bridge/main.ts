@@ -1,0 +1,23 @@
+// Relays JSON between the CLI (src/cli/bridge.rs) and the worker. The tab is hidden, so it uses no timers.
+import type { ClientMessage, WorkerMessage } from '../generated/protocol';
+
+const HOST_PORT = 'host';
+
+declare global {
+  /** The debugger binding. Only the CLI's own tab has it. */
+  var surefootToHost: ((json: string) => void) | undefined;
+  var surefootToWorker: (message: ClientMessage) => void;
+}
+
+function relay(toHost: (json: string) => void) {
+  const port = chrome.runtime.connect({ name: HOST_PORT });
+  globalThis.surefootToWorker = (message) => port.postMessage(message);
+  port.onMessage.addListener((message: WorkerMessage) => toHost(JSON.stringify(message)));
+  port.onDisconnect.addListener(() => {
+    // Reading the error marks it as handled. Connecting again starts a worker that was stopped.
+    void chrome.runtime.lastError;
+    relay(toHost);
+  });
+}
+
+if (globalThis.surefootToHost) relay(globalThis.surefootToHost);

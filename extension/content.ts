@@ -1,0 +1,34 @@
+// The content script's entry point. It is bundled twice: content.js carries the wasm, and content-wasm2js.js its
+// translation into JavaScript.
+
+interface Core {
+  on_message(message: unknown): Promise<unknown>;
+}
+
+// Unlike `import`, this instantiates the wasm only when it is called, where a failure can be caught.
+declare function require(module: '#content-wasm'): Core;
+
+// The extension's scripts in one frame share these globals, which the page cannot see.
+const world = globalThis as { surefootListens?: true };
+
+function load(): Core | undefined {
+  try {
+    return require('#content-wasm');
+  } catch (error) {
+    // The page's Content-Security-Policy forbids wasm. The worker finds nobody listening and injects the translation.
+    if (error instanceof WebAssembly.CompileError) return undefined;
+    throw error;
+  }
+}
+
+const core = world.surefootListens ? undefined : load();
+if (core) {
+  world.surefootListens = true;
+  chrome.runtime.onMessage.addListener((message, _sender, respond) => {
+    const answer = async () => core.on_message(message);
+    answer().then(respond, (error) => respond({ Err: String(error) }));
+    return true;
+  });
+}
+
+export {};

@@ -1,0 +1,97 @@
+// Builds the unpacked extension. `make extension` runs it from the project's root, with the tools on the PATH.
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import * as esbuild from 'esbuild';
+import { buildWasm, settings } from './wasm.mjs';
+
+/** Each is extension/NAME/NAME.html, with an entry point that becomes NAME.js (and NAME.css, if it imports styles). */
+const PAGES = { bridge: 'main.ts', popup: 'main.tsx' };
+
+const { values: options } = parseArgs({
+  options: { mode: { type: 'string', default: 'release' }, out: { type: 'string', default: 'target/extension' } },
+});
+const mode = settings.mode[options.mode];
+
+const copy = (from, to) => fs.cp(from, path.join(options.out, to), { recursive: true });
+
+function bundle(entry, output, extra) {
+  return esbuild.build({
+    entryPoints: [entry],
+    outfile: path.join(options.out, output),
+    bundle: true,
+    format: 'esm',
+    target: 'chrome125',
+    minify: mode.minify,
+    loader: { '.svg': 'dataurl', '.png': 'dataurl', '.wasm': 'binary' },
+    logLevel: 'warning',
+    ...extra,
+  });
+}
+
+/** wasm-pack's bundler target imports its wasm as a module. This plugin gives `source` in its place. */
+function wasmModule(source, resolveDir) {
+  return {
+    name: 'wasm-module',
+    setup(build) {
+      build.onResolve({ filter: /_bg\.wasm$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'wasm' }));
+      build.onLoad({ filter: /./, namespace: 'wasm' }, () => ({ contents: source, resolveDir }));
+    },
+  };
+}
+
+/** The source of a module that carries `file`, instantiates it synchronously and exports what it exports. */
+async function embedded(file) {
+  const module = await WebAssembly.compile(await fs.readFile(file));
+  const imported = [...new Set(WebAssembly.Module.imports(module).map((entry) => entry.module))];
+  const exported = WebAssembly.Module.exports(module).map((entry) => entry.name);
+  return `
+    import bytes from './${path.basename(file)}';
+    ${imported.map((name, index) => `import * as import${index} from '${name}';`).join('\n')}
+    const imports = { ${imported.map((name, index) => `'${name}': import${index}`)} };
+    export const { ${exported} } = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports).exports;`;
+}
+
+async function buildWorker() {
+  const { glue, wasm } = await buildWasm('worker', mode);
+  await copy(wasm, 'worker.wasm');
+  await bundle('extension/worker.ts', 'worker.js', { alias: { '#worker-wasm': glue } });
+}
+
+async function buildContentScripts() {
+  const { glue, wasm, translation } = await buildWasm('content-script', mode);
+  const variants = {
+    'content.js': await embedded(wasm),
+    'content-wasm2js.js': `export * from './${path.basename(translation)}';`,
+  };
+  for (const [output, source] of Object.entries(variants)) {
+    const plugins = [wasmModule(source, path.dirname(wasm))];
+    await bundle('extension/content.ts', output, { format: 'iife', alias: { '#content-wasm': glue }, plugins });
+  }
+}
+
+async function buildPage([name, entry]) {
+  if (!existsSync(`extension/${name}`)) return;
+  await copy(`extension/${name}/${name}.html`, `${name}.html`);
+  await bundle(`extension/${name}/${entry}`, `${name}.js`);
+}
+
+await fs.rm(options.out, { recursive: true, force: true });
+const outcomes = await Promise.allSettled([
+  buildWorker(),
+  buildContentScripts(),
+  ...Object.entries(PAGES).map(buildPage),
+  copy('extension/manifest.json', 'manifest.json'),
+  existsSync('extension/icons') && copy('extension/icons', 'icons'),
+]);
+
+const failures = outcomes.filter(({ status }) => status === 'rejected');
+for (const { reason } of failures) console.error(`extension: ${reason.message.split('\n')[0]}`);
+if (failures.length > 0) process.exit(1);
+
+const sizes = ['worker.wasm', 'content.js', 'content-wasm2js.js'].map(async (file) => {
+  const { size } = await fs.stat(path.join(options.out, file));
+  return `${file} ${Math.ceil(size / 1000)} KB`;
+});
+console.log(`${options.out}: ${(await Promise.all(sizes)).join(', ')}`);

@@ -1,0 +1,88 @@
+#!/bin/sh
+# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser. make runs it, with
+# $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
+set -eu
+
+RUST=1.96.0
+WASM_PACK=0.14.0
+BINARYEN=121
+TARGET=wasm32-unknown-unknown
+
+has() { command -v "$1" >/dev/null 2>&1; }
+fail() { echo "$1" >&2; exit 1; }
+
+installing() {
+  [ "${INSTALL:-yes}" = yes ] || fail "$1 is missing: run 'make setup' in $PWD"
+  echo "Installing $1" >&2
+}
+
+npm_packages() {
+  has npm && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 1000 + +b < 20012 ? 1 : 0)' ||
+    fail "Node.js 20.12 or later, with npm, is missing: see https://nodejs.org"
+  cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return
+  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund && cp package-lock.json node_modules/.installed)
+}
+
+has_wasm_target() { has rustc && [ -d "$(rustc --print target-libdir --target $TARGET)" ]; }
+
+wasm() {
+  if ! has_wasm_target; then
+    installing "Rust's $TARGET target"
+    # micromamba first: it brings wasm-pack and binaryen ready-built, and works where rustup cannot download.
+    if has micromamba; then
+      verb=create
+      [ ! -d "$SUREFOOT_TOOLS/conda-meta" ] || verb=install
+      micromamba $verb --yes --quiet --prefix "$SUREFOOT_TOOLS" --channel conda-forge \
+        rust=$RUST rust-std-$TARGET=$RUST wasm-pack binaryen=$BINARYEN
+      hash -r
+    elif has rustup; then
+      rustup target add $TARGET
+    else
+      fail "Rust with the $TARGET target is missing: see https://rustup.rs"
+    fi
+  fi
+  if ! has wasm-pack; then
+    installing wasm-pack
+    cargo install wasm-pack --version $WASM_PACK --locked --debug --root "$SUREFOOT_TOOLS"
+  fi
+  # Older versions refuse one of the features that rustc uses.
+  if ! wasm2js --help 2>/dev/null | grep -q bulk-memory-opt; then
+    installing "binaryen $BINARYEN"
+    npm install --global --no-audit --no-fund --prefix "$SUREFOOT_TOOLS" binaryen@$BINARYEN.0.0
+  fi
+  # The program must be the very version of the crate.
+  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $bindgen" ]; then
+    installing "wasm-bindgen $bindgen"
+    cargo install wasm-bindgen-cli --version "$bindgen" --locked --debug --bin wasm-bindgen --root "$SUREFOOT_TOOLS"
+  fi
+}
+
+linters() {
+  cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 && return
+  has rustup || fail "rustfmt or clippy is missing: install both for your Rust"
+  installing "rustfmt and clippy"
+  rustup component add rustfmt clippy
+}
+
+browser() {
+  [ -z "${SUREFOOT_BROWSER:-}" ] || return 0
+  for name in chromium chromium-browser google-chrome google-chrome-stable \
+    "/Applications/Chromium.app/Contents/MacOS/Chromium" \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    has "$name" && return
+  done
+  has apt-get && [ "$(id -u)" = 0 ] || fail "Chromium or Chrome is missing: install one, or name it in SUREFOOT_BROWSER"
+  installing Chromium
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium fonts-liberation
+}
+
+for part in "$@"; do
+  case $part in
+    npm) npm_packages . ;;
+    gym) npm_packages tests/gym ;;
+    wasm | linters | browser) $part ;;
+    *) fail "setup.sh: there is no part called $part" ;;
+  esac
+done

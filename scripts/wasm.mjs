@@ -1,0 +1,59 @@
+// Makes the WebAssembly builds that wasm-pack.toml describes.
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { parse } from 'smol-toml';
+
+const TARGET = 'wasm32-unknown-unknown';
+
+export const settings = parse(await fs.readFile('wasm-pack.toml', 'utf8'));
+const featureFlags = settings['wasm-features'].map((feature) => `--enable-${feature}`);
+
+async function run(program, args, env = {}) {
+  const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+  const [code] = await once(child, 'exit');
+  if (code !== 0) throw new Error(`${program} ${args.join(' ')} failed`);
+}
+
+async function translate(wasm, output, mode) {
+  await run('wasm2js', [wasm, ...featureFlags, ...mode.wasm2js, '-o', output]);
+  // wasm-bindgen's glue notices that memory grew by the old buffer being detached, which wasm2js does not do.
+  const swap = 'buffer = newBuffer;';
+  const script = await fs.readFile(output, 'utf8');
+  if (!script.includes(swap)) throw new Error('this wasm2js grows memory in a way that the build does not know');
+  await fs.writeFile(output, script.replace(swap, `buffer.transfer(0); ${swap}`));
+}
+
+/** Builds `name` unless it is up to date, and gives the paths of its glue, its wasm and its translation. */
+export async function buildWasm(name, mode) {
+  const build = settings.build[name];
+  const at = (file) => path.resolve(build['out-dir'], file);
+  const files = { glue: at('surefoot.js'), wasm: at('surefoot_bg.wasm'), translation: at('surefoot_bg.wasm2js.js') };
+
+  // A cdylib has one file name whatever its features, so builds that shared a folder would undo each other.
+  const cache = path.resolve('target/wasm', name);
+  const env = { CARGO_TARGET_DIR: cache, CARGO_ENCODED_RUSTFLAGS: settings.rustflags.join('\x1f') };
+  const features = ['--no-default-features', '--features', build.features.join(',')];
+
+  // wasm-pack would do this too, but then redoes all the rest even when cargo had nothing to do.
+  await run('cargo', ['build', '--lib', '--target', TARGET, '--profile', mode.profile, ...features], env);
+  const stamp = createHash('sha256')
+    .update(await fs.readFile(path.join(cache, TARGET, mode.profile, 'surefoot.wasm')))
+    .update(await fs.readFile(import.meta.filename))
+    .update(JSON.stringify([build, mode, featureFlags]))
+    .digest('hex');
+  if (stamp === (await fs.readFile(at('stamp'), 'utf8').catch(() => ''))) return files;
+
+  await fs.rm(at('.'), { recursive: true, force: true });
+  const output = ['--target', build.target, '--out-dir', at('.'), '--no-pack', '--no-opt'];
+  const compile = ['--mode', 'no-install', '--profile', mode.profile, '.', '--', ...features];
+  await run('wasm-pack', ['--quiet', 'build', ...output, ...compile], env);
+  if (mode['wasm-opt'].length > 0) {
+    await run('wasm-opt', [files.wasm, ...featureFlags, ...mode['wasm-opt'], '-o', files.wasm]);
+  }
+  if (build.wasm2js) await translate(files.wasm, files.translation, mode);
+  await fs.writeFile(at('stamp'), stamp);
+  return files;
+}
