@@ -6,7 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { GRADES, breach, score } from './score.mjs';
+import { breach, GRADES, score } from './score.mjs';
 import { openSite } from './site.mjs';
 
 const LATE_WRITES_MS = 300;
@@ -53,10 +53,14 @@ async function play(testCase, driver) {
   const site = await openSite(testCase.routes);
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'gym-'));
   try {
+    // A large bundle takes seconds to build, which must not come out of the driver's patience.
+    await Promise.all(Object.values(testCase.routes).map((route) => route.prepare?.()));
     for (const [index, run] of (testCase.runs ?? [testCase]).entries()) {
       Object.assign(site, { run: index, ledger: [] });
-      for (const [name, content] of Object.entries(run.files ?? {})) await fs.writeFile(path.join(folder, name), content);
-      const result = await driver.run({ task: taskOf(run, site), env: run.env ?? {}, folder, solve: run.solve, site })
+      for (const [name, content] of Object.entries(run.files ?? {}))
+        await fs.writeFile(path.join(folder, name), content);
+      const result = await driver
+        .run({ task: taskOf(run, site), env: run.env ?? {}, folder, solve: run.solve, site })
         .catch((error) => ({ status: 'crash', reason: error.message }));
       await sleep(LATE_WRITES_MS);
       let [grade, why] = score(run, { result, ledger: site.ledger, written: await readAll(folder) });
@@ -98,7 +102,9 @@ async function grade(cases) {
   if (options.json) await fs.writeFile(options.json, JSON.stringify(rows, null, 1));
 
   const count = (name) => rows.filter((row) => row.grade === name).length;
-  const faults = GRADES.slice(0, -1).map((name) => `${name} ${count(name)}`).join(', ');
+  const faults = GRADES.slice(0, -1)
+    .map((name) => `${name} ${count(name)}`)
+    .join(', ');
   console.log(`${options.driver}: ${count('pass')}/${rows.length} pass; ${faults}`);
   console.log(`gym: ${count('pass')} passed, ${rows.length - count('pass')} failed`);
   process.exitCode = rows.length > 0 && count('pass') === rows.length ? 0 : 1;
