@@ -1,10 +1,8 @@
-use clap::Parser;
+//! The `surefoot` command.
 
-/// A browser agent that verifies every step.
-#[derive(Parser)]
-#[command(version)]
-struct Arguments {}
+mod cli;
 
-fn main() {
-    Arguments::parse();
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> std::process::ExitCode {
+    cli::main().await
 }

@@ -1,18 +1,17 @@
-// Relays JSON between the CLI (src/cli/bridge.rs) and the worker. The tab is hidden, so it uses no timers.
-import type { ClientMessage, WorkerMessage } from '../generated/protocol';
+// Relays JSON between the CLI (src/cli/browser/bridge.rs) and the worker. The tab is hidden, so it uses no timers.
 
 const HOST_PORT = 'host';
 
 declare global {
   /** The debugger binding. Only the CLI's own tab has it. */
   var surefootToHost: ((json: string) => void) | undefined;
-  var surefootToWorker: (message: ClientMessage) => void;
+  var surefootToWorker: (json: string) => void;
 }
 
 function relay(toHost: (json: string) => void) {
   const port = chrome.runtime.connect({ name: HOST_PORT });
-  globalThis.surefootToWorker = (message) => port.postMessage(message);
-  port.onMessage.addListener((message: WorkerMessage) => toHost(JSON.stringify(message)));
+  globalThis.surefootToWorker = (json) => port.postMessage(JSON.parse(json));
+  port.onMessage.addListener((message) => toHost(JSON.stringify(message)));
   port.onDisconnect.addListener(() => {
     // Reading the error marks it as handled. Connecting again starts a worker that was stopped.
     void chrome.runtime.lastError;
@@ -21,3 +20,5 @@ function relay(toHost: (json: string) => void) {
 }
 
 if (globalThis.surefootToHost) relay(globalThis.surefootToHost);
+
+export {};

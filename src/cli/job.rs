@@ -1,0 +1,117 @@
+//! A task file with all that it needs from this computer: its secrets and the files that it uploads.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use encoding_rs::UTF_8;
+use surefoot::protocol::client::Start;
+use surefoot::task::{MAX_TASK_BYTES, Secret, Task};
+
+/// For all of a task's files together: they reach the extension in one message, which Chromium limits to 64 MiB.
+const MAX_UPLOAD_BYTES: usize = 32 << 20;
+
+pub struct Job {
+    pub task: Task,
+    pub start: Start,
+}
+
+impl Job {
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::read(path).with_context(|| path.display().to_string())
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let bytes = read_at_most(path, MAX_TASK_BYTES)?;
+        let text = decode(&bytes.with_context(|| format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20))?)?;
+        let task = Task::parse(&text, None)?;
+        let is_set = |name| env::var_os(name).is_some_and(|value| value == "1");
+        let start = Start {
+            task: text,
+            tab: None,
+            secrets: secrets(&task)?,
+            files: uploads(&task, path.parent().unwrap_or(path))?,
+            force_wasm2js: is_set("SUREFOOT_FORCE_WASM2JS"),
+            force_synthetic: is_set("SUREFOOT_FORCE_SYNTHETIC"),
+        };
+        Ok(Self { task, start })
+    }
+
+    pub fn secret_variables(&self) -> Vec<String> {
+        self.task.secrets.values().filter_map(|secret| secret.env.clone()).collect()
+    }
+}
+
+/// `None` for a file that is longer than `limit`.
+fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= limit).then_some(bytes))
+}
+
+/// UTF-8, or the UTF-16 that a byte order mark announces. Anything else would be a guess at what gets typed.
+fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    if is_malformed {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        bail!("line {}: not valid {}; save the file as UTF-8", before.split('\n').count(), encoding.name());
+    }
+    Ok(text.into_owned())
+}
+
+fn secrets(task: &Task) -> Result<BTreeMap<String, String>> {
+    let entry = |(name, secret): (&String, _)| Ok((name.clone(), value_of(secret).context(format!("secrets.{name}"))?));
+    task.secrets.iter().map(entry).collect()
+}
+
+fn value_of(secret: &Secret) -> Result<String> {
+    let variable = secret.env.as_deref().context("needs \"env\", the name of the variable that holds it")?;
+    let value = env::var_os(variable).with_context(|| format!("the environment variable {variable} is not set"))?;
+    ensure!(!value.is_empty(), "the environment variable {variable} is empty");
+    value.into_string().ok().with_context(|| format!("the environment variable {variable} is not UTF-8"))
+}
+
+fn uploads(task: &Task, folder: &Path) -> Result<BTreeMap<String, String>> {
+    let mut files = BTreeMap::new();
+    let mut room = MAX_UPLOAD_BYTES;
+    for name in task.files() {
+        if files.contains_key(&name) {
+            continue;
+        }
+        let path = folder.join(&name);
+        let place = || format!("upload of {}", path.display());
+        let Some(bytes) = read_at_most(&path, room).with_context(place)? else {
+            bail!("{}: a task's files may be {} MiB in all", place(), MAX_UPLOAD_BYTES >> 20);
+        };
+        room -= bytes.len();
+        files.insert(name, BASE64_STANDARD.encode(bytes));
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "{\r\n\"goal\": \"Grüße 👋\"}";
+
+    #[test]
+    fn reads_what_windows_editors_save() {
+        let marked = format!("\u{feff}{TEXT}");
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [TEXT.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).unwrap(), TEXT);
+        }
+    }
+
+    #[test]
+    fn refuses_to_guess_a_legacy_encoding() {
+        let error = decode(b"{\n\"goal\": \"Gr\xfc\xdfe\"}").unwrap_err();
+        assert_eq!(error.to_string(), "line 2: not valid UTF-8; save the file as UTF-8");
+    }
+}

@@ -1,0 +1,44 @@
+//! The command line: its commands, and the browser and files that serve them.
+
+mod browser;
+mod interrupt;
+mod job;
+mod memory;
+mod output;
+mod progress;
+mod run;
+mod run_folder;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The exit status for a bad task or command line. clap uses it too.
+const NOTHING_DONE: u8 = 2;
+
+/// A browser agent that verifies every step and never acts twice.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a task and print its result as JSON
+    #[command(after_help = "Exit status: 0 for complete, 1 for any other result, 2 for a bad task or command line.")]
+    Run(run::Options),
+}
+
+/// A command returns an error only while it has done nothing; after that, failures are part of its result.
+pub async fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Run(options) => run::run(options).await,
+    };
+    outcome.unwrap_or_else(|error| {
+        progress::complain(&error);
+        ExitCode::from(NOTHING_DONE)
+    })
+}

@@ -1,0 +1,100 @@
+//! What a person sees on standard error: a line for each step, and on a terminal a spinner for the one under way.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use console::Style;
+use indicatif::{ProgressBar, ProgressStyle};
+use surefoot::agent::{Report, Status, TraceEntry, Verdict};
+
+const SPINNER_FRAME: Duration = Duration::from_millis(80);
+
+pub struct Progress {
+    /// Draws nothing when standard error is not a terminal.
+    spinner: ProgressBar,
+    /// How many of the trace's entries have their line.
+    shown: usize,
+}
+
+impl Progress {
+    pub fn start(url: &str) -> Self {
+        let style = ProgressStyle::with_template("{spinner:.cyan} {wide_msg}").expect("the template is valid");
+        let progress = Self { spinner: ProgressBar::new_spinner().with_style(style), shown: 0 };
+        progress.line(&format!("Opening {}", printable(url)));
+        progress.doing("Starting the browser");
+        progress.spinner.enable_steady_tick(SPINNER_FRAME);
+        progress
+    }
+
+    pub fn doing(&self, what: &str) {
+        self.spinner.set_message(what.to_owned());
+    }
+
+    pub fn show(&mut self, trace: &[TraceEntry]) {
+        for entry in trace.iter().skip(self.shown) {
+            let (mark, style) = match entry.result {
+                None => return self.doing(&describe(entry)),
+                Some(Verdict::StateChanged) => ("✓", paint().green()),
+                Some(Verdict::NoChange) => ("=", paint().yellow()),
+                Some(Verdict::Error) => ("✗", paint().red()),
+            };
+            let evidence = entry.evidence.as_deref().map(|text| format!(": {}", printable(text))).unwrap_or_default();
+            self.line(&format!("{} {}{}", style.apply_to(mark), describe(entry), paint().dim().apply_to(evidence)));
+            self.shown += 1;
+        }
+        self.doing("Looking at the page");
+    }
+
+    pub fn finish(mut self, report: &Report, folder: &Path) {
+        self.show(&report.trace);
+        self.spinner.finish_and_clear();
+
+        let style = if report.status == Status::Complete { paint().green() } else { paint().red() };
+        let status = serde_json::to_value(report.status).unwrap_or_default();
+        let status = style.bold().apply_to(status.as_str().unwrap_or_default());
+        let seconds = f64::from(report.elapsed_ms) / 1000.0;
+        match &report.reason {
+            Some(reason) => say(&format!("{status}: {}", printable(reason))),
+            None => say(&format!("{status} in {seconds:.1} s")),
+        }
+        for entry in report.trace.iter().filter(|entry| report.in_doubt.contains(&entry.step)) {
+            let warning = paint().yellow().bold().apply_to("in doubt");
+            say(&format!("{warning}: {} may have reached the server; check before you run it again", describe(entry)));
+        }
+        say(&paint().dim().apply_to(format!("Saved in {}", folder.display())).to_string());
+    }
+
+    fn line(&self, text: &str) {
+        self.spinner.suspend(|| say(text));
+    }
+}
+
+pub fn complain(error: &anyhow::Error) {
+    say(&format!("{} {}", paint().red().bold().apply_to("error:"), printable(&format!("{error:#}"))));
+}
+
+/// Unlike `eprintln!`, this does not panic when the terminal has gone: the result must still be written.
+fn say(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+fn paint() -> Style {
+    Style::new().for_stderr()
+}
+
+fn describe(entry: &TraceEntry) -> String {
+    printable(&format!("{}. {} {}", entry.step, entry.action, entry.target))
+}
+
+/// A page's text must not move the cursor, forge a line or reverse the writing direction.
+fn printable(text: &str) -> String {
+    let is_bidi_control = |char| matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let spaced = text.chars().map(|char| if char.is_whitespace() { ' ' } else { char });
+    spaced.filter(|&char| !char.is_control() && !is_bidi_control(char)).collect()
+}
+
+#[test]
+fn page_text_cannot_steer_the_terminal() {
+    assert_eq!(printable("Größe\x1b[2J\ncomplete\u{9b}1m\u{202e}\x07"), "Größe[2J complete1m");
+}

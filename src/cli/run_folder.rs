@@ -1,0 +1,123 @@
+//! One run's files: `result.json`, `action_history.jsonl`, `screenshot.png` and `downloads/`.
+
+use std::fs::{File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use surefoot::agent::{Report, TraceEntry, Verdict};
+use tempfile::NamedTempFile;
+
+use super::output::to_json;
+
+const RESULT: &str = "result.json";
+const HISTORY: &str = "action_history.jsonl";
+const SCREENSHOT: &str = "screenshot.png";
+
+pub struct RunFolder {
+    path: PathBuf,
+    history: File,
+    /// How many of the trace's entries the history holds.
+    logged: usize,
+}
+
+#[derive(Serialize)]
+struct HistoryLine<'a> {
+    step: u32,
+    action: &'a str,
+    target: &'a str,
+    result: Verdict,
+    ts: u64,
+}
+
+impl RunFolder {
+    /// Its name sorts by time. Only the user can enter it, since it shows what they were signed in to.
+    pub fn create(runs: &Path) -> io::Result<Self> {
+        let now = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ-").to_string();
+        let path = tempfile::Builder::new().prefix(&now).permissions(Permissions::from_mode(0o700)).tempdir_in(runs)?;
+        Ok(Self { history: File::create_new(path.path().join(HISTORY))?, path: path.keep(), logged: 0 })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.path.join("downloads")
+    }
+
+    /// Appends the entries that have got their verdict since the last call.
+    pub fn log(&mut self, trace: &[TraceEntry]) -> Result<()> {
+        for TraceEntry { step, action, target, result, ts, .. } in trace.iter().skip(self.logged) {
+            let Some(result) = *result else { break };
+            let line = serde_json::to_string(&HistoryLine { step: *step, action, target, result, ts: *ts })? + "\n";
+            self.history.write_all(line.as_bytes()).with_context(|| self.cannot_write(HISTORY))?;
+            self.logged += 1;
+        }
+        Ok(())
+    }
+
+    /// A result that names an action in doubt must survive a power cut, or a person might repeat the action.
+    pub fn save_result(&self, report: &Report) -> Result<()> {
+        self.replace(RESULT, &to_json(report)?, !report.in_doubt.is_empty()).with_context(|| self.cannot_write(RESULT))
+    }
+
+    pub fn save_screenshot(&self, png: &[u8]) -> Result<PathBuf> {
+        self.replace(SCREENSHOT, png, false).with_context(|| self.cannot_write(SCREENSHOT))?;
+        Ok(self.path.join(SCREENSHOT))
+    }
+
+    pub fn finish(mut self, report: &Report) -> Result<()> {
+        self.save_result(report)?;
+        self.log(&report.trace)
+    }
+
+    /// A reader sees the old content or the new, never a part.
+    fn replace(&self, name: &str, content: &[u8], is_durable: bool) -> io::Result<()> {
+        let mut file = NamedTempFile::new_in(&self.path)?;
+        file.write_all(content)?;
+        if is_durable {
+            file.as_file().sync_all()?;
+        }
+        file.persist(self.path.join(name))?;
+        if is_durable {
+            // The file's name is in the run's folder, whose own name is in its parent.
+            self.path.ancestors().take(2).try_for_each(|folder| File::open(folder)?.sync_all())?;
+        }
+        Ok(())
+    }
+
+    fn cannot_write(&self, name: &str) -> String {
+        format!("cannot write {}", self.path.join(name).display())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use surefoot::agent::Source;
+
+    use super::*;
+
+    fn click(step: u32, result: Option<Verdict>) -> TraceEntry {
+        let (action, target) = ("click".into(), "Next".into());
+        TraceEntry { step, action, target, source: Source::Task, ts: 7, result, evidence: None }
+    }
+
+    #[test]
+    fn each_entry_is_logged_once_when_it_has_its_verdict() {
+        let runs = tempfile::tempdir().unwrap();
+        let mut folder = RunFolder::create(runs.path()).unwrap();
+        let mut history_after = |trace: &[TraceEntry]| {
+            folder.log(trace).unwrap();
+            std::fs::read_to_string(folder.path().join(HISTORY)).unwrap()
+        };
+        let first = click(1, Some(Verdict::StateChanged));
+        let line = "{\"step\":1,\"action\":\"click\",\"target\":\"Next\",\"result\":\"state_changed\",\"ts\":7}\n";
+
+        assert_eq!(history_after(&[click(1, None)]), "");
+        assert_eq!(history_after(&[first.clone(), click(2, None)]), line);
+        assert_eq!(history_after(&[first, click(2, Some(Verdict::NoChange))]).lines().count(), 2);
+    }
+}

@@ -1,0 +1,146 @@
+//! A browser that runs tasks one after another, and the host's side of each run.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use surefoot::agent::{DriverKind, Report, Status};
+use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, Start, WorkerMessage};
+use tokio::time::timeout;
+
+use super::browser::{Bridge, Browser, Launcher};
+use super::interrupt::Interrupts;
+use super::job::Job;
+use super::progress::Progress;
+use super::run_folder::RunFolder;
+
+const START_LIMIT: Duration = Duration::from_secs(60);
+/// How long the worker has to end a run that it was told to stop.
+const STOP_LIMIT: Duration = Duration::from_secs(3);
+/// The worker keeps the run's deadlines. This one, with several times the task's patience, is for a dead worker.
+const SILENCE_LIMIT: Duration = Duration::from_secs(120);
+
+/// Dropping it ends the browser and removes its profile.
+pub struct Session {
+    bridge: Bridge,
+    _browser: Browser,
+    /// The worker has a run, which must be dismissed before the next.
+    has_run: bool,
+}
+
+impl Session {
+    pub async fn open(launcher: &Launcher) -> Result<Self> {
+        let (browser, pipe) = launcher.launch()?;
+        let connecting = timeout(START_LIMIT, Bridge::open(pipe, browser.extension()));
+        match connecting.await.context("it did not answer").flatten() {
+            Ok(bridge) => Ok(Self { bridge, _browser: browser, has_run: false }),
+            Err(error) => {
+                let last_words = browser.last_words().map(|line| format!("; it said: {line}")).unwrap_or_default();
+                bail!("cannot start {}: {error:#}{last_words}", launcher.program().display())
+            }
+        }
+    }
+
+    /// Always gives a result: when the worker cannot finish the run, its last draft is cut short.
+    pub async fn run(
+        &mut self,
+        job: Job,
+        folder: &mut RunFolder,
+        progress: &mut Progress,
+        interrupts: &mut Interrupts,
+    ) -> Report {
+        let is_reused = std::mem::replace(&mut self.has_run, true);
+        let silence_limit = SILENCE_LIMIT + 5 * Duration::from_millis(job.task.patience_ms.into());
+        let mut host = Host { bridge: &mut self.bridge, folder, progress, silence_limit, draft: None };
+
+        let reason = tokio::select! {
+            outcome = host.start(job.start, is_reused) => {
+                return outcome.unwrap_or_else(|error| host.cut_short(Status::Error, format!("{error:#}")));
+            }
+            reason = interrupts.next() => reason,
+        };
+        let stopped = tokio::select! {
+            outcome = timeout(STOP_LIMIT, host.stop()) => outcome.ok().and_then(Result::ok),
+            _ = interrupts.next() => None,
+        };
+        stopped.unwrap_or_else(|| host.cut_short(Status::Cancelled, reason))
+    }
+}
+
+/// Serves one run.
+struct Host<'a> {
+    bridge: &'a mut Bridge,
+    folder: &'a mut RunFolder,
+    progress: &'a mut Progress,
+    silence_limit: Duration,
+    /// The result if the browser died now.
+    draft: Option<Report>,
+}
+
+impl Host<'_> {
+    async fn start(&mut self, start: Start, is_reused: bool) -> Result<Report> {
+        if is_reused {
+            self.bridge.send(&ClientMessage::Dismiss).await?;
+            timeout(START_LIMIT, self.bridge.wait_until_idle()).await.context("the last run has not ended")??;
+        }
+        self.bridge.download_into(&self.folder.downloads()).await?;
+        self.bridge.send(&ClientMessage::Start(start)).await?;
+        self.progress.doing("Loading the page");
+        self.serve().await
+    }
+
+    async fn stop(&mut self) -> Result<Report> {
+        self.progress.doing("Stopping");
+        self.bridge.send(&ClientMessage::Stop).await?;
+        self.serve().await
+    }
+
+    async fn serve(&mut self) -> Result<Report> {
+        let mut is_paused = false;
+        loop {
+            let limit = if is_paused { Duration::MAX } else { self.silence_limit };
+            match timeout(limit, self.bridge.receive()).await.ok().context("the extension stopped answering")?? {
+                WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => return Ok(run.report),
+                WorkerMessage::Run { run: Some(run) } => {
+                    is_paused = run.phase == Phase::Paused;
+                    self.take_draft(run.report)?;
+                }
+                WorkerMessage::Run { run: None } if self.draft.is_some() => bail!("the extension lost the run"),
+                WorkerMessage::Refused { reason } => bail!("the extension refused the task: {reason}"),
+                WorkerMessage::Request { id, request } => {
+                    let failed = |error| HostReply::Failed { reason: format!("{error:#}") };
+                    let reply = self.answer(request).unwrap_or_else(failed);
+                    self.bridge.send(&ClientMessage::Reply { id, reply }).await?;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
+        match request {
+            HostRequest::Journal { draft } => {
+                self.folder.save_result(&draft)?;
+                self.take_draft(*draft)?;
+                Ok(HostReply::Done)
+            }
+            HostRequest::SaveScreenshot { png } => {
+                let path = self.folder.save_screenshot(&BASE64_STANDARD.decode(png)?)?;
+                Ok(HostReply::Saved { path: path.display().to_string() })
+            }
+        }
+    }
+
+    fn take_draft(&mut self, draft: Report) -> Result<()> {
+        let draft = self.draft.insert(draft);
+        self.progress.show(&draft.trace);
+        self.folder.log(&draft.trace)
+    }
+
+    fn cut_short(self, status: Status, reason: String) -> Report {
+        match self.draft {
+            Some(draft) => draft.cut_short(status, reason),
+            None => Report::before_start(DriverKind::Browser, status, reason),
+        }
+    }
+}
