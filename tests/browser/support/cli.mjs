@@ -1,0 +1,70 @@
+// Runs the command line ($SUREFOOT) in a folder of its own, and shows what it leaves behind.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const SUREFOOT = process.env.SUREFOOT ?? path.resolve(import.meta.dirname, '../../../target/release/surefoot');
+
+/** Waits until `isTrue()`. The test's own timeout bounds it. */
+export async function eventually(t, isTrue) {
+  while (!isTrue()) await sleep(50, undefined, { signal: t.signal });
+}
+
+function processes() {
+  const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,pgid=,stat=,args='], { encoding: 'utf8' });
+  const rows = [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*)$/gm)];
+  const living = rows.filter((row) => !row[4].startsWith('Z'));
+  return living.map(([, pid, parent, group, , command]) => ({ pid: +pid, parent: +parent, group: +group, command }));
+}
+
+/** A folder that lasts as long as the test `t`. */
+export function workspace(t) {
+  // Not os.tmpdir(): the CLI passes over a TMPDIR that is too long for Chromium.
+  const folder = fs.mkdtempSync('/tmp/surefoot-test-');
+  const at = (name) => path.join(folder, name);
+  fs.mkdirSync(at('tmp'));
+  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
+
+  let browserGroup;
+  const runs = () => (fs.existsSync(at('memory/runs')) ? fs.readdirSync(at('memory/runs')) : []);
+  const runFile = (name) => at(path.join('memory/runs', runs().sort().at(-1), name));
+
+  /** `task` is an object, or the file's content. */
+  function start(task, { args = [], env = {}, file = 'task.json' } = {}) {
+    fs.mkdirSync(path.dirname(at(file)), { recursive: true });
+    fs.writeFileSync(at(file), typeof task === 'string' || Buffer.isBuffer(task) ? task : JSON.stringify(task));
+    const child = spawn(SUREFOOT, ['run', '--task', file, '--memory', 'memory', ...args], {
+      cwd: folder,
+      env: { ...process.env, TMPDIR: at('tmp'), ...env },
+      // A group of its own, as in a terminal, so that Ctrl-C can be sent to the whole of it.
+      detached: true,
+    });
+    t.after(() => child.kill('SIGKILL'));
+    const ended = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
+    return {
+      pid: child.pid,
+      ended: ended.then(([[code], stdout, stderr]) => ({ code, stdout, stderr, result: stdout && JSON.parse(stdout) })),
+      browserPid() {
+        const isBrowser = ({ parent, command }) => parent === child.pid && command.includes('--remote-debugging-pipe');
+        browserGroup = processes().find(isBrowser).pid;
+        return browserGroup;
+      },
+    };
+  }
+
+  return {
+    at,
+    start,
+    run: (task, options) => start(task, options).ended,
+    runs,
+    runFile,
+    saved: () => JSON.parse(fs.readFileSync(runFile('result.json'), 'utf8')),
+    history: () => fs.readFileSync(runFile('action_history.jsonl'), 'utf8').split('\n').slice(0, -1).map(JSON.parse),
+    temporaryFiles: () => fs.readdirSync(at('tmp')),
+    strayProcesses: () =>
+      processes().filter(({ group, command }) => group === browserGroup || command.includes(at('tmp'))),
+  };
+}
