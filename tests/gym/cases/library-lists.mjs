@@ -7,7 +7,9 @@ export default [
     about: 'SortableJS reorders while the pointer is over a row, and only the grip at the start of a row lifts it.',
     routes: app({
       body: `<h1>Running order</h1><ul>${['Welcome', 'Keynote', 'Panel', 'Awards']
-        .map((name) => `<li data-id="${name}"><span class="grip" title="Move ${name}">☰</span> ${name}</li>`)
+        .map(
+          (name) => `<li data-id="${name}"><span class="grip" title="Move ${name}">☰</span> <span>${name}</span></li>`,
+        )
         .join('')}</ul><button>Save order</button>`,
       css: `ul { width: 320px; padding: 0 } li { list-style: none; padding: 10px; margin: 4px 0; border: 1px solid #888 }
         .grip { cursor: grab; padding: 0 6px }`,
