@@ -18,7 +18,10 @@ async function run(program, args, env = {}) {
 }
 
 async function translate(wasm, output, mode) {
-  await run('wasm2js', [wasm, ...featureFlags, ...mode.wasm2js, '-o', output]);
+  // wasm2js cannot translate a saturating conversion to 64 bits, so those are first spelled out.
+  const lowered = `${output}.wasm`;
+  await run('wasm-opt', [wasm, ...featureFlags, '--llvm-nontrapping-fptoint-lowering', '-o', lowered]);
+  await run('wasm2js', [lowered, ...featureFlags, ...mode.wasm2js, '-o', output]);
   // wasm-bindgen's glue notices that memory grew by the old buffer being detached, which wasm2js does not do.
   const swap = 'buffer = newBuffer;';
   const script = await fs.readFile(output, 'utf8');

@@ -1,5 +1,48 @@
-//! The loop.
+//! The loop: a [`Run`] decides, a [`Driver`] does, and [`run_agent`] connects the two.
+//!
+//! ```text
+//! look → locate → clear blockers → trace and checkpoint → act → settle → verdict → loop check
+//!          └─ no step left → DOM, values, server → screenshot → report
+//! ```
 
+mod approach;
+mod dismiss;
+mod driver;
+mod fill;
+mod flight;
+mod locate;
+mod recheck;
 mod report;
+mod run;
+mod seek;
+mod settle;
+mod verify;
 
+pub use driver::*;
 pub use report::*;
+pub use run::{Need, Run};
+
+pub use crate::guard::{Server, Visual};
+pub use crate::plan::Source;
+
+/// Drives `run` to its end, or until the driver loses the page; then the last checkpoint carries on elsewhere.
+pub async fn run_agent(run: &mut Run, driver: &mut impl Driver) -> Result<Report, Halt> {
+    loop {
+        let look = driver.look(&run.sight()).await?;
+        let need = run.advance(look);
+        if run.take_unsaved() {
+            driver.checkpoint(run).await?;
+        }
+        match need {
+            Need::Wait(ms) => driver.wait(ms).await,
+            Need::Gesture(gesture) => run.touched(driver.perform(gesture).await?),
+            Need::Fill(job) => run.filled(fill::perform(&job, driver).await?),
+            Need::Capture(evidence) => run.captured(driver.capture(&evidence).await?),
+            Need::OtherTab => driver.switch_tab().await?,
+            Need::Finish => return Ok(run.report()),
+        }
+        if run.take_unsaved() {
+            driver.checkpoint(run).await?;
+        }
+    }
+}

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::guard::{Server, Visual};
+use crate::plan::Source;
+
 pub const REPORT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,48 +74,11 @@ pub struct TraceEntry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Source {
-    Task,
-    Macro,
-    Model,
-    Recovery,
-    Client,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     StateChanged,
     NoChange,
     Error,
-}
-
-/// What the server said to the run's writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Server {
-    Accepted,
-    Refused,
-    Unseen,
-}
-
-/// What was measured in the screenshot.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Visual {
-    pub width: u32,
-    pub height: u32,
-    /// Why the pixels do not bear the evidence out; null when they do.
-    pub mismatch: Option<String>,
-    /// The commonest colour where the evidence is, as CSS hex.
-    pub background: Option<String>,
-    /// The share of the evidence's pixels that stand out from that background.
-    pub ink: Option<f32>,
-    /// The share that has the colour of `expect.color`.
-    pub color: Option<f32>,
 }
 
 impl Report {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Report;
+use crate::observation::Form;
 
 /// The port of the popup and other pages that only watch and steer.
 pub const VIEWER_PORT: &str = "viewer";
@@ -119,37 +120,4 @@ pub enum HostReply {
     Done,
     Saved { path: String },
     Failed { reason: String },
-}
-
-/// A page's own fields and buttons, for the popup's form editor.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Form {
-    pub fields: Vec<FormField>,
-    /// The likeliest submit button first.
-    pub buttons: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct FormField {
-    pub label: String,
-    pub kind: FieldKind,
-    /// What it holds now: the text, the chosen options, or "true" or "false". Empty for a password.
-    pub values: Vec<String>,
-    /// For `choice` and `choices`.
-    pub options: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum FieldKind {
-    Text,
-    LongText,
-    Password,
-    Date,
-    Toggle,
-    Choice,
-    Choices,
 }

@@ -1,3 +1,4 @@
 //! The messages between the three hosts.
 
 pub mod client;
+pub mod page;

@@ -22,6 +22,14 @@ pub struct TaskError {
     pub cause: String,
 }
 
+impl TaskError {
+    pub fn is_missing_url(&self) -> bool {
+        self.cause == MISSING_URL
+    }
+}
+
+const MISSING_URL: &str = "missing: say where the run starts";
+
 fn refuse<T>(place: impl Into<String>, cause: impl Into<String>) -> Result<T, TaskError> {
     Err(TaskError { place: place.into(), cause: cause.into() })
 }
@@ -187,7 +195,7 @@ impl Task {
         }
         let file: TaskFile = read_json(json)?;
         let Some(url) = file.url.as_deref().or(default_url) else {
-            return refuse("url", "missing: say where the run starts");
+            return refuse("url", MISSING_URL);
         };
         let patience = file.patience.unwrap_or(DEFAULT_PATIENCE_SECONDS);
         if !(0.0..=MAX_PATIENCE_SECONDS).contains(&patience) {

@@ -1,0 +1,91 @@
+// The service worker's entry point: it hands the browser's events to the wasm (src/worker), and its calls back.
+
+import init, { on_event, on_message, wake } from '#worker-wasm';
+
+type Listener = (...details: unknown[]) => undefined;
+interface Source {
+  addListener(listener: Listener, filter?: { urls: string[] }): void;
+  removeListener(listener: Listener): void;
+}
+
+const TICK_MS = 250;
+const RUN_EVENTS = [
+  'debugger.onEvent',
+  'debugger.onDetach',
+  'tabs.onActivated',
+  'tabs.onRemoved',
+  'webNavigation.onBeforeNavigate',
+  'webNavigation.onCommitted',
+  'webNavigation.onCreatedNavigationTarget',
+  'webNavigation.onErrorOccurred',
+  'webRequest.onBeforeRequest',
+  'webRequest.onBeforeRedirect',
+  'webRequest.onResponseStarted',
+  'webRequest.onErrorOccurred',
+];
+
+const ports = new Map<number, chrome.runtime.Port>();
+let lastPort = 0;
+let ticker: ReturnType<typeof setInterval> | undefined;
+
+const lookUp = (path: string[]): unknown =>
+  path.reduce((owner: unknown, name) => Reflect.get(owner as object, name), chrome);
+const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
+
+function forward(name: string, ...details: unknown[]): undefined {
+  void ready.then(() => on_event(name, JSON.stringify(details)));
+}
+
+const listeners = RUN_EVENTS.map((name) => [name, forward.bind(null, name)] as const);
+
+const glue = {
+  sleep,
+  async call(path: string, json: string, limitMs: number): Promise<string> {
+    const names = path.split('.');
+    try {
+      const answer = Reflect.apply(lookUp(names) as () => unknown, lookUp(names.slice(0, -1)), JSON.parse(json));
+      const limit = limitMs ? [sleep(limitMs).then(() => Promise.reject(new Error('no answer in time')))] : [];
+      return JSON.stringify((await Promise.race([answer, ...limit])) ?? null);
+    } catch (error) {
+      throw error instanceof Error ? error.message : String(error);
+    }
+  },
+  post(port: number, json: string): void {
+    try {
+      ports.get(port)?.postMessage(JSON.parse(json));
+    } catch {
+      // The client has gone, and its onDisconnect is on the way.
+    }
+  },
+  listen(isOn: boolean): void {
+    for (const [name, listener] of listeners) {
+      const source = lookUp(name.split('.')) as Source;
+      if (!isOn) source.removeListener(listener);
+      else if (name.startsWith('webRequest')) source.addListener(listener, { urls: ['<all_urls>'] });
+      else source.addListener(listener);
+    }
+    clearInterval(ticker);
+    if (isOn) ticker = setInterval(forward, TICK_MS, 'tick');
+  },
+};
+Object.assign(globalThis, { surefootGlue: glue });
+
+// Listeners must be in place before the first await, or the event that woke the worker is lost.
+glue.listen(true);
+const ready = init({ module_or_path: 'worker.wasm' }).then(wake);
+
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  void ready.then(async () => respond(JSON.parse(await on_message(JSON.stringify(message), JSON.stringify(sender)))));
+  return true;
+});
+
+chrome.runtime.onConnect.addListener((port) => {
+  const id = ++lastPort;
+  ports.set(id, port);
+  forward('port.onConnect', id, { name: port.name, senderOrigin: port.sender?.origin, ownOrigin: location.origin });
+  port.onMessage.addListener((message) => forward('port.onMessage', id, message));
+  port.onDisconnect.addListener(() => {
+    ports.delete(id);
+    forward('port.onDisconnect', id);
+  });
+});

@@ -1,0 +1,301 @@
+//! Calendars, recognised by their run of days. What each arrow does is learned by pressing it.
+
+use super::date::Date;
+use super::hand::{Done, Hand, REACTION_MS, Trouble};
+use super::options::Before;
+use crate::agent::{Assignment, Driver, Gesture, Typing};
+use crate::guard::is_in_motion;
+use crate::observation::{Field, NodeRef, Observation, Role, Words, fold, numbers_in};
+
+const MOST_TURNS: usize = 600;
+/// From this many months away it is worth looking for a quicker way than the arrows.
+const FAR: i64 = 18;
+
+/// One month on show.
+pub struct Month<'a> {
+    /// Months since the year 0.
+    number: i64,
+    days: Vec<NodeRef<'a>>,
+    /// The box with its title and arrows.
+    panel: NodeRef<'a>,
+}
+
+/// The month, from 1, that a text names in full or by its first three or more letters.
+pub fn month_in(folded: &str) -> Option<i64> {
+    let names = Words::MonthNames.phrases();
+    let words = folded.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.chars().count() >= 3);
+    let whole = words.clone().find_map(|word| names.iter().position(|name| *name == word));
+    // A weekday's short name comes before the month's, and may look like one.
+    let short = || words.filter_map(|word| names.iter().position(|name| name.starts_with(word))).next_back();
+    whole.or_else(short).map(|index| index as i64 % 12 + 1)
+}
+
+fn year_in(text: &str) -> Option<i64> {
+    numbers_in(text).into_iter().find(|number| (1000..3000).contains(number))
+}
+
+/// The months on show in the field itself, or in what has opened since `before`.
+pub fn months<'a>(field: &Field<'a>, before: &Before) -> Vec<Month<'a>> {
+    let texts = field
+        .node
+        .page
+        .root()
+        .texts()
+        .filter(|text| before.lacks(*text) || field.node.contains(*text) || is_inline_for(field, *text));
+    let mut runs: Vec<Vec<NodeRef>> = vec![Vec::new()];
+    for (text, day) in texts.filter_map(|text| Some((text, text.text().parse::<usize>().ok()?))) {
+        let last = runs.len() - 1;
+        if day == 1 {
+            runs.push(vec![text]);
+        } else if day == runs[last].len() + 1 {
+            runs[last].push(text);
+        }
+    }
+    runs.into_iter().filter(|days| (28..=31).contains(&days.len())).filter_map(month_of).collect()
+}
+
+/// In a calendar that is always on show, just below its field.
+fn is_inline_for(field: &Field, text: NodeRef) -> bool {
+    text.text().len() <= 2
+        && text.index > field.node.index
+        && text.bounds().distance(field.node.bounds()) < 420.0
+        && text.layer() == field.node.layer()
+}
+
+fn month_of(days: Vec<NodeRef>) -> Option<Month> {
+    let grid = days[0].common_ancestor(days[days.len() - 1]);
+    let is_title = |node: &NodeRef| {
+        node.index < days[0].index
+            && node.is_visible()
+            && (node.is_text() || node.value.is_some() || node.tag == "select")
+    };
+    let title_in = |panel: NodeRef| {
+        let parts: Vec<String> = panel
+            .subtree()
+            .filter(is_title)
+            .map(|part| fold(&part.held_text()))
+            .filter(|part| !part.is_empty())
+            .collect();
+        let at = parts.iter().rposition(|part| year_in(part).is_some())?;
+        let around = [Some(at), at.checked_sub(1), Some(at + 1), at.checked_sub(2), Some(at + 2)];
+        let named = around.into_iter().flatten().find_map(|index| month_in(parts.get(index)?));
+        let numbered = || {
+            numbers_in(&parts[at..parts.len().min(at + 2)].join(" "))
+                .into_iter()
+                .find(|number| (1..=12).contains(number))
+        };
+        Some(year_in(&parts[at])? * 12 + named.or_else(numbered)? - 1)
+    };
+    let titled = grid.lineage().take(7).find_map(|panel| Some((panel, title_in(panel)?)));
+    let stated = days[14]
+        .ancestors()
+        .take_while(|cell| *cell != grid)
+        .take(4)
+        .flat_map(|cell| &cell.facts().attributes)
+        .find_map(|(name, value)| {
+            let in_words = || {
+                Some(year_in(value)? * 12 + month_in(&fold(value))? - 1)
+                    .filter(|_| name == "aria-label" || name == "title")
+            };
+            value.get(..10).and_then(Date::parse).filter(|date| date.day == 15).map(Date::months).or_else(in_words)
+        });
+    let panel = titled.map(|(panel, _)| panel).or(grid.layer()).unwrap_or(grid);
+    Some(Month { number: stated.or(titled.map(|(_, number)| number))?, days, panel })
+}
+
+/// Whether a calendar that is the field itself marks the date as chosen.
+pub fn shows_chosen(field: &Field, date: Date) -> bool {
+    let is_chosen =
+        |day: &NodeRef| day.ancestors().take(3).take_while(|cell| cell.text() == day.text()).any(NodeRef::is_ticked);
+    let is_calendar = field.node.size() > 56;
+    is_calendar
+        && months(field, &Before::of(field.node.page))
+            .iter()
+            .any(|month| month.number == date.months() && month.days.get(date.day as usize - 1).is_some_and(is_chosen))
+}
+
+fn on_show<'p>(hand: &Hand<'_, impl Driver>, page: &'p Observation, before: &Before) -> Vec<Month<'p>> {
+    hand.field(page).map(|field| months(&field, before)).unwrap_or_default()
+}
+
+/// How many months the date is after the nearest one on show.
+pub fn distance(hand: &Hand<'_, impl Driver>, before: &Before, date: Date) -> Option<i64> {
+    on_show(hand, &hand.page, before).iter().map(|month| date.months() - month.number).min_by_key(|months| months.abs())
+}
+
+pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, date: Date) -> Done {
+    let job = hand.job;
+    let refuse = move |why: &str| -> Done { Err(Trouble::Refused(format!("{why} {}", job.want))) };
+    // What each arrow, from the left, was seen to do.
+    let mut strides: Vec<(usize, i64)> = Vec::new();
+    let mut has_tried_title = false;
+    for _ in 0..MOST_TURNS {
+        hand.until(2 * REACTION_MS, |hand, _| distance(hand, before, date).is_some()).await?;
+        if distance(hand, before, date) == Some(0) {
+            hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
+        }
+        let page = hand.page.clone();
+        let months = on_show(hand, &page, before);
+        let (Some(left), Some(first)) = (distance(hand, before, date), months.first()) else {
+            return refuse("closed its calendar before it reached");
+        };
+        if let Some(month) = months.iter().find(|month| month.number == date.months()) {
+            let Some(day) = month.days.get(date.day as usize - 1) else { return refuse("has no such day as") };
+            if day.is_disabled() {
+                return refuse("does not allow");
+            }
+            if hand
+                .try_click(day.control().filter(|cell| cell.text().len() < 16).or(day.parent()).unwrap_or(*day))
+                .await?
+            {
+                return Ok(());
+            }
+            continue;
+        }
+        if set_by_controls(hand, first, date, &mut has_tried_title).await? {
+            hand.until(REACTION_MS, |hand, _| distance(hand, before, date) != Some(left)).await?;
+            continue;
+        }
+        let arrows = arrows(&months);
+        let stride_of = |index: usize| {
+            strides.iter().rfind(|(known, _)| *known == index).map_or(arrows[index].1, |(_, stride)| *stride)
+        };
+        let helps = |index: &usize| (left - stride_of(*index)).abs() < left.abs() && !arrows[*index].0.is_disabled();
+        let Some(index) = (0..arrows.len()).filter(helps).max_by_key(|index| stride_of(*index).abs()) else {
+            return refuse("has a calendar that does not reach");
+        };
+        if hand.try_click(arrows[index].0).await? {
+            let shown = |hand: &Hand<'_, _>, page: &Observation| {
+                let now = on_show(hand, page, before);
+                // While it slides, a calendar shows both the old month and the new.
+                now.first().map(|month| month.number).filter(|_| now.len() <= months.len())
+            };
+            hand.until(2 * REACTION_MS, |hand, page| shown(hand, page).is_some_and(|number| number != first.number))
+                .await?;
+            strides.push((index, shown(hand, &hand.page).map_or(0, |number| number - first.number)));
+        }
+    }
+    refuse("has a calendar that is too far from")
+}
+
+/// The arrows around the title, from the left, with the months that each is likely to move.
+fn arrows<'a>(months: &[Month<'a>]) -> Vec<(NodeRef<'a>, i64)> {
+    let (first, last) = (&months[0], &months[months.len() - 1]);
+    let whole = first.panel.common_ancestor(last.panel);
+    let grid = first.days[0].common_ancestor(last.days[last.days.len() - 1]).bounds();
+    let top = first.days[0].bounds().y;
+    let arrow = |node: NodeRef<'a>| {
+        let bounds = node.bounds();
+        let is_small = node.is_visible()
+            && !node.is_text()
+            && bounds.width <= 120.0
+            && bounds.height <= 64.0
+            && bounds.bottom() <= top
+            && top - bounds.y < 160.0;
+        if !is_small || node.role().is_field() || node.text().chars().any(|letter| letter.is_ascii_digit()) {
+            return None;
+        }
+        let clues = node.clues();
+        let said = [(Words::Next, 1), (Words::Previous, -1)]
+            .into_iter()
+            .filter(|(words, _)| words.occur_in(&clues))
+            .map(|(_, sign)| sign)
+            .sum::<i64>();
+        let is_wordless = !node.text().chars().any(char::is_alphabetic);
+        let is_pressable = node.invites_click()
+            || node.tag == "a"
+            || (said != 0 && node.children().filter(|child| !child.is_text()).count() <= 1);
+        let placed = if bounds.centre().x < grid.centre().x { -1 } else { 1 };
+        let is_leap = Words::Year.occur_in(&clues)
+            || ["super", "double", "«", "»", "<<", ">>"].iter().any(|sign| clues.contains(sign));
+        let opens_view = node.has("aria-haspopup")
+            || node.has("aria-expanded")
+            || Words::Close.occur_in(&clues)
+            || (said == 0 && Words::Year.occur_in(&clues));
+        (is_pressable
+            && !opens_view
+            && (is_wordless || said != 0 && node.text().len() < 16 && month_in(node.folded()).is_none()))
+        .then_some((node, if said == 0 { placed } else { said } * if is_leap { 12 } else { 1 }, said != 0))
+    };
+    let within = |around: NodeRef<'a>| {
+        let mut found: Vec<_> = around.subtree().filter_map(arrow).collect();
+        found.dedup_by(|inner, outer| outer.0.contains(inner.0));
+        let has_named = found.iter().any(|(.., is_named)| *is_named);
+        found.retain(|(.., is_named)| *is_named || !has_named);
+        found.sort_by_key(|(node, ..)| node.bounds().x as i32);
+        Some(found).filter(|found| !found.is_empty())
+    };
+    whole.lineage().take(4).find_map(within).into_iter().flatten().map(|(node, stride, _)| (node, stride)).collect()
+}
+
+/// Sets the year or the month directly, by a select, an input, or the view of years behind the title. Says if it did.
+async fn set_by_controls(
+    hand: &mut Hand<'_, impl Driver>,
+    month: &Month<'_>,
+    date: Date,
+    has_tried_title: &mut bool,
+) -> Done<bool> {
+    let is_other_year = month.number.div_euclid(12) != date.year;
+    for select in
+        month.panel.subtree().filter(|node| node.tag == "select" && node.surface().is_some() && !node.disabled)
+    {
+        let is_of_years = year_in(&select.held_text()).is_some();
+        let miss = |label: &str| {
+            if is_of_years {
+                Some((year_in(label)? - date.year).abs())
+            } else {
+                (month_in(&fold(label))? == date.month).then_some(0)
+            }
+        };
+        let nearest = (0..select.choices.len())
+            .filter(|index| !select.choices[*index].disabled)
+            .filter_map(|index| Some((miss(&select.choices[index].label)?, index)))
+            .min();
+        if let Some((_, index)) =
+            nearest.filter(|(_, index)| !select.choices[*index].selected && is_of_years == is_other_year)
+        {
+            hand.perform(Gesture::Assign { node: select.id, value: Assignment::Options(vec![index]) }).await?;
+            return Ok(true);
+        }
+    }
+    if (date.months() - month.number).abs() < FAR || std::mem::replace(has_tried_title, true) {
+        return Ok(false);
+    }
+    if let Some(input) = month.panel.subtree().find(|node| {
+        node.accepts_typing()
+            && node.is_visible()
+            && year_in(&node.held_text()).is_some()
+            && node.held_text().len() == 4
+    }) {
+        let focus = hand.enter(input).await?;
+        hand.replace(&date.year.to_string().as_str().into(), Typing::Keys, false, focus).await?;
+        return Ok(true);
+    }
+    let has_leap = arrows(std::slice::from_ref(month)).iter().any(|(_, stride)| stride.abs() > 1);
+    let title = month.panel.texts().find(|text| {
+        year_in(text.text()).is_some()
+            && (text.control().is_some() || text.parent().is_some_and(|up| up.style.pointer_cursor))
+    });
+    match (title, month.panel.layer().unwrap_or(month.panel)) {
+        (Some(title), popup) if !has_leap => super::years::zoom_to(hand, title, popup.id, date).await,
+        _ => Ok(false),
+    }
+}
+
+/// Presses the "OK" of a calendar that waits for one.
+pub async fn accept(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
+    hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
+    let page = hand.page.clone();
+    let Some(popup) = on_show(hand, &page, before).first().and_then(|month| month.panel.layer()) else { return Ok(()) };
+    let is_ok = |name: &str| {
+        Words::Acknowledge.include(name) && !Words::Next.include(name)
+            || Words::SaveChoices.include(name)
+            || name == "select"
+    };
+    if let Some(button) =
+        popup.subtree().find(|node| node.role() == Role::Button && before.lacks(*node) && is_ok(node.folded()))
+    {
+        hand.try_click(button).await?;
+    }
+    Ok(())
+}

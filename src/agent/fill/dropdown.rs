@@ -1,0 +1,311 @@
+//! Custom selects and autocompletes: open the list, type or scroll until the option shows, and click it.
+
+use super::hand::{Done, Hand, REACTION_MS, Trouble};
+use super::options::{Before, best_fits, best_index, is_remark, names_of, offered};
+use super::{Sequel, multiselect};
+use crate::agent::seek::scroll_offset;
+use crate::agent::{Driver, Gesture, Typing};
+use crate::guard::{indicators, is_in_motion};
+use crate::observation::{
+    Field, Fit, NodeId, NodeRef, Observation, Overflow, Point, Role, Words, fit, fold, has_phrase, label_key, quote,
+};
+
+/// How long suggestions may take to be asked for, once the typing has stopped.
+const DEBOUNCE_MS: u32 = 1500;
+/// The same where nothing says for sure that there will be any.
+const BRIEF_DEBOUNCE_MS: u32 = 500;
+
+pub fn declares_list(node: NodeRef) -> bool {
+    let completes = node.attribute("aria-autocomplete").is_some_and(|kind| kind != "none");
+    node.role() == Role::Combobox
+        || completes
+        || node.is("aria-haspopup", "listbox")
+        || node.parent().is_some_and(|up| up.role() == Role::Combobox)
+}
+
+pub fn holds(field: &Field, wanted: &str) -> bool {
+    let pieces = field.pieces();
+    if wanted.is_empty() {
+        return pieces.is_empty();
+    }
+    let key = label_key(wanted);
+    pieces.iter().chain([&pieces.join(" ")]).any(|piece| label_key(piece) == key) && multiselect::chips(field).len() < 2
+}
+
+/// A chosen option may be shown with more than was asked for, such as its code.
+pub fn shows(field: &Field, wanted: &str) -> bool {
+    holds(field, wanted) || has_phrase(&fold(&field.pieces().join(" ")), &label_key(wanted))
+}
+
+pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
+    let wanted = hand.job.want.to_string();
+    if wanted.is_empty() {
+        return multiselect::fill(hand).await;
+    }
+    let page = hand.page.clone();
+    let field = hand.require(&page)?;
+    let (before, shown_before) = (Before::of(&page), field.pieces());
+    let Some(label) = choose(hand, &before, &wanted).await? else { return Ok(()) };
+    let is_chosen = |field: &Field| {
+        let shown = fold(&field.pieces().join(" "));
+        let is_short_form = field.pieces() != shown_before && !shown.is_empty() && has_phrase(&fold(&label), &shown);
+        shows(field, &wanted) || is_short_form
+    };
+    if !hand.until(2 * REACTION_MS, |hand, page| hand.field(page).is_none_or(|field| is_chosen(&field))).await? {
+        // It may show its choice as a picture or a code; then the list itself must say.
+        let is_marked = |option: &NodeRef| option.text() == label && option.is_ticked();
+        let page = hand.page.clone();
+        let has_changed = hand.require(&page)?.pieces() != shown_before;
+        open(hand, &before).await?;
+        let page = hand.page.clone();
+        if !(has_changed && offered(&hand.require(&page)?, &before).iter().any(is_marked)) {
+            return Err(hand.mismatch());
+        }
+    }
+    // It takes several, and had others already.
+    if hand.field(&hand.page).is_some_and(|field| multiselect::chips(&field).len() > 1) {
+        return multiselect::fill(hand).await;
+    }
+    close(hand, &before).await
+}
+
+fn options_in<'p>(hand: &Hand<'_, impl Driver>, page: &'p Observation, before: &Before) -> Vec<NodeRef<'p>> {
+    let all = hand.field(page).map(|field| offered(&field, before)).unwrap_or_default();
+    all.into_iter()
+        .filter(|option| {
+            !is_remark(*option) || hand.job.want.items().iter().any(|item| label_key(item) == option.folded())
+        })
+        .collect()
+}
+
+fn fits(options: &[NodeRef], wanted: &str) -> Option<Fit> {
+    best_fits(&options.iter().map(|option| names_of(*option)).collect::<Vec<_>>(), wanted).map(|(fit, _)| fit)
+}
+
+/// The field's own input, or the search box of its list.
+pub fn search_box<'p>(field: &Field<'p>, before: &Before) -> Option<NodeRef<'p>> {
+    let widget = field.node.widget_box();
+    let entries = field.node.page.nodes().filter(|node| node.accepts_typing() && !node.is("inputmode", "none"));
+    let mut entries = entries.filter(|entry| {
+        (widget.contains(*entry) && (entry.focused || entry.surface().is_some()))
+            || before.lacks(*entry) && entry.layer().is_some()
+    });
+    entries.clone().find(|entry| entry.focused).or_else(|| entries.next())
+}
+
+pub async fn open(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
+    // A list that closes after each choice may still be on its way out.
+    hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
+    let page = hand.page.clone();
+    let field = hand.require(&page)?;
+    if !offered(&field, before).is_empty() {
+        return Ok(());
+    }
+    hand.click(field.node).await?;
+    let wait = if field.node.accepts_typing() { REACTION_MS / 3 } else { 2 * REACTION_MS };
+    let is_open = hand
+        .until(wait, |hand, page| {
+            hand.field(page).is_some_and(|field| {
+                !offered(&field, before).is_empty()
+                    || search_box(&field, before).is_some_and(|entry| before.lacks(entry))
+            })
+        })
+        .await?;
+    if !is_open && !field.node.accepts_typing() && hand.page.get(field.node.id).is_some_and(|node| node.focused) {
+        hand.press("ArrowDown", 1, field.node.id).await?;
+        hand.until(REACTION_MS, |hand, page| !options_in(hand, page, before).is_empty()).await?;
+    }
+    Ok(())
+}
+
+/// Clicks the option and returns its text; or returns nothing, having left the typed text to stand.
+pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str) -> Done<Option<String>> {
+    open(hand, before).await?;
+    let is_there = |hand: &Hand<'_, _>| fits(&options_in(hand, &hand.page, before), wanted);
+    let mut typed_in = None;
+    if is_there(hand) != Some(Fit::Whole) {
+        let first_word = wanted.split([' ', ',']).next().filter(|word| word.len() < wanted.len());
+        for query in [wanted].into_iter().chain(first_word) {
+            let Some(entry) = type_query(hand, before, query).await? else { break };
+            typed_in = Some(entry);
+            await_suggestions(hand, before, wanted, DEBOUNCE_MS).await?;
+            if is_there(hand).is_some() || is_free_text(hand) {
+                break;
+            }
+        }
+    }
+    let page = hand.page.clone();
+    let options = options_in(hand, &page, before);
+    if typed_in.is_some() && leaves_choice_to_task(hand, &options, wanted) {
+        return Ok(None);
+    }
+    if typed_in.is_none() && is_there(hand).is_none() {
+        await_suggestions(hand, before, wanted, 0).await?;
+    }
+    if is_there(hand) != Some(Fit::Whole) {
+        scroll_to(hand, before, wanted).await?;
+    }
+    if let (None, Some(entry), super::Want::List(_)) = (is_there(hand), typed_in, &hand.job.want)
+        && options_in(hand, &hand.page, before).is_empty()
+    {
+        // A field of free tags.
+        type_query(hand, before, wanted).await?;
+        hand.press("Enter", 1, entry).await?;
+        return Ok(Some(wanted.into()));
+    }
+    pick(hand, before, wanted).await.map(Some)
+}
+
+async fn type_query(hand: &mut Hand<'_, impl Driver>, before: &Before, query: &str) -> Done<Option<NodeId>> {
+    let page = hand.page.clone();
+    let Some(entry) = search_box(&hand.require(&page)?, before) else { return Ok(None) };
+    if !entry.focused {
+        hand.perform(Gesture::Focus(entry.id)).await?;
+    }
+    let text = if query == hand.job.want.to_string() { hand.job.want.text() } else { query.into() };
+    // In a field of chips, select-all and Backspace would take the chips too.
+    let is_empty = entry.value.as_deref().is_none_or(str::is_empty);
+    hand.replace(&text, Typing::Keys, is_empty, entry.id).await?;
+    Ok(Some(entry.id))
+}
+
+/// Waits for a whole match, and gives up early once the list has answered and stopped changing.
+async fn await_suggestions(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str, ms: u32) -> Done {
+    let is_whole = |hand: &Hand<'_, _>, page: &Observation| {
+        fits(&options_in(hand, page, before), wanted) == Some(Fit::Whole) && !hand.is_loading()
+    };
+    let began_at = hand.now;
+    hand.until(ms, |hand, page| {
+        let is_partial =
+            hand.now - began_at > 700 && !hand.is_loading() && fits(&options_in(hand, page, before), wanted).is_some();
+        is_whole(hand, page) || is_partial
+    })
+    .await?;
+    let is_working = |page: &Observation| indicators(page).any(|(sign, _)| before.lacks(sign));
+    hand.until(hand.job.patience_ms, |hand, page| is_whole(hand, page) || !is_working(page)).await?;
+    Ok(())
+}
+
+/// A search box holds whatever is typed; its suggestions are only a short cut.
+fn is_free_text(hand: &Hand<'_, impl Driver>) -> bool {
+    let is_search = |field: Field| {
+        let is_named_search = Words::SearchOrSignIn.begin(&label_key(&hand.job.locator.name));
+        field.node.accepts_typing() && (is_named_search || field.node.ancestors().any(|up| up.role() == Role::Search))
+    };
+    hand.job.sequel == Sequel::Key || hand.field(&hand.page).is_some_and(is_search)
+}
+
+fn leaves_choice_to_task(hand: &Hand<'_, impl Driver>, options: &[NodeRef], wanted: &str) -> bool {
+    let is_next_target = match &hand.job.sequel {
+        Sequel::Click(name) => {
+            options.iter().flat_map(|option| names_of(*option)).any(|label| fit(&label, name) == Some(Fit::Whole))
+        }
+        _ => false,
+    };
+    let is_typed =
+        hand.field(&hand.page).is_some_and(|field| field.node.accepts_typing() && field.node.held_text() == wanted);
+    is_next_target || (is_typed && is_free_text(hand) && fits(options, wanted) != Some(Fit::Whole))
+}
+
+/// Goes through a list that draws only the rows in view. Ends where the best match is.
+async fn scroll_to(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str) -> Done {
+    let began_at = hand.now;
+    let (mut travelled, mut partial_at, mut is_rewound) = (0.0, None, false);
+    loop {
+        let page = hand.page.clone();
+        let options = options_in(hand, &page, before);
+        let is_list = |up: &NodeRef| {
+            up.style.overflow != Overflow::Visible
+                && up.style.content.is_some_and(|all| all.height > up.rect.height + 4.0)
+        };
+        let Some(list) =
+            options.last().and_then(|option| option.ancestors().take(8).filter(|up| up.index > 0).find(is_list))
+        else {
+            return Ok(());
+        };
+        match fits(&options, wanted) {
+            Some(Fit::Whole) => return Ok(()),
+            Some(Fit::Partial) if is_rewound => partial_at = partial_at.or(Some(travelled)),
+            _ => {}
+        }
+        let offset = scroll_offset(list);
+        let is_rewinding = !std::mem::replace(&mut is_rewound, true);
+        let stride = (options[options.len() - 1].rect.y - list.rect.y).max(0.8 * list.rect.height);
+        let by = if is_rewinding { -offset } else { stride };
+        hand.perform(Gesture::Scroll { node: list.id, by: Point { x: 0.0, y: by } }).await?;
+        let last_row = options[options.len() - 1].text();
+        let has_moved = |hand: &Hand<'_, _>, page: &Observation| {
+            options_in(hand, page, before).last().is_some_and(|row| row.text() != last_row)
+        };
+        if is_rewinding {
+            hand.until(if offset > 1.0 { REACTION_MS / 4 } else { 0 }, has_moved).await?;
+            continue;
+        }
+        let is_at_end = !hand.until(REACTION_MS / 2, has_moved).await?
+            && hand.page.get(list.id).is_none_or(|now| scroll_offset(now) - offset < 1.0);
+        travelled = hand.page.get(list.id).map_or(travelled, scroll_offset);
+        if is_at_end || hand.now - began_at > 3 * hand.job.patience_ms {
+            if let Some(place) = partial_at {
+                hand.perform(Gesture::Scroll { node: list.id, by: Point { x: 0.0, y: place - travelled } }).await?;
+                hand.until(REACTION_MS, |hand, page| fits(&options_in(hand, page, before), wanted).is_some()).await?;
+            }
+            return Ok(());
+        }
+    }
+}
+
+pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str) -> Done<String> {
+    for _ in 0..8 {
+        let page = hand.look().await?;
+        let options = options_in(hand, &page, before);
+        let labels: Vec<_> = options.iter().map(|option| names_of(*option)).collect();
+        let option = options[best_index(&labels, wanted).map_err(Trouble::Refused)?];
+        if option.is_disabled() {
+            return Err(Trouble::Refused(format!("has {} disabled", quote(option.text()))));
+        }
+        if hand.try_click(option).await? {
+            return Ok(option.text().into());
+        }
+    }
+    Err(Trouble::Refused(format!("lists {}, but it cannot be clicked", quote(wanted))))
+}
+
+/// For a field that looked like plain text: if a list has opened with the very value in it, picks that.
+pub async fn take_suggestion(hand: &mut Hand<'_, impl Driver>, page_before: &Observation) -> Done {
+    let (before, wanted) = (Before::of(page_before), hand.job.want.to_string());
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    let is_listed = |hand: &Hand<'_, _>, page: &Observation| {
+        let mut options = options_in(hand, page, &before);
+        options.retain(|option| {
+            option.role().is_option()
+                || option.layer() != hand.field(page).and_then(|field| field.node.layer())
+                || option.style.pointer_cursor
+        });
+        fits(&options, &wanted) == Some(Fit::Whole) && !leaves_choice_to_task(hand, &options, &wanted)
+    };
+    if !is_free_text(hand) && hand.until(BRIEF_DEBOUNCE_MS, is_listed).await? {
+        pick(hand, &before, &wanted).await?;
+        hand.look().await?;
+    }
+    Ok(())
+}
+
+/// Closes a list that has stayed open, unless the Escape might close the dialog around it instead.
+pub async fn close(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
+    let is_open = |hand: &Hand<'_, _>, page: &Observation| {
+        let is_collapsed = hand.field(page).is_none_or(|field| field.node.is("aria-expanded", "false"));
+        !is_collapsed && options_in(hand, page, before).iter().any(|option| option.layer().is_some())
+    };
+    let is_closed = hand.until(REACTION_MS / 3, |hand, page| !is_open(hand, page)).await?;
+    let page = hand.page.clone();
+    if let (false, Some(field), Some(focus)) = (is_closed, hand.field(&page), page.focus())
+        && !is_in_motion(&page)
+        && (field.node.layer().is_none() || focus.is("aria-expanded", "true") || before.lacks(focus))
+    {
+        hand.press("Escape", 1, focus.id).await?;
+    }
+    hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
+    Ok(())
+}

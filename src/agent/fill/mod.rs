@@ -1,0 +1,227 @@
+//! `fill`: make a control hold a value, and prove it. Each family of control has a file, and is told from the
+//! others by role, geometry and behaviour.
+
+mod calendar;
+mod choices;
+mod code;
+mod date;
+mod dropdown;
+mod editor;
+mod hand;
+mod multiselect;
+mod native;
+mod options;
+mod slider;
+mod stepper;
+mod text;
+mod toggle;
+mod years;
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::locate::Locator;
+use super::{Contact, Driver, Halt, Sight};
+use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, hash, quote, same_value};
+use crate::task::{Task, Text, Value};
+use date::Date;
+use hand::{Hand, Trouble};
+
+#[derive(Debug)]
+pub struct Job {
+    pub node: NodeId,
+    pub locator: Locator,
+    pub want: Want,
+    pub sequel: Sequel,
+    pub page: Rc<Observation>,
+    pub sight: Sight,
+    pub now: u32,
+    pub patience_ms: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Want {
+    Text(Text),
+    Flag(bool),
+    List(Vec<String>),
+}
+
+/// The step after the fill, which may be the user's own way of choosing a suggestion.
+#[derive(Debug, PartialEq)]
+pub enum Sequel {
+    Key,
+    Click(String),
+    Other,
+}
+
+/// What was read back, in words and as a digest; or why the value is not in.
+pub type Outcome = Result<(String, Option<u64>), Contact>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Family {
+    Toggle,
+    Choices,
+    NativeSelect,
+    NativeValue,
+    Slider,
+    Stepper,
+    Code,
+    Date(Date),
+    Dropdown,
+    Multiselect,
+    Editor,
+    Text,
+}
+
+impl Want {
+    pub fn of(value: &Value, task: &Task) -> Self {
+        match value {
+            Value::Flag(flag) => Self::Flag(*flag),
+            Value::List(items) => Self::List(items.iter().map(|item| task.render(item).to_string()).collect()),
+            Value::Text(template) => match task.whole_param(template) {
+                Some(Value::Flag(flag)) => Self::Flag(*flag),
+                Some(Value::List(items)) => Self::List(items.clone()),
+                _ => Self::Text(task.render(template)),
+            },
+        }
+    }
+
+    pub fn as_flag(&self) -> Option<bool> {
+        self.to_string().to_ascii_lowercase().parse().ok()
+    }
+
+    fn items(&self) -> Vec<String> {
+        match self {
+            Self::List(items) => items.clone(),
+            other => Some(other.to_string()).into_iter().filter(|text| !text.is_empty()).collect(),
+        }
+    }
+
+    pub fn text(&self) -> Text {
+        match self {
+            Self::Text(text) => text.clone(),
+            other => other.to_string().as_str().into(),
+        }
+    }
+}
+
+impl fmt::Display for Want {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(formatter),
+            Self::Flag(flag) => flag.fmt(formatter),
+            Self::List(items) => formatter.write_str(&items.join(", ")),
+        }
+    }
+}
+
+pub fn field_at(node: NodeRef) -> Field {
+    Field::of(node).unwrap_or(Field { node, shape: Shape::Custom, members: Vec::new() })
+}
+
+fn family(field: &Field, want: &Want) -> Family {
+    let node = field.node;
+    let date = Date::parse(&want.to_string());
+    let is_number = want.to_string().parse::<f64>().is_ok();
+    match (field.shape, node.role(), date) {
+        _ if matches!(want, Want::Flag(_)) => Family::Toggle,
+        (Shape::CodeBoxes, ..) => Family::Code,
+        _ if node.tag == "select" => Family::NativeSelect,
+        _ if node.is_input(&["date", "datetime-local", "month", "week", "time", "color", "range"]) => {
+            Family::NativeValue
+        }
+        (_, _, Some(date))
+            if node.tag != "textarea"
+                && !node.editable
+                && !(field.shape == Shape::Choices && choices::offers(field, want)) =>
+        {
+            Family::Date(date)
+        }
+        _ if is_number && stepper::suits(field) => Family::Stepper,
+        (Shape::Choices, ..) => Family::Choices,
+        (_, role, _) if role.is_toggle() => Family::Choices,
+        (_, Role::Slider, _) => Family::Slider,
+        _ if matches!(want, Want::List(_)) => Family::Multiselect,
+        _ if node.editable || node.tag == "textarea" && node.role() != Role::Combobox => Family::Editor,
+        _ if node.accepts_typing() && (node.has("list") || !dropdown::declares_list(node)) => Family::Text,
+        _ => Family::Dropdown,
+    }
+}
+
+/// Whether the field is already right. A password or a secret cannot be seen, so it never is.
+pub fn holds(field: &Field, want: &Want) -> bool {
+    let wanted = want.to_string();
+    match family(field, want) {
+        Family::Toggle => Some(toggle::is_on(field.node)) == want.as_flag(),
+        Family::Choices => choices::holds(field, want),
+        Family::NativeSelect => native::select_holds(field.node, want),
+        Family::NativeValue => native::value_holds(field.node, &wanted),
+        Family::Slider | Family::Stepper => slider::value_of(field) == wanted.parse().ok(),
+        Family::Date(date) => date::holds(field, date),
+        Family::Dropdown => dropdown::holds(field, &wanted),
+        Family::Multiselect => multiselect::holds(field, &want.items()),
+        _ if field.node.is_input(&["password"]) => wanted.is_empty() && field.shown().is_empty(),
+        _ if want.text().has_secret() => false,
+        Family::Editor => editor::holds(field, &wanted),
+        Family::Code | Family::Text => same_value(&field.shown(), &wanted),
+    }
+}
+
+/// Whether a field that was right still is, although it reads differently now: it may have tidied itself on blur.
+pub fn still_holds(field: &Field, want: &Want) -> bool {
+    match family(field, want) {
+        Family::Date(date) => date.may_be_shown_by(&field.shown()) || holds(field, want),
+        Family::Dropdown => dropdown::shows(field, &want.to_string()),
+        _ => holds(field, want),
+    }
+}
+
+/// A digest of what the field shows.
+pub fn reading(field: &Field) -> u64 {
+    match field.shape {
+        Shape::Custom => hash((field.pieces(), toggle::is_on(field.node))),
+        _ if field.node.role() == Role::Button => hash(field.pieces()),
+        _ if field.node.editable || field.node.tag == "textarea" => hash(editor::content(field)),
+        _ => hash(field.shown()),
+    }
+}
+
+/// The part of the field that the fill will touch first.
+pub fn first_touch<'a>(field: &Field<'a>, want: &Want) -> NodeRef<'a> {
+    match family(field, want) {
+        Family::Choices => choices::next_to_click(field, want).ok().flatten().unwrap_or(field.node),
+        Family::Stepper | Family::Code | Family::Date(_) => field.members.first().copied().unwrap_or(field.node),
+        _ => field.node,
+    }
+}
+
+pub async fn perform(job: &Job, driver: &mut impl Driver) -> Result<Outcome, Halt> {
+    let mut hand = Hand::new(job, driver);
+    let page = job.page.clone();
+    let Some(field) = hand.field(&page) else { return Ok(Err(Contact::Missed)) };
+    let done = match family(&field, &job.want) {
+        Family::Toggle => toggle::fill(&mut hand).await,
+        Family::Choices => choices::fill(&mut hand).await,
+        Family::NativeSelect => native::fill_select(&mut hand).await,
+        Family::NativeValue => native::fill_value(&mut hand).await,
+        Family::Slider => slider::fill(&mut hand).await,
+        Family::Stepper => stepper::fill(&mut hand).await,
+        Family::Code => code::fill(&mut hand).await,
+        Family::Date(date) => date::fill(&mut hand, date).await,
+        Family::Dropdown => dropdown::fill(&mut hand).await,
+        Family::Multiselect => multiselect::fill(&mut hand).await,
+        Family::Editor => editor::fill(&mut hand).await,
+        Family::Text => text::fill(&mut hand).await,
+    };
+    let name = job.locator.describe();
+    Ok(match done {
+        Ok(()) => {
+            let is_hidden = field.node.is_input(&["password"]) || job.want.text().has_secret();
+            let value = if is_hidden { "the value".into() } else { quote(&job.want.to_string()) };
+            Ok((format!("{name} holds {value}"), hand.field(&hand.page).map(|field| reading(&field))))
+        }
+        Err(Trouble::Halt(halt)) => return Err(halt),
+        Err(Trouble::Contact(contact)) => Err(contact),
+        Err(Trouble::Refused(why)) => Err(Contact::Refused(format!("{name} {why}"))),
+    })
+}

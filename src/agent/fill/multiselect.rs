@@ -1,0 +1,185 @@
+//! Custom selects that take several options, and fields of tags: add what is missing, take out what is extra.
+
+use super::dropdown::{choose, close, open, pick, search_box};
+use super::hand::{Done, Hand, REACTION_MS};
+use super::options::{Before, names_of, offered};
+use crate::agent::{Driver, Gesture};
+use crate::observation::{Field, NodeRef, Words, fit, has_phrase, label_key};
+
+/// What the field shows as chosen. One piece of text may list several.
+fn shown_items(field: &Field, wanted: &[String]) -> Vec<String> {
+    let mut items = Vec::new();
+    for piece in field.pieces().iter().map(|piece| label_key(piece)) {
+        let mut rest = piece.as_str();
+        while !rest.is_empty() {
+            let known = wanted.iter().map(|item| label_key(item)).find(|key| {
+                rest.strip_prefix(key.as_str()).is_some_and(|after| after.is_empty() || after.starts_with(','))
+            });
+            let length = known.map_or_else(|| rest.find(',').unwrap_or(rest.len()), |key| key.len());
+            items.push(rest[..length].trim().to_string());
+            rest = rest[length..].trim_start_matches([',', ' ']);
+        }
+    }
+    items.retain(|item| !Words::CloseIcon.include(item));
+    items
+}
+
+/// The wanted items that are not shown, and the shown ones that are not wanted.
+fn difference(field: &Field, wanted: &[String]) -> (Vec<String>, Vec<String>) {
+    let mut extra = shown_items(field, wanted);
+    let mut missing = Vec::new();
+    for item in wanted {
+        match extra.iter().position(|shown| *shown == label_key(item)) {
+            Some(index) => drop(extra.remove(index)),
+            None => missing.push(item.clone()),
+        }
+    }
+    (missing, extra)
+}
+
+pub fn holds(field: &Field, wanted: &[String]) -> bool {
+    let (missing, extra) = difference(field, wanted);
+    missing.is_empty() && extra.is_empty()
+}
+
+/// Each chosen value that has a button of its own to remove it, with that button.
+pub fn chips<'a>(field: &Field<'a>) -> Vec<(String, NodeRef<'a>)> {
+    let widget = field.node.widget_box();
+    let is_word =
+        |text: &NodeRef| text.text().chars().any(char::is_alphanumeric) && !Words::CloseIcon.include(text.folded());
+    let remover = |text: NodeRef<'a>| {
+        let is_chip =
+            |up: &NodeRef| *up != widget && !up.contains(field.node) && up.texts().filter(is_word).count() == 1;
+        let chip = text.ancestors().take_while(is_chip).last()?;
+        let is_remover = |part: &NodeRef| {
+            let is_small = part.is_visible() && part.bounds().width <= 40.0 && !part.is_text() && !part.contains(text);
+            is_small
+                && (part.invites_click()
+                    || part.tag == "svg"
+                    || Words::Remove.occur_in(&part.clues())
+                    || Words::CloseIcon.include(part.folded()))
+        };
+        let mut removers = chip.subtree().filter(is_remover);
+        removers.clone().find(|part| Words::Remove.occur_in(&part.clues())).or_else(|| removers.next_back())
+    };
+    let texts = widget.texts().filter(is_word).filter(|text| !text.is_in_popup_of(widget));
+    texts.filter_map(|text| Some((label_key(text.text()), remover(text)?))).collect()
+}
+
+pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
+    let mut wanted = hand.job.want.items();
+    let before = Before::of(&hand.job.page);
+    let mut added: Vec<String> = Vec::new();
+    for _ in 0..3 * wanted.len() + 30 {
+        let page = hand.page.clone();
+        let field = hand.require(&page)?;
+        let (missing, extra) = difference(&field, &wanted);
+        let options = offered(&field, &before);
+        let is_ticked = |item: &String| options.iter().any(|option| option.is_ticked() && is_named(*option, item));
+        let is_summary = |item: &String| {
+            item.chars().any(|letter| letter.is_ascii_digit()) && !options.iter().any(|option| is_named(*option, item))
+        };
+        // A box that says "3 selected" leaves it to the list to say which.
+        let is_summed_up = extra.iter().any(is_summary) && !options.is_empty();
+        let unwanted = options.iter().find(|option| {
+            let is_shown = is_summed_up || extra.iter().any(|item| is_named(**option, item));
+            option.is_ticked() && is_shown && !wanted.iter().any(|item| is_named(**option, item))
+        });
+        if let Some((_, remover)) = chips(&field).into_iter().find(|(text, _)| extra.contains(text)) {
+            if !hand.try_click(remover).await? {
+                close(hand, &before).await?;
+            }
+        } else if let Some(option) = unwanted {
+            hand.try_click(*option).await?;
+        } else if let Some(item) = missing.iter().find(|item| !(is_summed_up && is_ticked(item))) {
+            if added.iter().filter(|done| *done == item).count() >= 2 {
+                break;
+            }
+            added.push(item.clone());
+            if options.is_empty()
+                && extra.iter().any(|item| item.chars().any(|letter| letter.is_ascii_digit()))
+                && !added[..added.len() - 1].contains(item)
+            {
+                open(hand, &before).await?;
+                continue;
+            }
+            let label = choose(hand, &before, item).await?.unwrap_or(item.clone());
+            // A partial match is shown by its full name from now on.
+            if let Some(slot) = wanted.iter_mut().find(|slot| *slot == item && !is_whole(&label, item)) {
+                *slot = label;
+            }
+        } else if extra.is_empty() || is_summed_up {
+            return close(hand, &before).await;
+        } else if !remove_otherwise(hand, &before, &extra).await? {
+            // What cannot be taken out of an empty field is its placeholder.
+            return if wanted.is_empty() && is_placeholder(&field) {
+                close(hand, &before).await
+            } else {
+                Err(hand.mismatch())
+            };
+        }
+        let (shown, ticked) = (field.pieces(), options.iter().filter(|option| option.is_ticked()).count());
+        let has_changed = |field: &Field| {
+            field.pieces() != shown
+                || (is_summed_up
+                    && offered(field, &before).iter().filter(|option| option.is_ticked()).count() != ticked)
+        };
+        hand.until_field(REACTION_MS, has_changed).await?;
+    }
+    Err(hand.mismatch())
+}
+
+fn is_whole(label: &str, item: &str) -> bool {
+    label_key(label) == label_key(item) || !has_phrase(&label_key(label), &label_key(item))
+}
+
+fn is_named(option: NodeRef, item: &str) -> bool {
+    names_of(option).iter().any(|name| fit(name, &label_key(item)) == Some(crate::observation::Fit::Whole))
+}
+
+fn is_placeholder(field: &Field) -> bool {
+    let widget = field.node.widget_box();
+    let is_marked = |node: NodeRef| node.has("data-placeholder") || has_phrase(&node.hints(), "placeholder");
+    widget.texts().all(|text| text.ancestors().take(3).any(is_marked))
+}
+
+/// For values with no button of their own: the list, the field's clear button, or Backspace. Says if anything went.
+async fn remove_otherwise(hand: &mut Hand<'_, impl Driver>, before: &Before, extra: &[String]) -> Done<bool> {
+    let shown = hand.require(&hand.page)?.pieces();
+    let is_shorter = |field: &Field| field.pieces() != shown;
+    open(hand, before).await?;
+    let page = hand.page.clone();
+    let field = hand.require(&page)?;
+    let options = offered(&field, before);
+    if let Some(item) = extra
+        .iter()
+        .find(|item| options.iter().any(|option| is_named(*option, item)))
+        .filter(|_| !hand.job.want.to_string().is_empty() || matches!(hand.job.want, super::Want::List(_)))
+    {
+        pick(hand, before, item).await?;
+        if hand.until_field(REACTION_MS, is_shorter).await? {
+            return Ok(true);
+        }
+    }
+    let widget = field.node.widget_box();
+    let is_clear = |part: &NodeRef| {
+        part.is_visible() && part.bounds().width <= 48.0 && !part.is_text() && Words::Remove.occur_in(&part.clues())
+    };
+    if let Some(entry) = search_box(&field, before).filter(|entry| widget.contains(*entry)) {
+        hand.perform(Gesture::Focus(entry.id)).await?;
+        hand.replace(&"".into(), crate::agent::Typing::Keys, entry.held_text().is_empty(), entry.id).await?;
+        // The first Backspace may only select the last chip.
+        for _ in 0..2 {
+            if hand.until_field(REACTION_MS / 4, is_shorter).await? {
+                return Ok(true);
+            }
+            hand.press("Backspace", 1, widget.id).await?;
+        }
+    }
+    if !hand.until_field(REACTION_MS / 4, is_shorter).await?
+        && let Some(clear) = widget.subtree().find(is_clear)
+    {
+        hand.try_click(clear).await?;
+    }
+    hand.until_field(REACTION_MS, is_shorter).await
+}

@@ -1,0 +1,62 @@
+//! Native controls whose pickers are the browser's own: selects, dates, times, colours and ranges.
+
+use super::hand::{Done, Hand, Trouble};
+use super::options::best_index;
+use super::{Want, field_at};
+use crate::agent::{Assignment, Driver, Gesture};
+use crate::observation::{NodeRef, quote};
+
+pub async fn fill_select(hand: &mut Hand<'_, impl Driver>) -> Done {
+    let want = &hand.job.want;
+    // Its options may depend on the field before it.
+    hand.until_field(hand.job.patience_ms.min(3000), |field| chosen(field.node, want).is_ok()).await?;
+    let page = hand.page.clone();
+    let select = hand.require(&page)?.node;
+    let indices = chosen(select, want).map_err(Trouble::Refused)?;
+    if let Some(index) = indices.iter().find(|index| select.choices[**index].disabled && !want.items().is_empty()) {
+        return Err(Trouble::Refused(format!("has {} disabled", quote(&select.choices[*index].label))));
+    }
+    hand.perform(Gesture::Assign { node: select.id, value: Assignment::Options(indices) }).await?;
+    hand.confirm().await
+}
+
+fn chosen(select: NodeRef, want: &Want) -> Result<Vec<usize>, String> {
+    let items = want.items();
+    if items.is_empty() && !select.has("multiple") {
+        let blank = select.choices.iter().position(|choice| choice.value.is_empty() || choice.label.trim().is_empty());
+        return blank.map(|index| vec![index]).ok_or("has no empty option".into());
+    }
+    if items.len() > 1 && !select.has("multiple") {
+        return Err("takes only one option".into());
+    }
+    let labels: Vec<Vec<String>> = select.choices.iter().map(|choice| vec![choice.label.clone()]).collect();
+    let by_value = |item: &str| select.choices.iter().position(|choice| choice.value == item);
+    let mut indices = items
+        .iter()
+        .map(|item| best_index(&labels, item).or_else(|why| by_value(item).ok_or(why)))
+        .collect::<Result<Vec<_>, _>>()?;
+    indices.sort_unstable();
+    Ok(indices)
+}
+
+pub fn select_holds(select: NodeRef, want: &Want) -> bool {
+    let selected = (0..select.choices.len()).filter(|index| select.choices[*index].selected);
+    chosen(select, want).is_ok_and(|indices| selected.eq(indices))
+}
+
+pub async fn fill_value(hand: &mut Hand<'_, impl Driver>) -> Done {
+    let page = hand.page.clone();
+    let input = hand.require(&page)?.node;
+    if input.has("readonly") {
+        return Err(Trouble::Refused("is read-only".into()));
+    }
+    let text = hand.job.want.text();
+    hand.perform(Gesture::Assign { node: input.id, value: Assignment::Value(text.clone()) }).await?;
+    if text.has_secret() && hand.holds_unseen(&[input.id]).await? { Ok(()) } else { hand.confirm().await }
+}
+
+pub fn value_holds(input: NodeRef, wanted: &str) -> bool {
+    let shown = field_at(input).shown();
+    shown.eq_ignore_ascii_case(&wanted.replace(' ', "T"))
+        || shown.parse::<f64>().is_ok_and(|number| wanted.parse() == Ok(number))
+}

@@ -1,0 +1,112 @@
+//! The options that a list offers, and which of them a value means.
+
+use std::collections::HashSet;
+
+use crate::observation::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key, quote};
+
+/// How far from its field a list with no ARIA may open.
+const NEAR: f32 = 80.0;
+
+/// What could be seen before the list was opened.
+pub struct Before(HashSet<NodeId>);
+
+impl Before {
+    pub fn of(page: &Observation) -> Self {
+        Self(page.nodes().filter(|node| node.is_visible()).map(|node| node.id).collect())
+    }
+
+    pub fn lacks(&self, node: NodeRef) -> bool {
+        node.is_visible() && !self.0.contains(&node.id)
+    }
+}
+
+/// The options on show for a field: those with the role, or else the lines of text that have appeared next to it.
+pub fn offered<'a>(field: &Field<'a>, before: &Before) -> Vec<NodeRef<'a>> {
+    let page = field.node.page;
+    let widget = field.node.widget_box();
+    let owners = widget.subtree().chain(page.focus());
+    let lists: Vec<_> =
+        owners.flat_map(|node| node.references("aria-controls").chain(node.references("aria-owns"))).collect();
+    let is_chip = |node: NodeRef| {
+        widget.contains(node)
+            && !node.is_in_popup_of(widget)
+            && !lists.iter().any(|list| list.contains(node) && !list.contains(widget))
+    };
+    let is_own = |node: &NodeRef| {
+        node.is_visible() && !is_chip(*node) && (before.lacks(*node) || lists.iter().any(|list| list.contains(*node)))
+    };
+    let declared: Vec<_> = page.nodes().filter(|node| node.role().is_option()).filter(is_own).collect();
+    if !declared.is_empty() {
+        return declared;
+    }
+    let is_near = |text: &NodeRef| {
+        let popup =
+            text.lineage().take_while(|up| !up.contains(widget)).filter(|up| before.lacks(*up) || up.floats()).last();
+        popup.is_none_or(|popup| popup.bounds().distance(widget.bounds()) <= NEAR || popup.role() == Role::Dialog)
+    };
+    let is_remark = |text: &NodeRef| {
+        text.ancestors().take(3).any(|up| matches!(up.role(), Role::Alert | Role::Status | Role::Tooltip))
+    };
+    let texts = page.root().texts().filter(is_own).filter(is_near).filter(|text| !is_remark(text));
+    let mut lines: Vec<_> = texts
+        .filter_map(|text| text.ancestors().find(|up| !up.style.inline).filter(|line| !line.contains(widget)))
+        .collect();
+    lines.dedup();
+    let inner = |line: &NodeRef| {
+        lines.iter().any(|other| other != line && line.contains(*other) && other.index != line.index)
+            && line.texts().count() > 3
+    };
+    lines.iter().copied().filter(|line| !inner(line)).collect()
+}
+
+/// An option's whole text, and its first line where a description follows.
+pub fn names_of(option: NodeRef) -> Vec<String> {
+    let first_line = option
+        .texts()
+        .find(|text| text.text().chars().any(char::is_alphanumeric))
+        .and_then(|text| text.lineage().skip(1).find(|up| !up.style.inline));
+    let mut names = option.names();
+    names.push(option.text().into());
+    names.extend(first_line.filter(|line| option.contains(*line)).map(|line| line.text().into()));
+    names
+}
+
+/// A line such as "No results" or "Loading…".
+pub fn is_remark(option: NodeRef) -> bool {
+    Words::NoResults.begin(option.folded()) || Words::Loading.begin(option.folded())
+}
+
+/// How well the best options fit `wanted`, and their indices. An option's own full name beats any other.
+pub fn best_fits(labels: &[Vec<String>], wanted: &str) -> Option<(Fit, Vec<usize>)> {
+    let key = label_key(wanted);
+    let rate = |names: &Vec<String>| {
+        let is_exact = names.iter().any(|name| name.trim() == wanted.trim());
+        let fitting =
+            names.iter().filter(|name| !Words::Negation.begin(&label_key(name)) || Words::Negation.begin(&key));
+        Some((
+            fitting.filter_map(|name| fit(name, &key)).max()?,
+            names.first().is_some_and(|name| label_key(name) == key),
+            is_exact,
+        ))
+    };
+    let best = labels.iter().filter_map(rate).max()?;
+    Some((best.0, (0..labels.len()).filter(|index| rate(&labels[*index]) == Some(best)).collect()))
+}
+
+/// The one option that `wanted` means, or the rest of a sentence that says why there is none.
+pub fn best_index(labels: &[Vec<String>], wanted: &str) -> Result<usize, String> {
+    match best_fits(labels, wanted) {
+        Some((_, indices)) if indices.len() == 1 => Ok(indices[0]),
+        Some((_, indices)) => Err(format!("has {} options that match {} equally well", indices.len(), quote(wanted))),
+        None => {
+            let some: Vec<String> = labels
+                .iter()
+                .filter_map(|names| names.iter().find(|name| !name.is_empty()))
+                .take(6)
+                .map(|name| quote(name))
+                .collect();
+            let offer = if some.is_empty() { String::new() } else { format!("; it offers {}", some.join(", ")) };
+            Err(format!("has no option {}{offer}{}", quote(wanted), if labels.len() > 6 { " and more" } else { "" }))
+        }
+    }
+}

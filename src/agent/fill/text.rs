@@ -1,0 +1,50 @@
+//! One-line text fields: plain, controlled by a framework, or masked.
+
+use super::dropdown;
+use super::hand::{Done, Hand, REACTION_MS};
+use super::holds;
+use crate::agent::{Driver, Typing};
+use crate::observation::{NodeRef, Words};
+
+/// Longer text goes in all at once, as a person would paste it.
+const MOST_KEYS: usize = 80;
+
+pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
+    let page = hand.page.clone();
+    let entry = hand.require(&page)?.node;
+    let text = hand.job.want.text();
+    let is_unseen = text.has_secret() || entry.is_input(&["password"]);
+    let first = if text.to_string().chars().count() > MOST_KEYS { Typing::Insert } else { Typing::Keys };
+    let focus = hand.enter(entry).await?;
+    for (attempt, style) in [first, Typing::Keys, Typing::Insert].into_iter().enumerate() {
+        let is_empty = attempt == 0 && hand.page.get(focus).is_some_and(|node| node.held_text().is_empty());
+        if attempt == 1 {
+            // Some masks keep their caret where it was, whatever is selected.
+            hand.replace(&"".into(), style, false, focus).await?;
+            hand.press("Home", 1, focus).await?;
+        }
+        hand.replace(&text, style, is_empty || attempt == 1, focus).await?;
+        let want = &hand.job.want;
+        let is_in = if is_unseen {
+            hand.holds_unseen(&[focus]).await?
+        } else {
+            hand.until_field(REACTION_MS / 3, |field| holds(field, want)).await?
+        };
+        if is_in {
+            return if may_suggest(entry) && !is_unseen {
+                dropdown::take_suggestion(hand, &page).await
+            } else {
+                Ok(())
+            };
+        }
+    }
+    Err(hand.mismatch())
+}
+
+/// Older autocompletes have no ARIA. They do turn the browser's own suggestions off, or say what they are in a class.
+fn may_suggest(entry: NodeRef) -> bool {
+    let is_free_text = entry.attribute("type").is_none() || entry.is_input(&["text", "search"]);
+    is_free_text
+        && !entry.has("list")
+        && (entry.is("autocomplete", "off") || Words::Suggesting.occur_in_words(&entry.hints()))
+}

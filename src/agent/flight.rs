@@ -1,0 +1,388 @@
+//! An action from its entry in the trace to its verdict.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::run::{Flow, POLL_MS};
+use super::{Contact, Gesture, Need, Run, Source, Status, Verdict};
+use crate::guard::{Cause, Rung, Trial, complaint, escape_is_harmless};
+use crate::observation::{NodeId, NodeRef, Observation, Point, Role, hash, quote};
+use crate::task::{Action, Click, Key, Step};
+
+/// How long nothing must happen before an action is said to have done nothing. A form's submit gets longer,
+/// since pages often validate first; a hover or a recovery gets less, since nothing hangs on it.
+const NOTHING_MS: u32 = 1300;
+const NOTHING_AFTER_SUBMIT_MS: u32 = 3000;
+const NOTHING_MUCH_MS: u32 = 400;
+const DISMISSAL_MS: u32 = 1500;
+const MOST_MISSES: u8 = 8;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Flight {
+    /// Its number in the trace.
+    pub step: u32,
+    pub deed: u64,
+    pub purpose: Purpose,
+    pub started_at: u32,
+    pub target: Option<NodeId>,
+    pub is_fill: bool,
+    /// It pays, sends or deletes, so that its arrival alone forbids another try.
+    pub is_risky: bool,
+    pub submits: bool,
+    state_before: u64,
+    /// The worker let its input through. An action without this never reached the page.
+    pub was_sent: bool,
+    pub contact: Option<Contact>,
+    /// What it did beyond the DOM: a dialog, a download, a tab; or what a fill read back.
+    pub outside_effect: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Purpose {
+    Step,
+    /// Puts back a value that the page lost.
+    Refill,
+    Dismissal {
+        overlay: NodeId,
+    },
+    /// A rung of the recovery ladder.
+    Nudge,
+}
+
+impl Flight {
+    pub fn is_step(&self) -> bool {
+        self.purpose == Purpose::Step
+    }
+
+    pub fn may_commit(&self) -> bool {
+        self.is_step() && !self.is_fill && !matches!(self.contact, Some(Contact::Covered(_) | Contact::Missed))
+    }
+}
+
+impl Run {
+    pub(super) fn deed_of(&self, step: &Step) -> u64 {
+        hash((step.verb(), self.target_of(step)))
+    }
+
+    /// Traces a step's action and takes note of the page before it.
+    pub(super) fn launch(&mut self, step: &Step, purpose: Purpose, target: Option<NodeRef>) -> Flow {
+        let state = self.visit.state.clone().expect("a look comes before any action");
+        if matches!(step.action, Action::Click(Click { until: Some(_), .. }))
+            && self.attempt.dead.is_none()
+            && self.attempt.misses == 0
+        {
+            self.check_for_cycle(step, self.visit.watch.digest(&state))?;
+        }
+        let is_retry = self.attempt.dead.is_some() || purpose == Purpose::Refill;
+        let number = self.record(
+            step.verb(),
+            self.target_of(step),
+            if is_retry { Source::Recovery } else { self.script.source },
+        )?;
+        let submits = target.and_then(NodeRef::control).is_some_and(NodeRef::submits_form);
+        let is_risky = self.is_risky(step, target);
+        if let Some(layer) = target.and_then(|target| {
+            target.layer().filter(|layer| layer.role() == Role::Dialog || self.is_own_layer(*layer, target))
+        }) {
+            self.visit.own_layers.push(layer.id);
+        }
+        self.visit.previous = Some(state.page.clone());
+        self.mark_baseline(&state.page, number, is_risky || submits);
+        let flight = self.take_off(number, self.deed_of(step), purpose, target);
+        (flight.is_fill, flight.is_risky, flight.submits) =
+            (matches!(step.action, Action::Fill { .. }), is_risky, submits);
+        Ok(())
+    }
+
+    fn check_for_cycle(&mut self, step: &Step, digest: u64) -> Flow {
+        let Some(period) = self.attempt.visited.visit(digest) else { return Ok(()) };
+        let until = match &step.action {
+            Action::Click(Click { until: Some(text), .. }) => self.task.render(text).to_string(),
+            _ => String::new(),
+        };
+        let reason = format!(
+            "{} leads round the same {period} states, and none shows {}",
+            quote(&self.target_of(step)),
+            quote(&until)
+        );
+        Err(self.stop(Status::Stalled, reason))
+    }
+
+    pub(super) fn take_off(&mut self, step: u32, deed: u64, purpose: Purpose, target: Option<NodeRef>) -> &mut Flight {
+        let state = self.visit.state.clone().expect("a look comes before any action");
+        let state_before = self.visit.watch.digest(&state);
+        self.visit.trial = Some(Trial::new(state, target, self.now));
+        self.visit.stirred_at = 0;
+        // What leaves the page during a nudge may be the dead action's, come late.
+        if purpose != Purpose::Nudge {
+            self.traffic.begin(Cause { step, deed, is_aside: matches!(purpose, Purpose::Dismissal { .. }) }, self.now);
+        }
+        self.flight.insert(Flight {
+            step,
+            deed,
+            purpose,
+            started_at: self.now,
+            target: target.map(|node| node.id),
+            is_fill: false,
+            is_risky: false,
+            submits: false,
+            state_before,
+            was_sent: false,
+            contact: None,
+            outside_effect: None,
+        })
+    }
+
+    pub(super) fn pronounce(&mut self, step: u32, verdict: Verdict, evidence: String) {
+        let entry = &mut self.trace[step as usize - 1];
+        (entry.result, entry.evidence) = (Some(verdict), Some(evidence));
+        self.visit.unsaved = true;
+    }
+
+    pub(super) fn land(&mut self, verdict: Verdict, evidence: String) {
+        if let Some(flight) = self.flight.take() {
+            self.pronounce(flight.step, verdict, evidence);
+        }
+    }
+
+    pub(super) fn conclude_by_dialog(&mut self) {
+        if let Some(effect) = self.flight.as_ref().and_then(|flight| flight.outside_effect.clone()) {
+            self.land(Verdict::StateChanged, effect);
+        }
+    }
+
+    /// Returns `Ok` once no action is in flight.
+    pub(super) fn judge(&mut self, page: &Rc<Observation>) -> Flow {
+        let Some(flight) = self.flight.clone() else { return Ok(()) };
+        let is_resumed = self.visit.trial.is_none();
+        let has_traffic = self.traffic.left_for(flight.step);
+        match &flight.contact {
+            None if !flight.was_sent && !has_traffic => {
+                return self.miss(&flight, "the page changed before the action reached it");
+            }
+            Some(Contact::Covered(_)) => {
+                return self.miss(&flight, "something came over the target; nothing reached the page");
+            }
+            Some(Contact::Missed) if !has_traffic || flight.is_fill => {
+                return self.miss(&flight, "the target moved or went; nothing reached it");
+            }
+            Some(Contact::Refused(reason)) => {
+                self.land(Verdict::Error, reason.clone());
+                return Err(self.stop(Status::Blocked, reason.clone()));
+            }
+            _ => {}
+        }
+        let effect = self.effect_of(&flight, page);
+        let elapsed = self.now - self.visit.acted_at.max(flight.started_at);
+        match flight.purpose {
+            Purpose::Dismissal { overlay } => self.judge_dismissal(&flight, page.get(overlay), effect, elapsed, page),
+            Purpose::Nudge if elapsed < NOTHING_MUCH_MS => Err(Need::Wait(POLL_MS)),
+            Purpose::Nudge => {
+                let verdict = if effect.is_some() { Verdict::StateChanged } else { Verdict::NoChange };
+                self.land(verdict, effect.unwrap_or("nothing changed".into()));
+                Ok(())
+            }
+            Purpose::Step | Purpose::Refill => {
+                if effect.is_some() && flight.is_step() && self.script.later().is_empty() && !flight.is_fill {
+                    self.prove_early(page)?;
+                }
+                if effect.is_some() || is_resumed || has_traffic {
+                    self.settle(&flight, page, effect.is_some())?;
+                }
+                match effect {
+                    _ if flight.is_fill => self.conclude_fill(&flight, page, is_resumed),
+                    Some(effect) => self.conclude_change(&flight, effect, page),
+                    None => self.conclude_no_change(flight, elapsed, page),
+                }
+            }
+        }
+    }
+
+    fn effect_of(&mut self, flight: &Flight, page: &Observation) -> Option<String> {
+        let state = self.visit.state.clone()?;
+        let verb = self.trace[flight.step as usize - 1].action.clone();
+        let trusts_all = self.traffic.left_for(flight.step) || verb == "hover" || self.shows_what_is_awaited(page);
+        let Some(trial) = &mut self.visit.trial else {
+            let is_same = self.visit.watch.digest(&state) == flight.state_before
+                && !self.traffic.wrote_for(flight.step)
+                && verb != "goto";
+            return (!is_same || flight.outside_effect.is_some()).then(|| format!("{} loaded", page.url));
+        };
+        trial.weigh(&state, &mut self.visit.watch, self.now, trusts_all);
+        let focus = page.focus().filter(|focus| {
+            let has_moved = trial.before.page.focus().map(|old| old.id) != Some(focus.id);
+            let is_target = flight
+                .target
+                .and_then(|id| page.get(id))
+                .is_some_and(|target| target == *focus || focus.labels().any(|label| label.contains(target)));
+            (verb == "press" && has_moved)
+                || (verb == "click" && focus.role().is_field() && !focus.role().is_toggle() && (has_moved || is_target))
+        });
+        let focused = || focus.map(|focus| format!("{} has the focus", quote(&focus.display_name())));
+        flight.outside_effect.clone().or(trial.effect().map(String::from)).or_else(focused)
+    }
+
+    /// The action never arrived, so it is safe to aim again.
+    fn miss(&mut self, flight: &Flight, why: &str) -> Flow {
+        self.land(Verdict::Error, why.into());
+        self.visit.approach.aim = None;
+        if let (Purpose::Dismissal { .. }, Some(contact)) = (flight.purpose, &flight.contact) {
+            self.retract_exit(contact);
+            return Ok(());
+        }
+        self.attempt.misses += 1;
+        if self.attempt.misses >= MOST_MISSES {
+            let target = quote(&self.trace[flight.step as usize - 1].target);
+            return Err(
+                self.stop(Status::Blocked, format!("{target} could not be reached in {MOST_MISSES} tries: {why}"))
+            );
+        }
+        Ok(())
+    }
+
+    fn judge_dismissal(
+        &mut self,
+        flight: &Flight,
+        overlay: Option<NodeRef>,
+        effect: Option<String>,
+        elapsed: u32,
+        page: &Observation,
+    ) -> Flow {
+        let is_gone = !overlay
+            .is_some_and(|overlay| overlay.is_on_screen() && overlay.subtree().skip(1).any(NodeRef::is_on_screen));
+        if is_gone || effect.is_some() || self.traffic.left_for(flight.step) {
+            self.settle(flight, page, true)?;
+        }
+        let (verdict, evidence) = match effect {
+            _ if is_gone => (Verdict::StateChanged, "it is gone".into()),
+            Some(effect) => (Verdict::StateChanged, effect),
+            None if elapsed < DISMISSAL_MS => return Err(Need::Wait(POLL_MS)),
+            None => (Verdict::NoChange, "it is still there".into()),
+        };
+        self.land(verdict, evidence);
+        self.begin_again();
+        Ok(())
+    }
+
+    fn conclude_change(&mut self, flight: &Flight, effect: String, page: &Observation) -> Flow {
+        let refusal = self.standing_refusal(flight)?;
+        if flight.is_risky || self.traffic.wrote_for(flight.step) {
+            self.ledger.enter(flight.step, flight.deed, true);
+        }
+        self.land(Verdict::StateChanged, effect);
+        if let Some(refusal) = refusal {
+            return Err(self.stop(Status::Unverified, refusal));
+        }
+        self.release_values(flight, page);
+        self.finish_action(flight);
+        Ok(())
+    }
+
+    pub(super) fn finish_action(&mut self, flight: &Flight) {
+        self.proving.last_action =
+            Some((flight.step, flight.started_at, flight.is_risky || flight.submits || flight.is_fill));
+        if matches!(self.script.current(), Some(Step { action: Action::Click(Click { until: Some(_), .. }), .. })) {
+            self.attempt =
+                super::run::Attempt { visited: std::mem::take(&mut self.attempt.visited), ..Default::default() };
+            self.begin_again();
+        } else {
+            self.next_step();
+        }
+    }
+
+    /// A refusal of this action's write, once the page has had time to try again, unless the task itself will.
+    fn standing_refusal(&self, flight: &Flight) -> Flow<Option<String>> {
+        let Some((refusal, _)) = self.traffic.refusal().filter(|(_, cause)| cause.step == flight.step) else {
+            return Ok(None);
+        };
+        self.await_retry()?;
+        Ok(Some(refusal).filter(|_| !self.script.later().iter().any(|later| self.deed_of(later) == flight.deed)))
+    }
+
+    fn conclude_no_change(&mut self, flight: Flight, elapsed: u32, page: &Observation) -> Flow {
+        let entry = &self.trace[flight.step as usize - 1];
+        let (verb, target) = (entry.action.clone(), quote(&entry.target));
+        let has_traffic = self.traffic.left_for(flight.step);
+        // A pointer at rest, or a key that moves a caret, need not show.
+        let may_be_idle = !has_traffic && (verb == "hover" || (verb == "press" && !flight.is_risky));
+        let may_have_committed = !may_be_idle
+            && (has_traffic
+                || flight.is_risky
+                || verb != "click" && verb != "drag"
+                || flight.contact != Some(Contact::Made));
+        let nothing_ms = match () {
+            () if may_be_idle => NOTHING_MUCH_MS,
+            () if self.script.later().is_empty()
+                && self.traffic.accepted_since(flight.step)
+                && self.holds_now(page) =>
+            {
+                0
+            }
+            () if may_have_committed && self.traffic.refusal().is_none() => self.task.patience_ms.max(NOTHING_MS),
+            () if flight.submits => NOTHING_AFTER_SUBMIT_MS,
+            () => NOTHING_MS,
+        };
+        let is_in_doubt = self.visit.trial.as_ref().is_some_and(Trial::is_in_doubt) && elapsed < 20_000;
+        if elapsed < nothing_ms
+            || (is_in_doubt && !may_be_idle)
+            || (self.visit.navigating && elapsed < self.task.patience_ms)
+        {
+            return Err(Need::Wait(POLL_MS));
+        }
+        self.land(
+            Verdict::NoChange,
+            if has_traffic { "a request left the page, and nothing changed" } else { "nothing changed" }.into(),
+        );
+        if may_be_idle {
+            self.finish_action(&flight);
+            return Ok(());
+        }
+        if may_have_committed {
+            self.ledger.enter(flight.step, flight.deed, false);
+            if self.script.later().is_empty() && self.holds_now(page) {
+                self.finish_action(&flight);
+                return Ok(());
+            }
+            let sent = if has_traffic { "a request left the page" } else { "it may have been acted on" };
+            let outcome = self.traffic.refusal().map(|(refusal, _)| refusal).or_else(|| complaint(page));
+            let outcome = outcome.map(|outcome| format!("; {outcome}")).unwrap_or_default();
+            let reason =
+                format!("nothing changed after {verb} {target}, but {sent}, so it was not tried again{outcome}");
+            return Err(self.stop(Status::Unverified, reason));
+        }
+        self.attempt.rung = self.attempt.ladder.climb().filter(|_| self.task.recover);
+        if self.attempt.rung.is_none() {
+            let tries = self.attempt.ladder.failed_attempts;
+            let tries = if tries == 1 { "1 attempt".into() } else { format!("{tries} attempts") };
+            return Err(self.stop(Status::Stalled, format!("{verb} {target} changed nothing in {tries}")));
+        }
+        self.attempt.dead = Some(flight);
+        self.begin_again();
+        Ok(())
+    }
+
+    /// Takes the recovery ladder's next rung, and makes sure that the dead action has not come to life meanwhile.
+    pub(super) fn recover(&mut self, page: &Observation) -> Flow {
+        let Some(dead) = self.attempt.dead.clone() else { return Ok(()) };
+        if self.traffic.left_for(dead.step) || self.visit.trial.is_none() {
+            self.attempt.dead = None;
+            self.flight = Some(dead);
+            self.visit.unsaved = true;
+            return Err(Need::Wait(0));
+        }
+        let target = dead.target.and_then(|id| page.get(id));
+        let (action, name, gesture) = match self.attempt.rung.take() {
+            Some(Rung::Escape) if escape_is_harmless(page, target) => {
+                ("press", "Escape", Gesture::Press { key: Key::named("Escape"), times: 1, within: None })
+            }
+            Some(Rung::Scroll) if target.is_none_or(|target| target.layer().is_none()) => {
+                ("scroll", "down", Gesture::Scroll { node: page.root().id, by: Point { x: 0.0, y: 120.0 } })
+            }
+            _ => return Ok(()),
+        };
+        let number = self.record(action, name.into(), Source::Recovery)?;
+        self.take_off(number, 0, Purpose::Nudge, None);
+        Err(Need::Gesture(gesture))
+    }
+}

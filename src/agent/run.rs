@@ -1,0 +1,427 @@
+//! The state of a run: a value that takes looks and outcomes, and says what it needs next.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::dismiss::Clearing;
+use super::fill::Job;
+use super::flight::Flight;
+use super::recheck::Filled;
+use super::seek::Search;
+use super::verify::Proving;
+use super::{
+    Contact, DialogKind, DriverKind, Gesture, Happening, Look, News, REPORT_VERSION, Report, Sight, Source, Status,
+    TraceEntry,
+};
+use crate::guard::{Evidence, Ladder, Ledger, Rung, State, Traffic, Trial, Visited, Watch};
+use crate::observation::{NodeId, Observation, quote};
+use crate::plan::Script;
+use crate::task::{Action, Step, Task};
+
+/// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
+pub(super) const POLL_MS: u32 = 50;
+
+#[derive(Debug)]
+pub enum Need {
+    Wait(u32),
+    Gesture(Gesture),
+    Fill(Box<Job>),
+    Capture(Evidence),
+    OtherTab,
+    Finish,
+}
+
+/// A stage of the decision either lets the next one go on, or says what must happen first.
+pub(super) type Flow<T = ()> = Result<T, Need>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub(super) task: Task,
+    driver: DriverKind,
+    pub(super) script: Script,
+    pub(super) trace: Vec<TraceEntry>,
+    pub(super) observations: u32,
+    pub(super) data: BTreeMap<String, String>,
+    pub(super) traffic: Traffic,
+    pub(super) ledger: Ledger,
+    pub(super) downloads: Vec<String>,
+    /// The action that has been traced and not yet judged.
+    pub(super) flight: Option<Flight>,
+    pub(super) attempt: Attempt,
+    pub(super) filled: Vec<Filled>,
+    pub(super) proving: Proving,
+    /// A dialog that had to be declined.
+    declined: Option<String>,
+    ending: Option<(Status, Option<String>)>,
+    heard: u32,
+    pub(super) now: u32,
+    unix_ms: u64,
+    #[serde(skip)]
+    pub(super) visit: Visit,
+}
+
+/// How far the current step has come.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Attempt {
+    /// When patience began to run.
+    pub since: u32,
+    pub ladder: Ladder,
+    /// The recovery that comes before the next try, and the try that it follows.
+    pub rung: Option<Rung>,
+    pub dead: Option<Flight>,
+    /// The states that an `until` has been through.
+    pub visited: Visited,
+    /// Tries that never reached the target.
+    pub misses: u8,
+    pub tab_switches: u32,
+    /// The ways out of overlays that have been tried.
+    pub exits: Vec<u64>,
+}
+
+/// What the run knows of the document that it is in. It is lost with the document, and not missed.
+#[derive(Default)]
+pub(super) struct Visit {
+    pub arrived_at: Option<u32>,
+    pub watch: Watch,
+    pub state: Option<Rc<State>>,
+    pub trial: Option<Trial>,
+    /// The page before the last step, which tells what that step brought up.
+    pub previous: Option<Rc<Observation>>,
+    /// The dialogs and menus that the run has worked in.
+    pub own_layers: Vec<NodeId>,
+    pub approach: Approach,
+    pub navigating: bool,
+    pub tabs: u32,
+    /// When the agent last scrolled, pointed or typed: what changes then is not the page's own restlessness.
+    pub stirred_at: u32,
+    /// When the last action was over, which a frozen page or a long fill can make much later than its start.
+    pub acted_at: u32,
+    pub has_acted: bool,
+    /// A digest of what the field showed when the last fill read it back.
+    pub read_back: Option<u64>,
+    /// The evidence that was last photographed, and what covered it.
+    pub evidence: Option<NodeId>,
+    pub evidence_cover: Option<NodeId>,
+    pub unsaved: bool,
+}
+
+/// The way to one target.
+#[derive(Default)]
+pub(super) struct Approach {
+    /// What came of pointing at the target.
+    pub aim: Option<Contact>,
+    pub is_aiming: bool,
+    pub has_left_field: bool,
+    pub is_refilling: bool,
+    pub seeks_secret: bool,
+    pub search: Search,
+    pub clearing: Clearing,
+}
+
+impl Run {
+    pub fn new(task: Task, driver: DriverKind) -> Self {
+        let mut run = Self {
+            script: Script::new(Source::Task, task.steps.clone()),
+            task,
+            driver,
+            trace: Vec::new(),
+            observations: 0,
+            data: BTreeMap::new(),
+            traffic: Traffic::default(),
+            ledger: Ledger::default(),
+            downloads: Vec::new(),
+            flight: None,
+            attempt: Attempt::default(),
+            filled: Vec::new(),
+            proving: Proving::default(),
+            declined: None,
+            ending: None,
+            heard: 0,
+            now: 0,
+            unix_ms: 0,
+            visit: Visit::default(),
+        };
+        if run.task.steps.is_empty() {
+            run.stop(Status::Blocked, "this goal has not been taught, and no model is set".into());
+        }
+        run
+    }
+
+    pub fn task(&self) -> &Task {
+        &self.task
+    }
+
+    pub fn heard(&self) -> u32 {
+        self.heard
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    /// Whether the action in flight has leave to accept a `confirm()`.
+    pub fn approves_confirm(&self) -> bool {
+        self.flight.as_ref().is_some_and(Flight::is_step) && self.script.current().is_some_and(Step::approves_confirm)
+    }
+
+    /// Whether loading the page afresh would lose no input and send no write again.
+    pub fn may_reload(&self) -> bool {
+        self.trace.iter().all(|entry| entry.source == Source::Recovery || entry.action == "goto")
+            && self.flight.is_none()
+    }
+
+    pub fn sight(&self) -> Sight {
+        let steps = self.script.current().into_iter().chain(self.filled.iter().map(|filled| &filled.step));
+        let expect = self.task.expect.iter().flat_map(|expect| expect.templates());
+        let sought = self.script.current().into_iter().flat_map(|step| match step.action {
+            Action::Fill { .. } if !self.visit.approach.seeks_secret => {
+                [step.subject()].into_iter().chain(step.within.as_deref()).collect()
+            }
+            _ => step.templates(),
+        });
+        let sought = sought.chain(expect);
+        let secrets = sought.flat_map(crate::task::placeholders).filter(|name| self.task.secrets.contains_key(*name));
+        Sight {
+            heard: self.heard,
+            selectors: steps.flat_map(|step| self.selectors_of(step)).chain(self.expectation().selector).collect(),
+            secrets: secrets.map(String::from).collect(),
+            foreign_frames: self.visit.approach.clearing.reads_frames,
+        }
+    }
+
+    pub fn hear(&mut self, news: News) {
+        (self.now, self.unix_ms) = (news.now.max(self.now), news.unix_ms);
+        (self.visit.navigating, self.visit.tabs) = (news.navigating, news.tabs);
+        for happened in news.happenings {
+            if happened.number <= self.heard {
+                continue;
+            }
+            self.heard = happened.number;
+            let effect = match happened.what {
+                Happening::Input => {
+                    self.traffic.input(happened.at);
+                    self.flight.iter_mut().for_each(|flight| flight.was_sent = true);
+                    None
+                }
+                Happening::Sent(request) => {
+                    self.traffic.sent(request, happened.at);
+                    None
+                }
+                Happening::Answered { id, answer } => {
+                    self.traffic.answered(&id, answer, happened.at);
+                    None
+                }
+                Happening::Dialog { kind, message, accepted } => Some(self.note_dialog(kind, &message, accepted)),
+                Happening::DownloadBegan { name } => Some(format!("{} began to download", quote(&name))),
+                Happening::Downloaded { name } => {
+                    self.downloads.push(name);
+                    None
+                }
+                Happening::TabOpened => Some("a new tab opened".into()),
+            };
+            if let (Some(flight), Some(effect)) = (&mut self.flight, effect) {
+                flight.outside_effect = Some(effect);
+            }
+        }
+    }
+
+    fn note_dialog(&mut self, kind: DialogKind, message: &str, accepted: bool) -> String {
+        let message = quote(message);
+        let (question, hint) = match kind {
+            DialogKind::Alert => return format!("the page said {message}"),
+            DialogKind::Confirm => {
+                (format!("the page asked {message}"), "; add \"confirm\": true to the step to accept")
+            }
+            DialogKind::Prompt => (format!("the page prompted {message}"), ""),
+            DialogKind::Leave => ("the page asked whether to leave it and lose changes".into(), ""),
+        };
+        if !accepted {
+            self.declined = Some(format!("{question}, which was declined{hint}"));
+        }
+        question
+    }
+
+    pub fn advance(&mut self, look: Look) -> Need {
+        self.hear(look.news);
+        let (visit, now) = (&mut self.visit, self.now);
+        if std::mem::take(&mut visit.has_acted) {
+            visit.acted_at = now;
+        }
+        if visit.arrived_at.is_none() {
+            visit.arrived_at = Some(now);
+            if self.trace.is_empty() && self.attempt.since == 0 {
+                self.attempt.since = now;
+                visit.unsaved = true;
+            }
+        }
+        let page = Rc::new(look.page);
+        let is_prompted = page.parsing
+            || visit.stirred_at > 0 && now <= visit.stirred_at + 250
+            || now <= self.traffic.answered_at + 100;
+        visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
+        match self.decide(&page) {
+            Ok(never) => match never {},
+            Err(need) => need,
+        }
+    }
+
+    fn decide(&mut self, page: &Rc<Observation>) -> Flow<std::convert::Infallible> {
+        if self.has_ended() {
+            return Err(Need::Finish);
+        }
+        if let Some(reason) = self.declined.take() {
+            self.conclude_by_dialog();
+            return Err(self.stop(Status::Blocked, reason));
+        }
+        if let Some(selector) = &page.bad_selector {
+            return Err(self.stop(Status::Blocked, format!("{} is not a valid CSS selector", quote(selector))));
+        }
+        self.watch_evidence(page);
+        self.judge(page)?;
+        if (page.parsing || self.visit.navigating) && self.has_patience() {
+            return Err(Need::Wait(POLL_MS));
+        }
+        self.recover(page)?;
+        while let Some(step) = self.script.current().cloned() {
+            self.approach(&step, page)?;
+            self.next_step();
+            // The next step may need a different sight.
+            if self.script.current().is_some_and(|next| !self.selectors_of(next).is_empty())
+                || !self.task.secrets.is_empty()
+            {
+                return Err(Need::Wait(0));
+            }
+        }
+        Err(self.verify(page)?)
+    }
+
+    pub(super) fn next_step(&mut self) {
+        self.script.advance();
+        self.attempt = Attempt::default();
+        self.begin_again();
+    }
+
+    /// Starts the way to the target afresh, with full patience.
+    pub(super) fn begin_again(&mut self) {
+        self.attempt.since = self.now;
+        self.visit.approach = Approach::default();
+        self.visit.unsaved = true;
+    }
+
+    pub(super) fn waited(&self) -> u32 {
+        self.now - self.attempt.since
+    }
+
+    pub(super) fn has_patience(&self) -> bool {
+        self.waited() < self.task.patience_ms
+    }
+
+    /// A gesture that prepares an action and is none itself.
+    pub(super) fn stir(&mut self, gesture: Gesture) -> Need {
+        self.visit.stirred_at = self.now.max(1);
+        Need::Gesture(gesture)
+    }
+
+    pub fn touched(&mut self, contact: Contact) {
+        if std::mem::take(&mut self.visit.approach.is_aiming) {
+            self.visit.approach.aim = Some(contact);
+        } else if let Some(flight) = self.flight.as_mut().filter(|flight| flight.contact.is_none()) {
+            flight.contact = Some(contact);
+            self.visit.has_acted = true;
+        }
+    }
+
+    /// Takes one observation from the budget.
+    pub(super) fn spend(&mut self) -> Flow {
+        if self.observations >= self.task.budget {
+            let reason = format!(
+                "all {} observations of the budget were used before completion was established",
+                self.task.budget
+            );
+            return Err(self.stop(Status::BudgetExhausted, reason));
+        }
+        self.observations += 1;
+        Ok(())
+    }
+
+    /// Writes an action into the trace, before it runs, and returns its number.
+    pub(super) fn record(&mut self, action: &str, target: String, source: Source) -> Flow<u32> {
+        self.spend()?;
+        let step = self.trace.len() as u32 + 1;
+        self.trace.push(TraceEntry {
+            step,
+            action: action.into(),
+            target,
+            source,
+            ts: self.unix_ms,
+            result: None,
+            evidence: None,
+        });
+        self.visit.unsaved = true;
+        Ok(step)
+    }
+
+    /// Whether there is something new to checkpoint.
+    pub fn take_unsaved(&mut self) -> bool {
+        std::mem::take(&mut self.visit.unsaved)
+    }
+
+    pub(super) fn complete(&mut self) -> Need {
+        self.ending = Some((Status::Complete, None));
+        self.visit.unsaved = true;
+        Need::Finish
+    }
+
+    pub fn stop(&mut self, status: Status, reason: String) -> Need {
+        self.ending.get_or_insert((status, Some(reason)));
+        self.visit.unsaved = true;
+        Need::Finish
+    }
+
+    /// Ends a run that has lost its page. `status` applies only if nothing may have been sent: otherwise what the
+    /// user must hear is that the outcome is not known.
+    pub fn strand(&mut self, status: Status, reason: String) {
+        match (self.declined.take(), self.traffic.refusal()) {
+            (Some(declined), _) => self.stop(Status::Blocked, declined),
+            (_, Some((refusal, _))) => self.stop(Status::Unverified, format!("{refusal}; {reason}")),
+            _ if status == Status::Error && !self.trace.is_empty() => self.stop(Status::Unverified, reason),
+            _ => self.stop(status, reason),
+        };
+    }
+
+    /// The result. Before the end it is a draft: what would have to be said if the browser died now.
+    pub fn report(&self) -> Report {
+        let unfinished = (Status::Error, Some("the run was cut off".into()));
+        let (status, reason) = self.ending.clone().unwrap_or(unfinished);
+        let in_flight =
+            self.flight.as_ref().filter(|flight| flight.may_commit() && !self.traffic.has_outcome(flight.step));
+        let doubts = self.ledger.in_doubt().filter(|step| !self.traffic.has_outcome(*step));
+        let mut in_doubt: Vec<u32> =
+            self.traffic.in_doubt().chain(doubts).chain(in_flight.map(|flight| flight.step)).collect();
+        in_doubt.sort_unstable();
+        in_doubt.dedup();
+        let report = Report {
+            version: REPORT_VERSION,
+            status,
+            reason,
+            driver: self.driver,
+            trace: self.trace.clone(),
+            server: self.traffic.server(),
+            verified_by: self.proving.is_counted.then_some(self.script.source),
+            in_doubt,
+            observations: self.observations,
+            model_calls: 0,
+            macro_hits: 0,
+            elapsed_ms: self.now,
+            data: self.data.clone(),
+            screenshot: self.proving.screenshot.clone(),
+            visual: self.proving.visual.clone(),
+        };
+        match report.reason.clone() {
+            Some(reason) if self.has_ended() => report.cut_short(status, reason),
+            _ => report,
+        }
+    }
+}

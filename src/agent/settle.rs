@@ -1,0 +1,92 @@
+//! Waiting for what an action started, and for nothing else: a long poll, a clock or an animation is no busy page.
+
+use super::flight::Flight;
+use super::run::{Flow, POLL_MS};
+use super::{Need, Run};
+use crate::guard::{Busy, indicators, is_in_motion};
+use crate::observation::Observation;
+
+/// The page has been still for long enough.
+const QUIET_MS: u32 = 30;
+/// The longest wait for a page that keeps changing, or for what is sliding in or out.
+const RESTLESS_MS: u32 = 1000;
+const LOADING_MS: u32 = 2000;
+/// A read that is still open this long after the page changed is taken for a long poll.
+const READ_MS: u32 = 4000;
+/// The least wait for the answer to a write, however short the patience.
+const WRITE_MS: u32 = 30_000;
+/// How long the page gets to try a failed write again.
+const RETRY_MS: u32 = 3000;
+
+impl Run {
+    /// Returns `Ok` once the page has settled after the action, or has had all the time that it gets.
+    pub(super) fn settle(&self, flight: &Flight, page: &Observation, has_changed: bool) -> Flow {
+        let (now, patience) = (self.now, self.task.patience_ms);
+        let began_at = self.visit.acted_at.max(flight.started_at);
+        let arrived_at = self.visit.arrived_at.unwrap_or(now);
+        if now - flight.started_at > 2 * patience.max(WRITE_MS) {
+            return Ok(());
+        }
+        let is_leaving = self.visit.navigating && now - began_at < patience.max(WRITE_MS);
+        let is_arriving = (page.parsing && now - arrived_at < patience)
+            || (page.loading && arrived_at > flight.started_at && now - arrived_at < LOADING_MS);
+        let read_ms = if has_changed { READ_MS.min(patience) } else { patience };
+        let is_reading = self.traffic.open_read(false).is_some_and(|sent_at| now - sent_at < read_ms)
+            && now - began_at.max(arrived_at) < patience;
+        let prompted_at = began_at.max(self.traffic.answered_at).max(arrived_at);
+        let is_recent = now - prompted_at < RESTLESS_MS && now - began_at.max(arrived_at) < patience.max(RESTLESS_MS);
+        if is_leaving || is_arriving || is_reading || self.is_awaiting_write() {
+            return Err(Need::Wait(POLL_MS / 2));
+        }
+        if is_recent
+            && (now - prompted_at.max(self.visit.watch.changed_at) < QUIET_MS
+                || (!flight.is_fill && is_in_motion(page)))
+        {
+            return Err(Need::Wait(QUIET_MS));
+        }
+        // On a page that has just loaded, a pulsing dot may be there to stay.
+        let limit = |busy| {
+            if busy == Busy::Seems && self.visit.previous.is_none() { LOADING_MS.min(patience) } else { patience }
+        };
+        let before = self.visit.trial.as_ref().map(|trial| &trial.before.page);
+        let old: Vec<_> = before.into_iter().flat_map(|before| indicators(before)).map(|(node, _)| node.id).collect();
+        let is_working = indicators(page)
+            .any(|(node, busy)| !old.contains(&node.id) && now - began_at.max(arrived_at) < limit(busy));
+        if is_working && !self.proving.is_proven() { Err(Need::Wait(POLL_MS)) } else { Ok(()) }
+    }
+
+    pub(super) fn is_awaiting_write(&self) -> bool {
+        self.traffic.open_write().is_some_and(|(_, sent_at)| self.now - sent_at < self.task.patience_ms.max(WRITE_MS))
+    }
+
+    /// Whether a request that the run caused is open, and not for so long that it must be a long poll.
+    pub(super) fn is_awaiting_answer(&self) -> bool {
+        self.is_awaiting_write()
+            || self
+                .traffic
+                .open_read(false)
+                .is_some_and(|sent_at| self.now - sent_at < READ_MS && self.waited() < READ_MS)
+    }
+
+    pub(super) fn await_retry(&self) -> Flow {
+        if self.now - self.traffic.answered_at < RETRY_MS.min(self.task.patience_ms) {
+            Err(Need::Wait(POLL_MS))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether there is any sign that more content is on its way.
+    pub(super) fn is_busy(&self, page: &Observation) -> bool {
+        let is_reading =
+            self.traffic.open_read(true).is_some_and(|sent_at| self.now - sent_at < READ_MS) && self.waited() < READ_MS;
+        let is_loading = page.loading && self.waited() < LOADING_MS;
+        is_reading
+            || is_loading
+            || indicators(page).any(|(_, busy)| busy == Busy::Declared || self.waited() < 2 * READ_MS)
+    }
+
+    pub(super) fn is_declared_busy(&self, page: &Observation) -> bool {
+        indicators(page).any(|(_, busy)| busy == Busy::Declared)
+    }
+}

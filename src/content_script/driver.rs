@@ -1,0 +1,159 @@
+//! The [`Driver`] for a real page.
+
+use super::frames::{Frames, ask};
+use super::worker::Worker;
+use super::{dom, mutations};
+use crate::agent::{Capture, Contact, Driver, Gesture, Grip, Halt, Look, Run, Sight};
+use crate::guard::{Evidence, Witness};
+use crate::observation::{NodeId, Observation, Point, Rect, Snapshot};
+use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Scroll, Watchman};
+use crate::task::Text;
+
+/// Even a page that never stops changing gets this long between looks, and as long again as a look takes.
+const BREATH_MS: u32 = 10;
+
+pub struct PageDriver {
+    pub worker: Worker,
+    pub frames: Frames,
+    pub pointer: Option<Point>,
+    focused_frame: u32,
+    has_secrets: bool,
+    look_ms: u32,
+}
+
+impl PageDriver {
+    pub fn new(epoch: u32, has_secrets: bool) -> Self {
+        Self {
+            worker: Worker::new(epoch),
+            frames: Frames::default(),
+            pointer: None,
+            focused_frame: 0,
+            has_secrets,
+            look_ms: 0,
+        }
+    }
+
+    pub async fn input(&self, frame: u32, input: Input) -> Result<Contact, Halt> {
+        Ok(self.worker.call_once(PageCall::Input { frame, input }).await?.unwrap_or(Contact::Unconfirmed))
+    }
+
+    async fn conceal(&self, page: &mut Snapshot, secrets: &[String]) -> Result<(), Halt> {
+        let mut places: Vec<&mut String> = vec![&mut page.url];
+        for node in &mut page.nodes {
+            places.extend(node.choices.iter_mut().map(|choice| &mut choice.label));
+            places.extend(node.attributes.iter_mut().filter(|(name, _)| name == "aria-label").map(|(_, value)| value));
+            places
+                .extend(node.value.as_mut().into_iter().chain([&mut node.text]).filter(|text| !text.trim().is_empty()));
+        }
+        let texts = places.iter().map(|text| text.to_string()).collect();
+        let concealed: Vec<String> = self.worker.call(PageCall::Conceal { secrets: secrets.to_vec(), texts }).await?;
+        places.into_iter().zip(concealed).for_each(|(place, text)| *place = text);
+        Ok(())
+    }
+
+    /// The text on the screen, and the frames whose text is not known.
+    async fn writing_on_screen(&mut self) -> Result<(Vec<(String, Rect)>, Vec<Rect>), Halt> {
+        let (snapshot, _) = self.frames.snapshot(&self.worker, &Sight::default()).await?;
+        let page = Observation::new(snapshot, Vec::new());
+        let shown = page.nodes().filter(|node| node.rect.overlaps(page.root().rect));
+        let written = shown.clone().filter(|node| node.is_text() || node.value.is_some() || node.tag == "select");
+        let texts = written.map(|node| (if node.is_text() { node.text.clone() } else { node.held_text() }, node.rect));
+        Ok((
+            texts.collect(),
+            shown.filter(|node| node.window.is_some() && node.size() == 1).map(|node| node.rect).collect(),
+        ))
+    }
+}
+
+impl Driver for PageDriver {
+    async fn look(&mut self, sight: &Sight) -> Result<Look, Halt> {
+        let began_at = js_sys::Date::now();
+        let (mut snapshot, foreign) = self.frames.snapshot(&self.worker, sight).await?;
+        if !sight.secrets.is_empty() {
+            self.conceal(&mut snapshot, &sight.secrets).await?;
+        }
+        let page = Observation::new(snapshot, foreign);
+        self.focused_frame = page.focus().map_or(0, |focus| focus.id.frame);
+        self.look_ms = (js_sys::Date::now() - began_at) as u32;
+        // After the page, so that whatever the page shows has its request in the news.
+        Ok(Look { page, news: self.worker.call(PageCall::News { heard: sight.heard }).await? })
+    }
+
+    async fn wait(&mut self, ms: u32) {
+        let breath = ms.min(BREATH_MS.max(self.look_ms));
+        dom::sleep(breath).await;
+        mutations::changed_or(ms - breath).await;
+    }
+
+    async fn perform(&mut self, gesture: Gesture) -> Result<Contact, Halt> {
+        let made = |aimed: Result<Point, Contact>| aimed.err().unwrap_or(Contact::Made);
+        match gesture {
+            Gesture::Reveal(grip) => self.aim(grip, Scroll::IfNeeded).await.map(made),
+            Gesture::Point(grip) => self.point_at(grip).await.map(made),
+            Gesture::Leave => {
+                self.move_to(0, Point { x: 0.0, y: dom::viewport().height / 2.0 }).await?;
+                Ok(ask(&self.worker, self.focused_frame, FrameCall::Focus(None)).await?.contact())
+            }
+            Gesture::Click { grip, count } => self.click(grip, |at| Input::Click { at, count }).await,
+            Gesture::Choose { grip, file } => self.click(grip, |at| Input::Choose { at, file }).await,
+            Gesture::Drag { from, to } => self.drag(from, to).await,
+            Gesture::Focus(node) => {
+                let contact = ask(&self.worker, node.frame, FrameCall::Focus(Some(node))).await?.contact();
+                dom::next_frame().await;
+                Ok(contact)
+            }
+            Gesture::Press { key, times, within } => {
+                let frame = within.map_or(self.focused_frame, |node| node.frame);
+                self.watched(frame, Watchman::Keys { within }, Input::Press { key, times }).await
+            }
+            Gesture::Type { text, style, within } => {
+                self.watched(within.frame, Watchman::Keys { within: Some(within) }, Input::Type { text, style }).await
+            }
+            Gesture::Assign { node, value } => self.input(node.frame, Input::Assign { node, value }).await,
+            Gesture::Scroll { node, by } => {
+                Ok(ask(&self.worker, node.frame, FrameCall::Scroll { node, by }).await?.contact())
+            }
+            Gesture::Goto(url) => self.input(0, Input::Goto(url)).await,
+        }
+    }
+
+    async fn holds(&mut self, fields: &[NodeId], text: &Text) -> Result<bool, Halt> {
+        self.worker.call(PageCall::Holds { fields: fields.to_vec(), text: text.clone() }).await
+    }
+
+    async fn capture(&mut self, evidence: &Evidence) -> Result<Capture, Halt> {
+        let (mut marks, mut cover) = (Vec::new(), None);
+        if let Some(node) = evidence.node {
+            match self.aim(Grip { node, around: node, at: None }, Scroll::ToShow).await? {
+                Err(Contact::Covered(hit)) => cover = hit,
+                Err(_) => return Ok(Capture::Missed),
+                Ok(_) => {}
+            }
+            if let FrameReply::Marks(found) =
+                ask(&self.worker, node.frame, FrameCall::Measure { node, words: evidence.words.clone() }).await?
+            {
+                marks = found;
+            }
+            for mark in &mut marks {
+                mark.rect = self.frames.lift(&self.worker, node.frame, mark.rect, false).await?.unwrap_or_default();
+            }
+            if marks.is_empty() {
+                return Ok(Capture::Missed);
+            }
+        }
+        let (texts, unread) = if self.has_secrets { self.writing_on_screen().await? } else { Default::default() };
+        let witness = Witness { viewport: dom::viewport(), marks, color: evidence.color };
+        Ok(match self.worker.call(PageCall::Capture { witness, texts, unread }).await? {
+            Capture::Inspected { path, visual, .. } => Capture::Inspected { path, visual, cover },
+            other => other,
+        })
+    }
+
+    async fn checkpoint(&mut self, run: &Run) -> Result<(), Halt> {
+        self.worker.call(PageCall::Checkpoint(run)).await
+    }
+
+    async fn switch_tab(&mut self) -> Result<(), Halt> {
+        self.worker.call(PageCall::SwitchTab).await
+    }
+}

@@ -1,0 +1,43 @@
+//! The content script: in the top frame it runs the loop, and in any frame it observes and aims.
+
+mod aim;
+mod dom;
+mod driver;
+mod frame;
+mod frames;
+mod measure;
+mod mutations;
+mod pointer;
+mod registry;
+mod snapshot;
+mod synthetic;
+mod watchman;
+mod worker;
+
+use wasm_bindgen::prelude::*;
+
+use crate::agent::{Halt, run_agent};
+use crate::observation::Observation;
+use crate::protocol::page::{PageCall, ToPage};
+use driver::PageDriver;
+use worker::to_js;
+
+/// Answers one message from the worker with `{Ok: …}` or `{Err: text}`.
+#[wasm_bindgen]
+pub async fn on_message(message: JsValue) -> JsValue {
+    console_error_panic_hook::set_once();
+    match serde_wasm_bindgen::from_value(message) {
+        Ok(ToPage::Frame(call)) => to_js(&Ok::<_, String>(frame::answer(call).await)),
+        Ok(ToPage::ReadForm) => to_js(&Ok::<_, String>(Observation::new(snapshot::take(0, &[]), Vec::new()).form())),
+        Ok(ToPage::Lend { epoch, mut run }) => {
+            wasm_bindgen_futures::spawn_local(async move {
+                let mut driver = PageDriver::new(epoch, !run.task().secrets.is_empty());
+                if let Err(Halt::Broken(reason)) = run_agent(&mut run, &mut driver).await {
+                    let _ = driver.worker.call::<()>(PageCall::Fail(reason)).await;
+                }
+            });
+            to_js(&Ok::<_, String>(()))
+        }
+        Err(error) => to_js(&Err::<(), _>(error.to_string())),
+    }
+}

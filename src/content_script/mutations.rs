@@ -1,0 +1,137 @@
+//! Watches the DOM, to wake the loop when it changes and to tell which changes an input event made.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use js_sys::{Array, Function};
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, MutationObserver, MutationObserverInit, MutationRecord, Node};
+
+use super::{dom, registry};
+use crate::observation::NodeId;
+
+const INPUT_EVENTS: [&str; 12] = [
+    "pointerdown",
+    "mousedown",
+    "pointerup",
+    "mouseup",
+    "click",
+    "dblclick",
+    "keydown",
+    "keyup",
+    "input",
+    "change",
+    "submit",
+    "drop",
+];
+const MOST_REACTIONS: usize = 2000;
+/// With no look for this long, the run is over or elsewhere, and the page is left alone.
+const IDLE_MS: i32 = 120_000;
+
+struct Watcher {
+    observer: MutationObserver,
+    on_input: Closure<dyn Fn(Event)>,
+    _on_mutations: Closure<dyn Fn(Array)>,
+    on_idle: Function,
+    idle_timer: i32,
+    event: Option<Event>,
+    reactions: HashSet<NodeId>,
+    wake: Option<Function>,
+    has_changed: bool,
+}
+
+thread_local! {
+    static WATCHER: RefCell<Option<Watcher>> = const { RefCell::new(None) };
+}
+
+fn with_watcher<T>(work: impl FnOnce(&mut Watcher) -> T) -> Option<T> {
+    WATCHER.with_borrow_mut(|watcher| watcher.as_mut().map(work))
+}
+
+impl Watcher {
+    fn start() -> Self {
+        let on_mutations = Closure::new(|records: Array| with_watcher(|watcher| watcher.note(&records)).unwrap_or_default());
+        let on_input = Closure::new(|event: Event| with_watcher(|watcher| watcher.event = Some(event)).unwrap_or_default());
+        for name in INPUT_EVENTS {
+            let _ =
+                dom::window().add_event_listener_with_callback_and_bool(name, on_input.as_ref().unchecked_ref(), true);
+        }
+        Self {
+            observer: MutationObserver::new(on_mutations.as_ref().unchecked_ref()).expect("an observer"),
+            on_input,
+            _on_mutations: on_mutations,
+            on_idle: Closure::once_into_js(stop).unchecked_into(),
+            idle_timer: 0,
+            event: None,
+            reactions: HashSet::new(),
+            wake: None,
+            has_changed: false,
+        }
+    }
+
+    fn note(&mut self, records: &Array) {
+        self.has_changed = true;
+        if let Some(wake) = self.wake.take() {
+            let _ = wake.call0(&JsValue::NULL);
+        }
+        // Observers run after each listener, while the event is still being dispatched.
+        if self.event.as_ref().is_none_or(|event| event.event_phase() == Event::NONE) {
+            return;
+        }
+        for record in records.iter().take(MOST_REACTIONS).map(MutationRecord::unchecked_from_js) {
+            let lists = [record.added_nodes(), record.removed_nodes()];
+            let moved = lists.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.item(index)));
+            // A class on the root says nothing of which part changed.
+            let altered = record
+                .target()
+                .filter(|node| record.type_() != "childList" && !matches!(&*node.node_name(), "HTML" | "BODY"));
+            self.reactions.extend(moved.chain(altered).take(MOST_REACTIONS).map(|node| registry::id_of(&node)));
+        }
+    }
+}
+
+fn stop() {
+    let Some(watcher) = WATCHER.take() else { return };
+    watcher.observer.disconnect();
+    for name in INPUT_EVENTS {
+        let _ = dom::window().remove_event_listener_with_callback_and_bool(
+            name,
+            watcher.on_input.as_ref().unchecked_ref(),
+            true,
+        );
+    }
+    registry::replace(Default::default());
+}
+
+/// Called for each look: returns the reactions to the last input.
+pub fn renew() -> Vec<NodeId> {
+    WATCHER.with_borrow_mut(|watcher| {
+        let watcher = watcher.get_or_insert_with(Watcher::start);
+        let window = dom::window();
+        window.clear_timeout_with_handle(watcher.idle_timer);
+        watcher.idle_timer =
+            window.set_timeout_with_callback_and_timeout_and_arguments_0(&watcher.on_idle, IDLE_MS).unwrap_or(0);
+        watcher.has_changed = false;
+        watcher.reactions.iter().copied().collect()
+    })
+}
+
+pub fn observe(tree: &Node) {
+    let options = MutationObserverInit::new();
+    options.set_subtree(true);
+    options.set_child_list(true);
+    options.set_attributes(true);
+    options.set_character_data(true);
+    with_watcher(|watcher| watcher.observer.observe_with_options(tree, &options));
+}
+
+pub fn forget_reactions() {
+    with_watcher(|watcher| watcher.reactions.clear());
+}
+
+/// Returns when the DOM has changed since the last look, or after `ms`.
+pub async fn changed_or(ms: u32) {
+    if with_watcher(|watcher| watcher.has_changed) != Some(true) {
+        dom::sleep_or(ms, |resolve| with_watcher(|watcher| watcher.wake = Some(resolve.clone())).unwrap_or_default()).await;
+    }
+}

@@ -1,0 +1,210 @@
+//! Input made by script: for native pickers, which take no other, and for all input where no debugger can attach.
+
+use std::cell::Cell;
+
+use js_sys::{Array, Object, Reflect, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{
+    DataTransfer, Element, Event, HtmlDocument, HtmlElement, HtmlFormElement, HtmlInputElement, HtmlOptionElement,
+    HtmlSelectElement,
+};
+
+use super::{dom, mutations, registry};
+use crate::agent::{Assignment, Contact, Typing};
+use crate::observation::{NodeId, Point};
+use crate::protocol::page::{File, Input};
+use crate::task::Key;
+
+thread_local! {
+    /// The point that this frame last aimed at, in its own viewport.
+    pub static AIMED_AT: Cell<Point> = Cell::default();
+}
+
+/// Dispatches an event of the named class, and says whether the page let its default action happen.
+fn fire(target: &Element, class: &str, kind: &str, details: &[(&str, JsValue)]) -> bool {
+    let init = Object::new();
+    let common =
+        [("bubbles", (!kind.ends_with("enter")).into()), ("cancelable", true.into()), ("composed", true.into())];
+    for (name, value) in common.iter().chain(details) {
+        let _ = Reflect::set(&init, &(*name).into(), value);
+    }
+    let event = Reflect::construct::<fn() -> JsValue>(
+        dom::get(&dom::window(), class).unchecked_ref(),
+        &Array::of2(&kind.into(), &init),
+    );
+    event.and_then(|event| target.dispatch_event(event.unchecked_ref::<Event>())).unwrap_or(false)
+}
+
+pub fn perform(input: Input) -> Option<Contact> {
+    let at = AIMED_AT.get();
+    match input {
+        Input::Assign { node, value } => return assign(node, value),
+        Input::Move(_) | Input::Pull(_) => drop(mouse(at, &["over", "enter", "move"], matches!(input, Input::Pull(_)))),
+        Input::Hold(_) => drop(mouse(at, &["down"], true)),
+        Input::Release(_) => drop(mouse(at, &["up"], false)),
+        Input::Click { count, .. } => click(at, count)?,
+        Input::Press { key, times } => (0..times).try_for_each(|_| press(&key))?,
+        Input::Type { text, style: Typing::Paste } => {
+            let data = DataTransfer::new().ok()?;
+            data.set_data("text/plain", &text.to_string()).ok()?;
+            fire(&dom::focused()?, "ClipboardEvent", "paste", &[("clipboardData", data.into())]);
+        }
+        Input::Type { text, style: Typing::Insert } => edit("insertText", &text.to_string()),
+        Input::Type { text, .. } => text.to_string().chars().try_for_each(|letter| press(&Key::typing(letter)))?,
+        Input::Choose { .. } | Input::Goto(_) => {
+            return Some(Contact::Refused("a file chooser can be answered only with the debugger attached".into()));
+        }
+    }
+    Some(Contact::Unconfirmed)
+}
+
+fn mouse_details(at: Point, is_held: bool) -> [(&'static str, JsValue); 5] {
+    [
+        ("clientX", at.x.into()),
+        ("clientY", at.y.into()),
+        ("buttons", u8::from(is_held).into()),
+        ("pointerType", "mouse".into()),
+        ("isPrimary", true.into()),
+    ]
+}
+
+fn mouse(at: Point, kinds: &[&str], is_held: bool) -> bool {
+    let Some(target) = registry::element_at(at) else { return false };
+    let details = mouse_details(at, is_held);
+    let both = |kind: &&str| {
+        fire(&target, "PointerEvent", &format!("pointer{kind}"), &details);
+        fire(&target, "MouseEvent", &format!("mouse{kind}"), &details)
+    };
+    kinds.iter().map(both).last().unwrap_or(false)
+}
+
+fn click(at: Point, count: u8) -> Option<()> {
+    let target = registry::element_at(at)?;
+    for number in 1..=count {
+        if mouse(at, &["down"], true) {
+            let focusable = "a[href], button, input, select, textarea, [tabindex], [contenteditable]";
+            focus(target.closest(focusable).ok().flatten());
+        }
+        mouse(at, &["up"], false);
+        let details = [&mouse_details(at, false)[..], &[("detail", number.into())]].concat();
+        fire(&target, "PointerEvent", "click", &details);
+        if number == 2 {
+            fire(&target, "MouseEvent", "dblclick", &details);
+        }
+    }
+    Some(())
+}
+
+fn press(key: &Key) -> Option<()> {
+    let target = dom::focused()?;
+    let (code, key_code) = key.codes();
+    let modifiers = [("ctrlKey", key.control), ("altKey", key.alt), ("metaKey", key.meta), ("shiftKey", key.shift)];
+    let names = [("key", key.name.as_str().into()), ("code", code.into()), ("keyCode", key_code.into())];
+    let details: Vec<_> = modifiers.map(|(name, is_down)| (name, is_down.into())).into_iter().chain(names).collect();
+    // Script's key events have no default action, so the usual ones are done here.
+    if fire(&target, "KeyboardEvent", "keydown", &details) {
+        match (key.name.as_str(), key.text()) {
+            ("a", None) => edit("selectAll", ""),
+            ("Backspace", _) => edit("delete", ""),
+            ("Enter" | " ", _) if target.matches("button, a[href], summary") == Ok(true) => {
+                target.unchecked_ref::<HtmlElement>().click()
+            }
+            ("Enter", _) if target.local_name() == "input" => {
+                drop(dom::get(&target, "form").dyn_into::<HtmlFormElement>().map(|form| form.request_submit()))
+            }
+            ("Escape", _) => drop(target.closest("dialog:modal").ok().flatten().map(|dialog| {
+                Reflect::apply::<fn() -> JsValue>(
+                    dom::get(&dialog, "requestClose").unchecked_ref(),
+                    &dialog,
+                    &Array::new(),
+                )
+            })),
+            (_, Some(text)) => edit("insertText", text),
+            _ => {}
+        }
+    }
+    fire(&target, "KeyboardEvent", "keyup", &details);
+    Some(())
+}
+
+fn edit(command: &str, value: &str) {
+    let _ = dom::document().unchecked_into::<HtmlDocument>().exec_command_with_show_ui_and_value(command, false, value);
+}
+
+/// Moves the focus to the element; if it will not take it, away from where it is.
+pub fn focus(element: Option<Element>) {
+    let before = dom::focused();
+    if let Some(element) = &element {
+        let _ = element.unchecked_ref::<HtmlElement>().focus();
+    }
+    if let Some(before) =
+        before.filter(|before| Some(before) != element.as_ref() && Some(before) == dom::focused().as_ref())
+    {
+        let _ = before.unchecked_ref::<HtmlElement>().blur();
+    }
+}
+
+fn assign(node: NodeId, value: Assignment) -> Option<Contact> {
+    let element = registry::resolve_element(node)?;
+    focus(Some(element.clone()));
+    match value {
+        // In this isolated world the setter is the browser's own, not a framework's, so the change is noticed.
+        Assignment::Value(text) => dom::properties(&element).set_value(&text.to_string()),
+        Assignment::Options(indices) => {
+            let select: &HtmlSelectElement = element.unchecked_ref();
+            select.set_selected_index(-1);
+            for index in indices {
+                select.item(index as u32)?.unchecked_into::<HtmlOptionElement>().set_selected(true);
+            }
+        }
+        Assignment::File(_) => return None,
+    }
+    Some(announce(&element))
+}
+
+pub fn set_file(node: NodeId, file: &File) -> Option<Contact> {
+    let input: HtmlInputElement = registry::resolve_element(node)?.unchecked_into();
+    let bytes: Vec<u8> = dom::window().atob(&file.base64).ok()?.chars().map(|byte| byte as u8).collect();
+    let options = web_sys::FilePropertyBag::new();
+    options.set_type(&file.mime);
+    let parts = Array::of1(&Uint8Array::from(&bytes[..]));
+    let data = DataTransfer::new().ok()?;
+    // A second upload to a field that takes several adds to the first.
+    let earlier = input
+        .files()
+        .filter(|_| input.multiple())
+        .into_iter()
+        .flat_map(|files| (0..files.length()).filter_map(move |index| files.item(index)));
+    for file in earlier.chain(web_sys::File::new_with_u8_array_sequence_and_options(&parts, &file.name, &options)) {
+        data.items().add_with_file(&file).ok()?;
+    }
+    input.set_files(data.files().as_ref());
+    Some(announce(&input))
+}
+
+fn announce(element: &Element) -> Contact {
+    mutations::forget_reactions();
+    fire(element, "Event", "input", &[]);
+    fire(element, "Event", "change", &[]);
+    Contact::Made
+}
+
+/// Lists that draw their own scroll bar hide their overflow, and listen to the wheel.
+pub fn scroll(node: NodeId, by: Point) -> Option<Contact> {
+    let node = registry::resolve(node)?;
+    let element = if node.node_type() == web_sys::Node::DOCUMENT_NODE {
+        dom::document().scrolling_element()?
+    } else {
+        node.unchecked_into()
+    };
+    let style = dom::computed(&element);
+    let is_hidden = style.get("overflow-y") == "hidden" && !matches!(&*element.local_name(), "html" | "body");
+    if !is_hidden || fire(&element, "WheelEvent", "wheel", &[("deltaY", by.y.into()), ("deltaX", by.x.into())]) {
+        let options = web_sys::ScrollToOptions::new();
+        options.set_left(by.x.into());
+        options.set_top(by.y.into());
+        options.set_behavior(web_sys::ScrollBehavior::Instant);
+        element.scroll_by_with_scroll_to_options(&options);
+    }
+    Some(Contact::Made)
+}

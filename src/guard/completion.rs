@@ -1,0 +1,145 @@
+//! The DOM's half of completion: does the page show what was expected, and where?
+
+use serde::{Deserialize, Serialize};
+
+use crate::observation::{NodeId, NodeRef, Observation, Role, fold, quote};
+use crate::task::{Color, Expect, Task};
+
+const MOST_WORDS: usize = 12;
+
+/// An `expect` with its parameters filled in.
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    text: Option<String>,
+    url: Option<String>,
+    pub selector: Option<String>,
+    gone: Option<String>,
+    download: Option<String>,
+    color: Option<Color>,
+}
+
+/// What the screenshot must show.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The element to bring into view. None for evidence with no place on the page.
+    pub node: Option<NodeId>,
+    pub words: Vec<Span>,
+    pub color: Option<Color>,
+}
+
+/// A word of a text node, in UTF-16 units as the DOM counts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Span {
+    pub node: NodeId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Expectation {
+    pub fn new(expect: &Expect, task: &Task) -> Self {
+        let render = |template: &Option<String>| template.as_deref().map(|template| task.render(template).to_string());
+        Self {
+            text: render(&expect.text),
+            url: render(&expect.url),
+            selector: expect.selector.as_deref().map(|selector| task.render_selector(selector)),
+            gone: render(&expect.gone),
+            download: render(&expect.download),
+            color: expect.color.as_deref().and_then(Color::parse),
+        }
+    }
+
+    pub fn has_place(&self) -> bool {
+        self.text.is_some() || self.selector.is_some()
+    }
+
+    /// The first condition that fails, of those that must still hold when the run ends.
+    pub fn unmet_lasting(&self, page: &Observation, downloads: &[String]) -> Option<String> {
+        if let Some(part) =
+            self.url.as_deref().filter(|part| !page.url.contains(part) && !decoded(&page.url).contains(part))
+        {
+            return Some(format!("the address is {}, which lacks {}", page.url, quote(part)));
+        }
+        if let Some(text) = self.gone.as_deref().filter(|text| page.occurrences(&fold(text)).next().is_some()) {
+            return Some(format!("the page still shows {}", quote(text)));
+        }
+        let name = self.download.as_ref().filter(|name| !downloads.contains(name))?;
+        let instead = downloads.last().map(|other| format!(" (only {})", quote(other))).unwrap_or_default();
+        Some(format!("{} was not downloaded{instead}", quote(name)))
+    }
+
+    /// Each place where the page shows the evidence, or the condition that fails.
+    pub fn find(&self, page: &Observation, downloads: &[String]) -> Result<Vec<Evidence>, String> {
+        let selected = |selector| {
+            page.nodes()
+                .filter(move |node| node.selectors.contains(selector) && node.is_visible() && !node.is_foreign())
+        };
+        let mut places: Vec<(NodeRef, Vec<Span>)> = Vec::new();
+        if let Some(text) = &self.text {
+            let folded = fold(text);
+            // What the run itself typed into an editor is no evidence.
+            let shown =
+                page.occurrences(&folded).filter(|(first, _)| !first.lineage().any(|node| node.editable)).take(200);
+            places.extend(shown.map(|(first, last)| (page.at(first.index), spans(first, last, &folded))));
+            if places.is_empty() {
+                return Err(format!("the page does not show {}", quote(text)));
+            }
+        }
+        if let Some(selector) = &self.selector {
+            let elements: Vec<_> = selected(selector).take(200).collect();
+            if elements.is_empty() {
+                return Err(format!("no visible element matches {}", quote(selector)));
+            }
+            places.sort_by_key(|(text, _)| !elements.iter().any(|element| element.contains(*text)));
+            if self.text.is_none() {
+                let words = |element: NodeRef| {
+                    element.texts().next().map(|first| spans(first, first, first.folded())).unwrap_or_default()
+                };
+                places.extend(elements.into_iter().map(|element| (element, words(element))));
+            }
+        }
+        if let Some(unmet) = self.unmet_lasting(page, downloads) {
+            return Err(unmet);
+        }
+        let evidence = |(node, words): (NodeRef, Vec<Span>)| Evidence { node: Some(node.id), words, color: self.color };
+        Ok(if places.is_empty() { vec![Evidence::default()] } else { places.into_iter().map(evidence).collect() })
+    }
+}
+
+/// Percent escapes and `+` undone, so that `expect.url` may be written as it is read.
+fn decoded(url: &str) -> String {
+    percent_encoding::percent_decode_str(&url.replace('+', " ")).decode_utf8_lossy().into()
+}
+
+/// The words, from the text node `first` to `last`, that make up the phrase.
+fn spans(first: NodeRef, last: NodeRef, folded: &str) -> Vec<Span> {
+    let mut joined = String::new();
+    let mut words = Vec::new();
+    for node in
+        (first.index..=last.index).map(|index| first.page.at(index)).filter(|node| node.is_text() && node.is_visible())
+    {
+        let mut start = 0;
+        for word in node.text.split(char::is_whitespace) {
+            let (from, end) = (joined.len(), start + word.encode_utf16().count() as u32);
+            joined.push_str(&fold(word));
+            // Punctuation alone has too little ink to measure.
+            if word.chars().any(char::is_alphanumeric) || word.len() > 2 {
+                words.push((from..joined.len(), Span { node: node.id, start, end }));
+            }
+            start = end + 1;
+        }
+    }
+    let phrase = folded.replace(' ', "");
+    let start = joined.find(&phrase).unwrap_or_default();
+    let is_in_phrase = |range: &std::ops::Range<usize>| range.end > start && range.start < start + phrase.len();
+    words.into_iter().filter(|(range, _)| is_in_phrase(range)).map(|(_, span)| span).take(MOST_WORDS).collect()
+}
+
+/// What the page says is wrong, if it says.
+pub fn complaint(page: &Observation) -> Option<String> {
+    let shown = page.nodes().filter(|node| node.is_visible() && !node.is_foreign());
+    let alert = shown.clone().find(|node| node.role() == Role::Alert && !node.text().is_empty());
+    let invalid = || shown.clone().find(|node| node.role().is_field() && node.is("aria-invalid", "true"));
+    alert
+        .map(|alert| format!("the page says {}", quote(alert.text())))
+        .or_else(|| Some(format!("the page marks {} as invalid", quote(&invalid()?.display_name()))))
+}

@@ -1,0 +1,34 @@
+//! The actions that may have reached the server. Whoever picks an action asks here before repeating one.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Ledger(Vec<Commit>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Commit {
+    step: u32,
+    deed: u64,
+    /// The page or the server showed what came of it.
+    is_resolved: bool,
+}
+
+impl Ledger {
+    pub fn enter(&mut self, step: u32, deed: u64, is_resolved: bool) {
+        self.0.retain(|commit| commit.step != step);
+        self.0.push(Commit { step, deed, is_resolved });
+    }
+
+    /// The step at which this deed may have committed.
+    pub fn step_of(&self, deed: u64) -> Option<u32> {
+        self.0.iter().rfind(|commit| commit.deed == deed).map(|commit| commit.step)
+    }
+
+    pub fn last_step(&self) -> Option<u32> {
+        self.0.last().map(|commit| commit.step)
+    }
+
+    pub fn in_doubt(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().filter(|commit| !commit.is_resolved).map(|commit| commit.step)
+    }
+}

@@ -1,0 +1,27 @@
+//! The judgements that keep a run honest: what changed, what left the page, what is in the way, and whether it is done.
+
+mod blocker;
+mod busy;
+mod change;
+mod completion;
+mod cycle;
+mod ladder;
+mod ledger;
+mod pixels;
+mod request;
+mod risk;
+mod traffic;
+mod verdict;
+
+pub use blocker::{Blocker, BlockerKind, Exit};
+pub use busy::{Busy, indicators, is_in_motion};
+pub use change::State;
+pub use completion::{Evidence, Expectation, Span, complaint};
+pub use cycle::Visited;
+pub use ladder::{Ladder, Rung, escape_is_harmless};
+pub use ledger::Ledger;
+pub use pixels::{Image, ImageError, MAX_PIXELS, Mark, Visual, Witness, inspect_png};
+pub use request::{Answer, Channel, Request};
+pub use risk::{risk_of, risk_of_name};
+pub use traffic::{Cause, Server, Traffic};
+pub use verdict::{Trial, Watch};

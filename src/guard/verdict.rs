@@ -1,0 +1,160 @@
+//! Did the page change because of the action, or by itself?
+//!
+//! What the page does while it handles the input event, or after a request that the action sent, is the action's
+//! doing. Anything else could be a timer of the page's own, so it counts only once its region has stayed still:
+//! a clock, a carousel or a feed goes on changing, and is then known as restless.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use super::change::{Aspect, Change, State};
+use crate::observation::{NodeId, NodeRef, Observation};
+
+/// Changes this close together are one stir.
+const ONE_STIR_MS: u32 = 120;
+const STIRS_OF_A_RESTLESS_REGION: u32 = 3;
+/// A render that the page put off to its next frame or task.
+const SOON_MS: u32 = 80;
+/// How long a doubtful change must stay: a class, new content, and content that took the place of other content.
+/// The last outlasts the usual period of a carousel.
+const STILL_LOOK_MS: u32 = 700;
+const STILL_CONTENT_MS: u32 = 1200;
+const STILL_SWAP_MS: u32 = 5500;
+
+/// What the run has learned by watching one document.
+#[derive(Default)]
+pub struct Watch {
+    latest: Option<Rc<State>>,
+    stirs: HashMap<u64, Stirs>,
+    /// Regions that have answered to an action before.
+    responsive: HashSet<u64>,
+    /// When something last changed that is not restless.
+    pub changed_at: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Stirs {
+    count: u32,
+    last_at: u32,
+}
+
+impl Watch {
+    /// Takes in a look. `is_prompted` says that the agent, or an answer that it waited for, may have moved the page.
+    pub fn see(&mut self, page: Rc<Observation>, now: u32, is_prompted: bool) -> Rc<State> {
+        let state = Rc::new(State::of(page));
+        let Some(earlier) = self.latest.replace(state.clone()) else { return state };
+        let reactions = state.page.reactions.iter().copied().collect();
+        for change in state.changes_since(&earlier) {
+            let is_reaction = change.is_under(&reactions);
+            let stirs = self.stirs.entry(change.region).or_default();
+            if change.is_clock_tick() && !is_reaction {
+                stirs.count = STIRS_OF_A_RESTLESS_REGION;
+            } else if !is_prompted && !is_reaction && (stirs.count == 0 || now - stirs.last_at >= ONE_STIR_MS) {
+                stirs.count += 1;
+                stirs.last_at = now;
+            }
+            if change.aspect != Aspect::Look && (is_reaction || stirs.count < STIRS_OF_A_RESTLESS_REGION) {
+                self.changed_at = now;
+            }
+        }
+        state
+    }
+
+    fn is_restless(&self, region: u64) -> bool {
+        self.stirs.get(&region).is_some_and(|stirs| stirs.count >= STIRS_OF_A_RESTLESS_REGION)
+    }
+
+    /// Equal for states that a person would call the same.
+    pub fn digest(&self, state: &State) -> u64 {
+        state.digest(|region| self.is_restless(region))
+    }
+}
+
+/// The judging of one action.
+pub struct Trial {
+    pub before: Rc<State>,
+    target: HashSet<NodeId>,
+    started_at: u32,
+    /// What the action surely did.
+    effect: Option<String>,
+    doubts: BTreeMap<u64, Doubt>,
+}
+
+struct Doubt {
+    description: String,
+    seen_at: u32,
+    came: bool,
+    went: bool,
+    is_look: bool,
+}
+
+impl Trial {
+    pub fn new(before: Rc<State>, target: Option<NodeRef>, now: u32) -> Self {
+        let target = target.map(|node| node.control().unwrap_or(node).id).into_iter().collect();
+        Self { before, target, started_at: now, effect: None, doubts: BTreeMap::new() }
+    }
+
+    /// Weighs a look. With `trusts_all`, as when a request went out, whatever is not restless counts at once.
+    pub fn weigh(&mut self, state: &State, watch: &mut Watch, now: u32, trusts_all: bool) {
+        let reactions = state.page.reactions.iter().copied().collect();
+        let changes = state.changes_since(&self.before);
+        let is_sure = |change: &&Change| {
+            let is_likely = || {
+                let opens_layer =
+                    || change.before.is_none() && change.node().is_control() && change.node().layer().is_some();
+                let is_expected =
+                    trusts_all || watch.responsive.contains(&change.region) || change.is_under(&self.target);
+                is_expected
+                    || (change.aspect == Aspect::Value && change.before.is_some() && change.after.is_some())
+                    || opens_layer()
+            };
+            let is_calm = || !watch.is_restless(change.region) && (trusts_all || !change.is_aside());
+            change.aspect != Aspect::Look && (change.is_under(&reactions) || (is_calm() && is_likely()))
+        };
+        let mut effects: Vec<String> = changes.iter().filter(is_sure).take(2).map(Change::describe).collect();
+        if state.page.url != self.before.page.url {
+            effects.insert(0, format!("the address became {}", state.page.url));
+        }
+        effects.dedup();
+        if !effects.is_empty() {
+            self.effect = Some(effects.join("; "));
+            return;
+        }
+        self.doubts.retain(|region, doubt| !doubt.is_look || changes.iter().any(|change| change.region == *region));
+        for change in changes.iter().filter(|change| !watch.is_restless(change.region) && !change.is_aside()) {
+            let is_look = change.aspect == Aspect::Look;
+            let new = || Doubt { description: change.describe(), seen_at: now, came: false, went: false, is_look };
+            let doubt = self.doubts.entry(change.region).or_insert_with(new);
+            doubt.came |= change.after.is_some();
+            doubt.went |= change.before.is_some();
+        }
+        self.doubts.retain(|region, _| !watch.is_restless(*region));
+        if let Some((region, doubt)) =
+            self.doubts.iter().find(|(region, doubt)| self.has_stayed(**region, doubt, watch, now))
+        {
+            watch.responsive.insert(*region);
+            self.effect.get_or_insert_with(|| doubt.description.clone());
+        }
+    }
+
+    fn has_stayed(&self, region: u64, doubt: &Doubt, watch: &Watch, now: u32) -> bool {
+        let stirs = watch.stirs.get(&region).copied().unwrap_or_default();
+        let is_soon = doubt.seen_at - self.started_at <= SOON_MS && stirs.count <= 1;
+        let is_reaction = stirs.count == 0;
+        let needed = match doubt.is_look {
+            true if is_reaction || is_soon => STILL_LOOK_MS,
+            _ if doubt.came && doubt.went && !is_soon => STILL_SWAP_MS,
+            _ => STILL_CONTENT_MS,
+        };
+        now - doubt.seen_at.max(stirs.last_at) >= needed
+    }
+
+    pub fn effect(&self) -> Option<&str> {
+        self.effect.as_deref()
+    }
+
+    /// Something changed that may yet prove to be the action's doing.
+    pub fn is_in_doubt(&self) -> bool {
+        self.effect.is_none() && !self.doubts.is_empty()
+    }
+}

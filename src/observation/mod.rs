@@ -1,0 +1,30 @@
+//! A page as plain data, and what a person would read in it.
+//!
+//! A host lists the rendered [`Node`]s of each frame. Everything else is worked out here: what can be seen, roles,
+//! names, layers, and which control a label means.
+
+mod field;
+mod find;
+mod form;
+mod geometry;
+mod layer;
+mod name;
+mod node;
+mod page;
+mod read;
+mod role;
+mod scope;
+mod state;
+mod text;
+mod visibility;
+mod words;
+
+pub use field::{Field, Shape};
+pub use find::{Found, Match, Query, Wanted, has_price};
+pub use form::{FieldKind, Form, FormField};
+pub use geometry::{Point, Rect};
+pub use node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style};
+pub use page::{NodeRef, Observation};
+pub use role::Role;
+pub use text::{Fit, fit, fold, has_phrase, hash, label_key, numbers_in, quote, same_value, words_of};
+pub use words::Words;

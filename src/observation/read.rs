@@ -1,0 +1,194 @@
+//! What the page shows for a label: a field's value, a term's definition, or a column's cell in a row.
+
+use super::{Field, Fit, Match, NodeRef, Observation, Query, Role, Shape, Wanted, fit, label_key, scope};
+
+impl Observation {
+    /// The equally good readings of `label`, and whether they rest on a partial match.
+    pub fn read(&self, label: &Query, within: Option<&str>) -> (Vec<String>, bool) {
+        let cells = within.map(|row| self.cells(label, row)).unwrap_or_default();
+        if !cells.is_empty() {
+            return (cells.into_iter().map(shown_in).collect(), false);
+        }
+        let Query::Name(name) = label else {
+            let found = self.find(label, Wanted::Pointable, within);
+            return (found.into_iter().flat_map(|found| found.nodes).map(shown_in).collect(), false);
+        };
+        let key = label_key(name);
+        let mut readings = self.readings(label, &key);
+        if let Some(text) = within {
+            readings.sort_by_key(|(_, node, _)| node.index);
+            let nodes: Vec<_> = readings.iter().map(|(_, node, _)| *node).collect();
+            let indices = scope::narrow(self, text, &nodes).map(|(_, indices)| indices).unwrap_or_default();
+            readings = indices.into_iter().map(|index| readings[index].clone()).collect();
+        }
+        let best = readings.iter().map(|(quality, ..)| *quality).max();
+        let mut texts: Vec<_> =
+            readings.into_iter().filter(|(quality, ..)| Some(*quality) == best).map(|(.., text)| text).collect();
+        texts.dedup();
+        (texts, best < Some(Match::Text))
+    }
+
+    fn readings(&self, label: &Query, key: &str) -> Vec<(Match, NodeRef<'_>, String)> {
+        let fields = [Wanted::Field, Wanted::Toggle].into_iter().flat_map(|wanted| self.matches(label, wanted));
+        let fields = fields.filter_map(|(quality, node)| {
+            let field = Field::of(node)?;
+            let is_real = field.node.role().is_field() || field.members.iter().any(|member| member.role().is_field());
+            (is_real && (quality > Match::Text || !field.node.role().is_toggle()))
+                .then(|| (quality, node, field.shown()))
+        });
+        let mut readings: Vec<_> = fields.collect();
+        let outputs = self.nodes().filter(|node| node.is_visible() && !node.is_control() && !node.is_foreign());
+        for node in outputs.filter(|node| node.tag == "output" && label_key(&node.accessible_name()) == key) {
+            readings.push((Match::Name, node, node.text().into()));
+        }
+        for term in self.showing(key) {
+            let is_taken = readings
+                .iter()
+                .any(|(quality, node, _)| *quality == Match::Text && node.bounds().shares_line_with(term.bounds()));
+            readings.extend(definition(term, key).filter(|_| !is_taken).map(|(quality, text)| (quality, term, text)));
+        }
+        readings
+    }
+
+    /// The cells where the column headed `heading` crosses the row that shows `row`.
+    pub(super) fn cells(&self, heading: &Query, row: &str) -> Vec<NodeRef<'_>> {
+        let Query::Name(heading) = heading else { return Vec::new() };
+        let key = label_key(heading);
+        let headings =
+            self.showing(&key).into_iter().filter(|node| fit(node.phrase().text(), &key) == Some(Fit::Whole));
+        let headings: Vec<_> = headings.collect();
+        let anchors = scope::anchors(self, row);
+        let best = anchors.iter().map(|(fit, _)| *fit).max();
+        let anchors = anchors.into_iter().filter(|(fit, _)| Some(*fit) == best);
+        let mut cells: Vec<_> = anchors.filter_map(|(_, anchor)| cell_under(&headings, anchor)).collect();
+        cells.dedup();
+        cells
+    }
+}
+
+fn cell_under<'a>(headings: &[NodeRef<'a>], anchor: NodeRef<'a>) -> Option<NodeRef<'a>> {
+    let row = anchor
+        .lineage()
+        .find(|node| node.role() == Role::Row)
+        .or_else(|| anchor.lineage().find(|node| node.is_record()))?;
+    let is_above = |heading: &&NodeRef| {
+        let in_header = heading.lineage().take(6).any(|up| up.role() == Role::ColumnHeader && !row.contains(up));
+        // Without roles, a header is a line of several headings that is as wide as the row.
+        let is_header_line = |line: NodeRef| {
+            line.texts().nth(1).is_some() && (line.rect.width - row.rect.width).abs() < 40.0 && line.rect.height < 80.0
+        };
+        let is_repeated = headings.iter().any(|other| row.contains(*other));
+        heading.index < row.index && !is_repeated && (in_header || heading.ancestors().take(4).any(is_header_line))
+    };
+    let heading = *headings.iter().rfind(is_above)?;
+    let column = heading
+        .lineage()
+        .take(6)
+        .find(|up| matches!(up.role(), Role::ColumnHeader | Role::Cell))
+        .unwrap_or(heading.phrase());
+    let line = row.subtree().find(|node| node.children().filter(|child| !child.is_text()).nth(1).is_some())?;
+    let overlap = |cell: &NodeRef| cell.rect.shared_width(column.rect) as u32;
+    line.children().filter(|cell| !cell.is_text() && overlap(cell) > 0).max_by_key(overlap)
+}
+
+fn shown_in(node: NodeRef) -> String {
+    match Field::of(node) {
+        Some(field) if field.node.role().is_field() && (node == field.node || node.text().is_empty()) => field.shown(),
+        _ => node.text().into(),
+    }
+}
+
+/// What follows a term: the rest of its line after a colon, or the next thing with text.
+fn definition(term: NodeRef, key: &str) -> Option<(Match, String)> {
+    let line = term.phrase();
+    let own = [term, line].into_iter().find(|node| label_key(node.text()) == key);
+    if own.is_none()
+        && let Some((before, after)) = line.text().split_once(':').filter(|(_, after)| !after.trim().is_empty())
+    {
+        let quality = if fit(before, key)? == Fit::Whole { Match::Text } else { Match::PartOfText };
+        return Some((quality, after.trim().into()));
+    }
+    let quality = if own.is_some() { Match::Text } else { Match::PartOfText };
+    let own = own.or(Some(line).filter(|line| line.text().len() < 60 && fit(line.text(), key).is_some()))?;
+    let outer = own.lineage().take_while(|node| node.folded() == own.folded()).last()?;
+    if outer.control().is_some() {
+        return None;
+    }
+    let mut later = outer.later_siblings().filter(|node| !label_key(node.text()).trim_matches(':').is_empty());
+    if outer.role() == Role::ColumnHeader
+        && later.clone().all(|cell| cell.role() == Role::ColumnHeader)
+        && outer.parent()?.texts().nth(1).is_some()
+    {
+        return only_cell_below(outer).map(|cell| (quality, shown_in(cell)));
+    }
+    let text = if outer.style.inline {
+        let rest =
+            outer.later_siblings().take_while(|node| node.tag != "br" && (node.style.inline || node.text().is_empty()));
+        let rest = rest.take_while(|node| node.tag != outer.tag || node.is_text() || !node.text().ends_with(':'));
+        let pieces: String = rest
+            .flat_map(NodeRef::subtree)
+            .filter(|node| node.is_visible())
+            .map(|node| node.facts().text.as_str())
+            .collect();
+        super::text::spaced(pieces.trim_start_matches([':', ' ']))
+    } else {
+        String::new()
+    };
+    // A tile may put its figure above its caption.
+    let earlier = || {
+        outer
+            .parent()
+            .filter(|tile| tile.children().filter(|part| !part.text().is_empty()).count() == 2)?
+            .children()
+            .find(|part| !part.text().is_empty())
+    };
+    let text = if text.is_empty() { later.next().or_else(earlier).map(shown_in)? } else { text };
+    // A heading that happens to have the term's name defines it less surely than a list does.
+    Some((if outer.role() == Role::Heading && quality == Match::Text { Match::PartOfName } else { quality }, text))
+}
+
+/// A column heading needs no `in` when its table has one row.
+fn only_cell_below(heading: NodeRef) -> Option<NodeRef> {
+    let table = heading.ancestors().find(|up| up.role() == Role::Table)?;
+    let is_below =
+        |cell: &NodeRef| cell.role() == Role::Cell && cell.rect.shared_width(heading.rect) > heading.rect.width / 2.0;
+    let mut cells = table.subtree().filter(is_below);
+    cells.next().filter(|_| cells.next().is_none())
+}
+
+impl Field<'_> {
+    /// The widget's value, as the page shows it.
+    pub fn shown(&self) -> String {
+        let each = self.members.iter();
+        match self.shape {
+            Shape::Choices => each
+                .filter(|member| member.is_ticked())
+                .map(|member| member.display_name())
+                .collect::<Vec<_>>()
+                .join(", "),
+            Shape::CodeBoxes => each.map(|member| member.held_text()).collect(),
+            Shape::DateParts => each.map(|member| member.held_text()).collect::<Vec<_>>().join(" "),
+            _ if self.node.role().is_toggle() => self.node.is_ticked().to_string(),
+            _ if self.node.role() == Role::Combobox && self.node.tag != "select" => self.pieces().join(", "),
+            _ => self.node.held_text(),
+        }
+    }
+
+    /// What a custom select shows in its box: chips, the chosen text, and whatever is typed.
+    pub fn pieces(&self) -> Vec<String> {
+        let widget = self.node.widget_box();
+        let is_caption = |text: NodeRef| {
+            self.node
+                .captions()
+                .any(|caption| caption.contains(text) && !caption.contains(self.node) && !self.node.contains(caption))
+        };
+        let is_offered = |text: NodeRef| text.is_in_popup_of(widget);
+        let texts = widget.texts().filter(|text| !is_caption(*text) && !is_offered(*text)).map(|text| text.phrase());
+        let mut nodes: Vec<_> = texts.filter(|text| text.text().chars().any(char::is_alphanumeric)).collect();
+        nodes.dedup();
+        let typed = widget
+            .subtree()
+            .filter(|node| node.tag == "input" && node.is_text_entry() && node.is_visible() && !is_offered(*node));
+        nodes.into_iter().chain(typed).map(NodeRef::held_text).filter(|piece| !piece.is_empty()).collect()
+    }
+}

@@ -1,0 +1,116 @@
+//! A control's state: what it holds, and whether it is ticked, disabled or there to be used at all.
+
+use super::{NodeRef, Role, Words, words_of};
+
+impl<'a> NodeRef<'a> {
+    /// What a field holds, or else the text that it shows.
+    pub fn held_text(self) -> String {
+        if self.tag == "select" {
+            let chosen = self.choices.iter().filter(|choice| choice.selected);
+            return chosen.map(|choice| choice.label.as_str()).collect::<Vec<_>>().join(", ");
+        }
+        let ranged = || self.attribute("aria-valuenow").filter(|_| self.role() == Role::Slider);
+        self.value.as_deref().or_else(ranged).unwrap_or(self.text()).into()
+    }
+
+    /// Whether it is ticked or chosen, where the page says so in a standard way.
+    pub fn declared_tick(self) -> Option<bool> {
+        let aria = || ["aria-checked", "aria-pressed", "aria-selected"].iter().find_map(|name| self.attribute(name));
+        self.checked.or_else(|| Some(aria()? == "true"))
+    }
+
+    /// Whether it is ticked or chosen: as declared, or else as its own or its parts' classes and data say.
+    pub fn is_ticked(self) -> bool {
+        let parts = || self.subtree().take(12);
+        parts().find_map(Self::declared_tick).unwrap_or_else(|| parts().any(|part| part.is_marked(Words::On)))
+    }
+
+    /// Whether a class, a `data-state` or a flag such as `data-checked` has one of these words, and no word against.
+    pub fn is_marked(self, words: Words) -> bool {
+        let says_so = |name: &str| {
+            let name = words_of(name);
+            name.rsplit(' ').next().is_some_and(|last| words.include(last)) && !Words::Off.occur_in(&name)
+        };
+        self.attributes.iter().any(|(name, value)| match name.as_str() {
+            // A utility class with a colon or bracket states a condition, not that it is met.
+            "class" => value.split_whitespace().filter(|class| !class.contains([':', '['])).any(says_so),
+            "data-state" | "data-status" => says_so(value),
+            _ => matches!(value.as_str(), "" | "true") && !name.starts_with("on") && says_so(name),
+        })
+    }
+
+    pub fn is_disabled(self) -> bool {
+        let around = self.lineage().take(4).take_while(|node| *node == self || node.folded() == self.folded());
+        let looks_disabled = |node: Self| node.disabled || (!node.text().is_empty() && node.is_marked(Words::Disabled));
+        around.clone().any(looks_disabled)
+            || self.lineage().any(|node| node.is("aria-disabled", "true") || (node.disabled && node.is_control()))
+    }
+
+    /// What a person sees and clicks to work the control. Styled tick boxes, sliders and selects hide the real
+    /// input behind a label or a wrapper. A field that is hidden with nothing in its place has no surface.
+    pub fn surface(self) -> Option<Self> {
+        if self.is_visible() && (self.bounds().width > 8.0 || !self.role().is_field()) {
+            return Some(self);
+        }
+        let label = || self.labels().find(|label| label.is_visible());
+        let wrapper = || {
+            let wrapper = self.ancestors().take(3).find(|up| up.rect.is_big_enough_to_see())?;
+            let is_alone = wrapper.subtree().filter(|node| node.role().is_field()).count() <= 2;
+            (wrapper.is_visible() && wrapper.rect.height < 120.0 && is_alone).then_some(wrapper)
+        };
+        match self.role() {
+            role if role.is_toggle() && !self.is("aria-hidden", "true") => label().or_else(wrapper),
+            _ if self.is_input(&["file"]) => label(),
+            _ if self.style.hidden || self.is("aria-hidden", "true") => None,
+            // A transparent select lies over its stand-in; a clipped one has been replaced by it.
+            _ if self.tag == "select" => wrapper().filter(|_| self.bounds().width > 8.0),
+            Role::Combobox | Role::Slider => wrapper(),
+            _ if self.is_text_entry() && !self.is("tabindex", "-1") && self.bounds().height > 0.0 => {
+                wrapper().filter(|_| self.is_visible() || label().is_some() || self.tag == "textarea")
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_usable_field(self) -> bool {
+        self.role().is_field() && self.surface().is_some()
+    }
+
+    /// The box that a person takes for the field, with its chosen values and its arrow, and without its label.
+    pub fn widget_box(self) -> Self {
+        let is_alone_in = |outer: Self| {
+            let is_other = |node: Self| {
+                let is_field = node.is_usable_field() && !node.contains(self) && !self.contains(node);
+                let is_caption = node.tag == "label" || node.role() == Role::Heading;
+                (is_field && node.role() != Role::Listbox && !node.is_in_popup_of(outer))
+                    || (is_caption && !node.contains(self))
+            };
+            outer.tag != "label" && outer.rect.height <= 160.0 && !outer.subtree().any(is_other)
+        };
+        let mut widget = self;
+        for outer in self.ancestors().take(6) {
+            let is_drawn = widget.style.boxed && widget.is_visible() && widget.rect.width > 40.0;
+            if is_drawn || !is_alone_in(outer) {
+                break;
+            }
+            widget = outer;
+        }
+        widget
+    }
+
+    /// The form that it belongs to, or failing that the dialog.
+    pub fn form(self) -> Option<Self> {
+        let named = self.attribute("form").and_then(|id| self.by_id(id));
+        named.or_else(|| self.ancestors().find(|up| matches!(up.role(), Role::Form | Role::Search | Role::Dialog)))
+    }
+
+    pub fn submits_form(self) -> bool {
+        let is_default_button = self.tag == "button" && !self.is("type", "button") && !self.is("type", "reset");
+        (is_default_button || self.is_input(&["submit", "image"])) && self.form().is_some_and(|form| form.tag == "form")
+    }
+
+    /// Itself if it is a control, or else the control that it is part of.
+    pub fn control(self) -> Option<Self> {
+        self.lineage().find(|node| node.is_control() && node.role() != Role::Listbox)
+    }
+}

@@ -1,0 +1,5 @@
+//! Who picks the next action.
+
+mod script;
+
+pub use script::{Script, Source};

@@ -1,0 +1,173 @@
+//! Between the worker and the content scripts. The top frame's script runs the loop; it reaches other frames, the
+//! debugger and the screen only through the worker, and only while its epoch is the current one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Assignment, Contact, Grip, Run, Typing};
+use crate::guard::{Mark, Span, Witness};
+use crate::observation::{NodeId, Point, Rect, Snapshot};
+use crate::task::{Key, Text};
+
+#[derive(Serialize, Deserialize)]
+pub enum ToPage {
+    Lend { epoch: u32, run: Box<Run> },
+    ReadForm,
+    Frame(FrameCall),
+}
+
+/// `R` is the run, which the sender only borrows.
+#[derive(Serialize, Deserialize)]
+pub struct FromPage<R> {
+    pub epoch: u32,
+    pub call: PageCall<R>,
+}
+
+/// Each is answered with a `Result<_, Halt>`.
+#[derive(Serialize, Deserialize)]
+pub enum PageCall<R> {
+    /// Answers `News`.
+    News {
+        heard: u32,
+    },
+    Checkpoint(R),
+    /// Answers `Contact`. `frame` is where the input is meant to arrive.
+    Input {
+        frame: u32,
+        input: Input,
+    },
+    /// Answers a list of `FrameInfo`, parents first.
+    Frames,
+    /// Answers `FrameReply`.
+    Frame {
+        frame: u32,
+        call: FrameCall,
+    },
+    /// Answers `bool`.
+    Holds {
+        fields: Vec<NodeId>,
+        text: Text,
+    },
+    /// Answers the same texts, with these secrets' values turned into `{{name}}`.
+    Conceal {
+        secrets: Vec<String>,
+        texts: Vec<String>,
+    },
+    /// Answers `Capture`. Where one of `texts` shows a secret, and over all of `unread`, the saved image is masked.
+    Capture {
+        witness: Witness,
+        texts: Vec<(String, Rect)>,
+        unread: Vec<Rect>,
+    },
+    SwitchTab,
+    /// The loop cannot go on, for this reason.
+    Fail(String),
+}
+
+/// Points are in the top frame's viewport.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Input {
+    Move(Point),
+    Click {
+        at: Point,
+        count: u8,
+    },
+    /// The three parts of a drag.
+    Hold(Point),
+    Pull(Point),
+    Release(Point),
+    Press {
+        key: Key,
+        times: u32,
+    },
+    Type {
+        text: Text,
+        style: Typing,
+    },
+    Assign {
+        node: NodeId,
+        value: Assignment,
+    },
+    Choose {
+        at: Point,
+        file: String,
+    },
+    Goto(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FrameInfo {
+    pub id: u32,
+    pub parent: u32,
+    pub is_listed: bool,
+}
+
+/// What any frame does when asked. Points and boxes are in its own viewport.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum FrameCall {
+    Snapshot {
+        frame: u32,
+        selectors: Vec<String>,
+    },
+    Aim {
+        grip: Grip,
+        scroll: Scroll,
+    },
+    /// Where a frame's element draws its viewport.
+    Window(NodeId),
+    /// Whether the point hit-tests to the node.
+    Test {
+        node: NodeId,
+        at: Point,
+    },
+    Arm(Watchman),
+    Disarm,
+    Focus(Option<NodeId>),
+    Scroll {
+        node: NodeId,
+        by: Point,
+    },
+    Measure {
+        node: NodeId,
+        words: Vec<Span>,
+    },
+    /// What these fields really hold. Only the worker asks.
+    Values(Vec<NodeId>),
+    /// Input that the debugger cannot give. Only the worker asks, with any secret filled in.
+    Synthesize(Input),
+    SetFile {
+        node: NodeId,
+        file: File,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scroll {
+    Never,
+    IfNeeded,
+    /// For a screenshot: the whole of it, and no matter if the pointer passes through it.
+    ToShow,
+}
+
+/// What to check as the next input arrives.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Watchman {
+    Pointer(Grip),
+    Keys { within: Option<NodeId> },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub mime: String,
+    pub base64: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum FrameReply {
+    Snapshot(Box<Snapshot>),
+    Point(Point),
+    Rect(Rect),
+    Marks(Vec<Mark>),
+    Text(String),
+    Contact(Contact),
+}

@@ -1,0 +1,180 @@
+//! The one redactor: all that leaves a run for a result, a trace or a screenshot passes it.
+//!
+//! Text is compared by its letters and digits alone, so one search finds a secret however its punctuation was
+//! escaped or regrouped, and a long enough piece of a secret is found as well.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use crate::agent::Report;
+
+/// A secret with fewer letters and digits than this is found only as it is written.
+const SHORTEST_LOOSE: usize = 6;
+/// A piece of a secret this long gives too much of it away.
+const PIECE: usize = 10;
+
+#[derive(Default)]
+pub struct Redactor {
+    secrets: Vec<Pattern>,
+}
+
+struct Pattern {
+    name: String,
+    value: String,
+    /// The pieces of each spelling, by their length.
+    pieces: BTreeMap<usize, HashSet<Vec<char>>>,
+}
+
+impl Redactor {
+    pub fn new(secrets: &BTreeMap<String, String>) -> Self {
+        let pattern = |(name, value): (&String, &String)| {
+            let mut pieces: BTreeMap<usize, HashSet<Vec<char>>> = BTreeMap::new();
+            for spelling in spellings(value) {
+                let letters: Vec<char> =
+                    skeleton(&spelling.text, false).into_iter().map(|(letter, _)| letter).collect();
+                if letters.len() >= if spelling.is_encoded { 4 } else { SHORTEST_LOOSE } {
+                    let length = letters.len().min(if spelling.is_encoded { 2 * PIECE } else { PIECE });
+                    pieces.entry(length).or_default().extend(letters.windows(length).map(Vec::from));
+                }
+            }
+            Pattern { name: name.clone(), value: value.clone(), pieces }
+        };
+        Self { secrets: secrets.iter().filter(|(_, value)| !value.is_empty()).map(pattern).collect() }
+    }
+
+    /// Where secrets stand in the text, in order and without overlaps, each with its name.
+    pub fn find(&self, text: &str) -> Vec<(Range<usize>, &str)> {
+        let mut found = Vec::new();
+        let skeletons =
+            if self.secrets.is_empty() { vec![] } else { vec![skeleton(text, false), skeleton(text, true)] };
+        for secret in &self.secrets {
+            found.extend(
+                text.match_indices(&secret.value).map(|(start, value)| (start..start + value.len(), &*secret.name)),
+            );
+            for skeleton in &skeletons {
+                let letters: Vec<char> = skeleton.iter().map(|(letter, _)| *letter).collect();
+                for (length, pieces) in &secret.pieces {
+                    let starts = letters.windows(*length).enumerate().filter(|(_, window)| pieces.contains(*window));
+                    found.extend(starts.map(|(start, _)| {
+                        (skeleton[start].1.start..skeleton[start + length - 1].1.end, &*secret.name)
+                    }));
+                }
+            }
+        }
+        found.sort_by_key(|(range, _)| range.start);
+        found.dedup_by(|(later, _), (earlier, _)| {
+            let overlaps = later.start <= earlier.end;
+            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+            overlaps
+        });
+        found
+    }
+
+    pub fn redact(&self, text: &mut String) {
+        for (range, name) in self.find(text).into_iter().rev() {
+            text.replace_range(range, &format!("{{{{{name}}}}}"));
+        }
+    }
+
+    pub fn report(&self, mut report: Report) -> Report {
+        let trace =
+            report.trace.iter_mut().flat_map(|entry| [Some(&mut entry.target), entry.evidence.as_mut()]).flatten();
+        trace.chain(report.reason.as_mut()).chain(report.data.values_mut()).for_each(|text| self.redact(text));
+        report
+    }
+}
+
+struct Spelling {
+    text: String,
+    is_encoded: bool,
+}
+
+fn spellings(value: &str) -> Vec<Spelling> {
+    let bytes = value.as_bytes();
+    let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    let percent = url::form_urlencoded::byte_serialize(bytes).collect();
+    let unicode: String = value
+        .encode_utf16()
+        .map(|unit| if unit < 128 { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") })
+        .collect();
+    // Inside a longer message, base64 depends on where in a group of three bytes the secret begins.
+    let base64 =
+        (0..3.min(bytes.len())).map(|skip| STANDARD_NO_PAD.encode(&bytes[skip..skip + (bytes.len() - skip) / 3 * 3]));
+    let encoded = base64.chain([hex, STANDARD_NO_PAD.encode(bytes)]).map(|text| Spelling { text, is_encoded: true });
+    [value.into(), percent, unicode]
+        .into_iter()
+        .map(|text| Spelling { text, is_encoded: false })
+        .chain(encoded)
+        .collect()
+}
+
+/// The letters and digits in lower case, with where each stands. With `unescape`, `%2F` and `&amp;` are punctuation.
+fn skeleton(text: &str, unescape: bool) -> Vec<(char, Range<usize>)> {
+    let mut letters = Vec::new();
+    let mut skip_until = 0;
+    for (start, letter) in text.char_indices() {
+        let rest = &text.as_bytes()[start..];
+        match rest {
+            _ if start < skip_until => {}
+            [b'%', b'2', b'5', high, low, ..] if unescape && high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                skip_until = start + 5
+            }
+            [b'%', high, low, ..] if unescape && high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                skip_until = start + 3
+            }
+            [b'&', ..] if unescape => {
+                skip_until = start + rest.iter().take(8).position(|byte| *byte == b';').unwrap_or(0)
+            }
+            _ if letter.is_alphanumeric() => {
+                letters.push((letter.to_lowercase().next().unwrap_or(letter), start..start + letter.len_utf8()))
+            }
+            _ => {}
+        }
+    }
+    letters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn redacted(secret: &str, text: &str) -> String {
+        let mut text = text.to_string();
+        Redactor::new(&[("key".into(), secret.into())].into()).redact(&mut text);
+        text
+    }
+
+    #[test]
+    fn finds_a_secret_in_any_spelling() {
+        let secret = "wk7Hq2/+ Tn5&Rb8é";
+        let url: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+        let hex: String = secret.bytes().map(|byte| format!("{byte:02X}")).collect();
+        for spelling in
+            [secret, &secret.to_uppercase(), &url, &hex, "wk7Hq2/+ Tn5&amp;Rb8é", &STANDARD_NO_PAD.encode(secret)]
+        {
+            assert_eq!(redacted(secret, &format!("<{spelling}>")), "<{{key}}>", "{spelling}");
+        }
+    }
+
+    #[test]
+    fn finds_a_secret_inside_longer_base64() {
+        for user in ["a:", "ab:", "abc:"] {
+            let header = STANDARD_NO_PAD.encode(format!("{user}heron-gravel-58213;"));
+            assert!(redacted("heron-gravel-58213", &header).replace("{{key}}", "").len() <= 12, "{header}");
+        }
+    }
+
+    #[test]
+    fn finds_a_regrouped_secret_and_a_long_piece() {
+        assert_eq!(redacted("4000001234567899", "card 4000 0012 3456 7899."), "card {{key}}.");
+        assert_eq!(redacted("heron-gravel-58213", "begins heron-gravel…"), "begins {{key}}…");
+    }
+
+    #[test]
+    fn a_short_secret_is_found_only_as_written() {
+        assert_eq!(redacted("123", "pin 123, steps 1 2 3"), "pin {{key}}, steps 1 2 3");
+    }
+}

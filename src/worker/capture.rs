@@ -1,0 +1,123 @@
+//! The screenshot: of the run's own tab and no other, inspected here so that its pixels never enter a page's process.
+
+use std::cell::Cell;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::json;
+
+use super::chrome::{self, text};
+use super::{clients, debugger, session};
+use crate::agent::Capture;
+use crate::guard::{Image, ImageError, Witness, inspect_png};
+use crate::observation::Rect;
+use crate::protocol::client::{HostReply, HostRequest};
+use crate::services::Redactor;
+
+/// `captureVisibleTab` allows two calls a second.
+const QUOTA_GAP_MS: u64 = 550;
+const CAPTURE_MS: u32 = 10_000;
+const MASK: [u8; 3] = [40, 40, 40];
+/// What a run that the popup started gives as its screenshot's path; the popup gets the image itself.
+const IN_POPUP: &str = "popup";
+
+thread_local! {
+    static LAST_CAPTURE_AT: Cell<u64> = const { Cell::new(0) };
+    static TAB_SWITCHES: Cell<u32> = const { Cell::new(0) };
+}
+
+pub fn on_activated() {
+    TAB_SWITCHES.set(TAB_SWITCHES.get() + 1);
+}
+
+pub async fn capture(witness: &Witness, texts: &[(String, Rect)], unread: Vec<Rect>) -> Capture {
+    let png = match photograph().await.and_then(|base64| STANDARD.decode(base64).map_err(|error| error.to_string())) {
+        Ok(png) => png,
+        Err(cause) => return Capture::Failed(cause),
+    };
+    let inspection = inspect_png(&png, witness);
+    let masks =
+        [session::with(|session| secret_places(&session.redactor(), texts)).unwrap_or_default(), unread].concat();
+    let saved = match masked(png, &masks, witness.viewport) {
+        Ok(png) => save(STANDARD.encode(png)).await,
+        Err(cause) => Err(format!("its secrets could not be masked: {cause}")),
+    };
+    match (saved, inspection) {
+        (Ok(path), Ok(visual)) => Capture::Inspected { path, visual, cover: None },
+        (Ok(path), Err(cause)) => Capture::Uninspectable { path, reason: cause.to_string() },
+        (Err(cause), _) => Capture::Failed(cause),
+    }
+}
+
+/// A PNG, in base64.
+async fn photograph() -> Result<String, String> {
+    let (tab, is_attached) =
+        session::live(|session| (session.tab, session.is_attached())).ok_or("the run has ended")?;
+    let quota_wait = (LAST_CAPTURE_AT.get() + QUOTA_GAP_MS).saturating_sub(chrome::unix_ms());
+    if quota_wait == 0 || !is_attached {
+        chrome::sleep(quota_wait as u32).await;
+        match photograph_front_tab(tab).await {
+            Err(_) if is_attached => {}
+            outcome => return outcome,
+        }
+    }
+    let shot = debugger::send_within(
+        tab,
+        "Page.captureScreenshot",
+        json!({ "format": "png", "optimizeForSpeed": true }),
+        CAPTURE_MS,
+    )
+    .await?;
+    Ok(text(&shot["data"]).into())
+}
+
+/// `captureVisibleTab` takes whichever tab is in front, so its image is used only if ours was, before and after.
+async fn photograph_front_tab(tab: i32) -> Result<String, String> {
+    let in_front = || async {
+        let found = chrome::call("tabs.get", json!([tab])).await?;
+        if found["active"] == true {
+            Ok(found["windowId"].clone())
+        } else {
+            Err("its tab is not in front, and the debugger is not attached".to_string())
+        }
+    };
+    let switches = TAB_SWITCHES.get();
+    let window = in_front().await?;
+    LAST_CAPTURE_AT.set(chrome::unix_ms());
+    let url = chrome::call_within("tabs.captureVisibleTab", json!([window, { "format": "png" }]), CAPTURE_MS).await?;
+    if in_front().await? != window || TAB_SWITCHES.get() != switches {
+        return Err("another tab came to the front".into());
+    }
+    Ok(text(&url).split_once(',').unwrap_or_default().1.into())
+}
+
+/// The boxes of the texts that show a secret, or a part of one that runs across several.
+fn secret_places(redactor: &Redactor, texts: &[(String, Rect)]) -> Vec<Rect> {
+    let found = redactor.find(&texts.iter().map(|(text, _)| text.as_str()).collect::<String>());
+    let mut start = 0;
+    let shows_secret = |(text, _): &&(String, Rect)| {
+        start += text.len();
+        found.iter().any(|(range, _)| range.start < start && range.end > start - text.len())
+    };
+    texts.iter().filter(shows_secret).map(|(_, rect)| *rect).collect()
+}
+
+fn masked(png: Vec<u8>, masks: &[Rect], viewport: Rect) -> Result<Vec<u8>, ImageError> {
+    if masks.is_empty() {
+        return Ok(png);
+    }
+    let mut image = Image::decode(&png)?;
+    masks.iter().for_each(|mask| image.paint(*mask, viewport, MASK));
+    Ok(image.encode())
+}
+
+async fn save(png: String) -> Result<String, String> {
+    if session::with(|session| session.is_hosted) == Some(false) {
+        clients::keep_screenshot(format!("data:image/png;base64,{png}"));
+        return Ok(IN_POPUP.into());
+    }
+    match clients::ask_host(HostRequest::SaveScreenshot { png }).await? {
+        HostReply::Saved { path } => Ok(path),
+        _ => Err("the command line did not save it".into()),
+    }
+}

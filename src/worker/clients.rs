@@ -1,0 +1,141 @@
+//! The popup and the CLI: who may connect, what they ask, and what the CLI is asked in turn.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use futures_channel::oneshot;
+use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
+
+use super::chrome::{self, text};
+use super::{lifecycle, scripts, session};
+use crate::agent::Status;
+use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
+
+/// After a restart of the worker, the CLI's port is back within moments.
+const RECONNECT_MS: u32 = 5000;
+const SCREENSHOT_KEY: &str = "screenshot";
+
+#[derive(Default)]
+struct Clients {
+    /// Each port, and whether it is the CLI's.
+    ports: BTreeMap<u32, bool>,
+    waiting: BTreeMap<u32, oneshot::Sender<HostReply>>,
+    screenshot: Option<String>,
+}
+
+thread_local! {
+    static CLIENTS: RefCell<Clients> = RefCell::default();
+}
+
+fn port_id(port: &Value) -> u32 {
+    port.as_u64().unwrap_or_default() as u32
+}
+
+fn post(port: u32, message: &WorkerMessage) {
+    chrome::post(port, &serde_json::to_string(message).unwrap_or_default());
+}
+
+/// A content script shares the extension's id but has its page's origin, so that is what is checked.
+pub fn connected(port: &Value, details: &Value) {
+    if details["senderOrigin"] == details["ownOrigin"] {
+        CLIENTS.with_borrow_mut(|clients| clients.ports.insert(port_id(port), details["name"] == HOST_PORT));
+        post(port_id(port), &run_message(session::with(|session| session.view())));
+    }
+}
+
+pub fn disconnected(port: &Value) {
+    CLIENTS.with_borrow_mut(|clients| {
+        if clients.ports.remove(&port_id(port)) == Some(true) {
+            clients.waiting.clear();
+        }
+    });
+}
+
+pub fn keep_screenshot(data_url: String) {
+    chrome::tell("storage.session.set", json!([{ SCREENSHOT_KEY: data_url }]));
+    CLIENTS.with_borrow_mut(|clients| clients.screenshot = Some(data_url));
+}
+
+pub async fn load_screenshot() {
+    let stored = chrome::call("storage.session.get", json!([SCREENSHOT_KEY])).await.unwrap_or_default();
+    CLIENTS.with_borrow_mut(|clients| clients.screenshot = stored[SCREENSHOT_KEY].as_str().map(String::from));
+}
+
+fn run_message(mut view: Option<RunView>) -> WorkerMessage {
+    if let Some(view) = view.as_mut().filter(|_| session::with(|session| session.is_hosted) == Some(false)) {
+        let is_due = view.phase == Phase::Finished && view.report.screenshot.is_some();
+        view.report.screenshot = is_due.then(|| CLIENTS.with_borrow(|clients| clients.screenshot.clone())).flatten();
+    }
+    WorkerMessage::Run { run: view.map(Box::new) }
+}
+
+pub fn show(view: Option<RunView>) {
+    let message = run_message(view);
+    CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
+}
+
+pub fn received(port: &Value, message: &Value) {
+    let port = port_id(port);
+    let Some(is_host) = CLIENTS.with_borrow(|clients| clients.ports.get(&port).copied()) else { return };
+    let message = serde_json::from_value(message.clone()).map_err(|error| error.to_string());
+    spawn_local(async move {
+        match async { serve(message?, is_host).await }.await {
+            Ok(Some(reply)) => post(port, &reply),
+            Ok(None) => {}
+            Err(reason) => post(port, &WorkerMessage::Refused { reason }),
+        }
+    });
+}
+
+async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMessage>, String> {
+    match message {
+        ClientMessage::Start(start) => lifecycle::start(start, is_host).await?,
+        ClientMessage::Pause => lifecycle::set_paused(true),
+        ClientMessage::Resume => lifecycle::set_paused(false),
+        ClientMessage::Stop => lifecycle::end(Status::Cancelled, "the user stopped the run".into()),
+        ClientMessage::Dismiss if session::live(|_| ()).is_some() => {}
+        ClientMessage::Dismiss => {
+            session::replace(None);
+            chrome::tell("storage.session.clear", json!([]));
+            lifecycle::announce();
+        }
+        ClientMessage::ReadForm { tab } => {
+            lifecycle::workable_url(tab).await?;
+            let frame = chrome::call("webNavigation.getFrame", json!([{ "tabId": tab, "frameId": 0 }])).await?;
+            let form = scripts::send(tab, text(&frame["documentId"]), &json!("ReadForm"), RECONNECT_MS).await;
+            return Ok(Some(WorkerMessage::Form(
+                form.map_err(|cause| format!("Surefoot cannot read this page: {cause}"))?,
+            )));
+        }
+        ClientMessage::CheckTask { task, tab } => {
+            let (task, _) = lifecycle::read_task(&task, Some(tab)).await?;
+            return Ok(Some(WorkerMessage::Needs { files: task.files(), secrets: task.secrets.into_keys().collect() }));
+        }
+        ClientMessage::Reply { id, reply } => {
+            if let Some(waiting) = CLIENTS.with_borrow_mut(|clients| clients.waiting.remove(&id)).filter(|_| is_host) {
+                let _ = waiting.send(reply);
+            }
+        }
+    }
+    Ok(None)
+}
+
+pub async fn ask_host(request: HostRequest) -> Result<HostReply, String> {
+    const GONE: &str = "the command line has gone";
+    let host =
+        || CLIENTS.with_borrow(|clients| clients.ports.iter().find(|(_, is_host)| **is_host).map(|(port, _)| *port));
+    let began_at = chrome::unix_ms();
+    while host().is_none() && chrome::unix_ms() - began_at < u64::from(RECONNECT_MS) {
+        chrome::sleep(20).await;
+    }
+    // At random, so that the answer to a stopped worker's question is not taken for the answer to this one.
+    let id = (js_sys::Math::random() * 1e9) as u32;
+    let (sender, reply) = oneshot::channel();
+    CLIENTS.with_borrow_mut(|clients| clients.waiting.insert(id, sender));
+    post(host().ok_or(GONE)?, &WorkerMessage::Request { id, request });
+    match reply.await.map_err(|_| GONE)? {
+        HostReply::Failed { reason } => Err(reason),
+        reply => Ok(reply),
+    }
+}

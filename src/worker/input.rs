@@ -1,0 +1,200 @@
+//! Trusted input through the debugger. This is the only place where a secret's name becomes its value.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use futures_channel::oneshot;
+use serde_json::{Value, json};
+
+use super::chrome::{self, text};
+use super::{debugger, page, session};
+use crate::agent::{Assignment, Contact, Happening, Typing};
+use crate::observation::Point;
+use crate::protocol::page::{File, FrameCall, FrameReply, Input};
+use crate::task::{Key, Text, origin_of};
+
+/// How long after its click a button may take to open the file chooser.
+const CHOOSER_MS: u32 = 3000;
+/// Runs on the input that opened a chooser, which may be in no document. An extension cannot hand the page a path.
+const SET_FILE: &str = "function (name, type, base64) {
+  const data = new DataTransfer();
+  data.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
+  this.files = data.files;
+  for (const kind of ['input', 'change']) this.dispatchEvent(new Event(kind, { bubbles: true }));
+}";
+
+thread_local! {
+    /// Too large for `storage.session`, so a worker that was stopped has lost them, and says so.
+    static FILES: RefCell<BTreeMap<String, String>> = RefCell::default();
+    static CHOOSER: RefCell<Option<oneshot::Sender<(Value, Value)>>> = const { RefCell::new(None) };
+}
+
+pub fn keep_files(files: BTreeMap<String, String>) {
+    FILES.set(files);
+}
+
+fn file(path: &str) -> Result<File, String> {
+    let base64 = FILES
+        .with_borrow(|files| files.get(path).cloned())
+        .ok_or(format!("the file \"{path}\" is no longer at hand"))?;
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    Ok(File { name: name.into(), mime: mime_guess::from_path(name).first_raw().unwrap_or_default().into(), base64 })
+}
+
+pub fn reveal(text: &Text) -> String {
+    text.reveal(|name| session::with(|session| session.secrets.get(name).cloned()).flatten().unwrap_or_default())
+}
+
+pub async fn give(frame: u32, input: Input) -> Contact {
+    let is_idle = matches!(input, Input::Move(_));
+    let Some((tab, is_attached)) = session::live(|session| (session.tab, session.is_attached())) else {
+        return Contact::Missed;
+    };
+    if !is_idle {
+        // Saved first: after a restart, an action without this mark is taken never to have been sent.
+        session::live(|session| session.note(Happening::Input));
+        if let Err(cause) = session::save().await {
+            return Contact::Refused(format!("the run could not be saved: {cause}"));
+        }
+    }
+    let plain = |text: &Text| Text::from(&*reveal(text));
+    let by_script = match input {
+        Input::Goto(url) => return goto(tab, &url).await.err().map_or(Contact::Made, Contact::Refused),
+        Input::Assign { node, value: Assignment::File(path) } => match file(&path) {
+            Ok(file) => FrameCall::SetFile { node, file },
+            Err(cause) => return Contact::Refused(cause),
+        },
+        Input::Assign { node, value: Assignment::Value(text) } => {
+            FrameCall::Synthesize(Input::Assign { node, value: Assignment::Value(plain(&text)) })
+        }
+        Input::Type { text, style } if style == Typing::Paste || !is_attached => {
+            FrameCall::Synthesize(Input::Type { text: plain(&text), style })
+        }
+        other if !is_attached || matches!(other, Input::Assign { .. }) => FrameCall::Synthesize(other),
+        Input::Choose { at, file } => {
+            return choose(tab, at, &file).await.err().map_or(Contact::Made, Contact::Refused);
+        }
+        trusted => return dispatch(tab, trusted).await.map_or(Contact::Unconfirmed, |()| Contact::Made),
+    };
+    match page::ask_frame(frame, by_script, 0).await {
+        Ok(FrameReply::Contact(contact)) => contact,
+        _ => Contact::Unconfirmed,
+    }
+}
+
+async fn goto(tab: i32, address: &str) -> Result<(), String> {
+    let here = chrome::call("tabs.get", json!([tab])).await?;
+    let url = url::Url::parse(text(&here["url"]))
+        .and_then(|base| base.join(address))
+        .map_err(|_| format!("\"{address}\" is not an address"))?;
+    let is_listed = origin_of(url.as_str())
+        .is_some_and(|origin| session::live(|session| session.run.task().lists_origin(&origin)) == Some(true));
+    if !is_listed {
+        return Err(format!("{url} is not on an origin that the task lists"));
+    }
+    chrome::call("tabs.update", json!([tab, { "url": url.as_str() }])).await.map(drop)
+}
+
+async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
+    let mouse = |kind: &str, at: Point, button: &str, is_held: bool, count: u8| {
+        let event = json!({ "type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(is_held), "clickCount": count, "force": if is_held { 0.5 } else { 0.0 } });
+        debugger::send(tab, "Input.dispatchMouseEvent", event)
+    };
+    match input {
+        Input::Move(at) => drop(mouse("mouseMoved", at, "none", false, 0).await?),
+        Input::Pull(at) => drop(mouse("mouseMoved", at, "left", true, 0).await?),
+        Input::Hold(at) => drop(mouse("mousePressed", at, "left", true, 1).await?),
+        Input::Release(at) => drop(mouse("mouseReleased", at, "left", false, 1).await?),
+        Input::Click { at, count } => {
+            for number in 1..=count {
+                // Both are sent before either is awaited, which leaves a re-render the least room between them.
+                let (press, release) = (
+                    mouse("mousePressed", at, "left", true, number),
+                    mouse("mouseReleased", at, "left", false, number),
+                );
+                press.await?;
+                release.await?;
+            }
+        }
+        Input::Press { key, times } => {
+            for _ in 0..times {
+                press(tab, &key).await?;
+            }
+        }
+        Input::Type { text, style: Typing::Keys } => {
+            for letter in reveal(&text).chars() {
+                match letter {
+                    // A one-line field has no place for these, and as keys they would leave or submit it.
+                    '\n' | '\r' | '\t' => press(tab, &Key::typing(' ')).await?,
+                    _ if letter.len_utf16() > 1 || letter.is_control() => insert(tab, &letter.to_string()).await?,
+                    _ => press(tab, &Key::typing(letter)).await?,
+                }
+            }
+        }
+        Input::Type { text, .. } => insert(tab, &reveal(&text)).await?,
+        Input::Assign { .. } | Input::Choose { .. } | Input::Goto(_) => {}
+    }
+    Ok(())
+}
+
+async fn insert(tab: i32, text: &str) -> Result<(), String> {
+    debugger::send(tab, "Input.insertText", json!({ "text": text })).await.map(drop)
+}
+
+async fn press(tab: i32, key: &Key) -> Result<(), String> {
+    let (code, key_code) = key.codes();
+    let is_select_all = key.name == "a" && (key.control || key.meta);
+    // On a Mac, Control+a moves the caret, and editors listen for Command.
+    let is_mac = is_select_all && chrome::call("runtime.getPlatformInfo", json!([])).await?["os"] == "mac";
+    let held = [key.alt, key.control && !is_mac, key.meta || is_mac, key.shift];
+    let modifiers: u8 = held.iter().enumerate().map(|(bit, is_down)| u8::from(*is_down) << bit).sum();
+    let event = |kind: &str, text: Option<&str>, commands: &[&str]| {
+        let event = json!({ "type": kind, "key": key.name, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers, "text": text.unwrap_or_default(), "commands": commands });
+        debugger::send(tab, "Input.dispatchKeyEvent", event)
+    };
+    let down = event(
+        if key.text().is_some() { "keyDown" } else { "rawKeyDown" },
+        key.text(),
+        if is_select_all { &["selectAll"] } else { &[] },
+    );
+    down.await?;
+    event("keyUp", None, &[]).await.map(drop)
+}
+
+pub fn chooser_opened(source: &Value, params: &Value) {
+    if let Some(waiting) = CHOOSER.take() {
+        let _ = waiting.send((source.clone(), params["backendNodeId"].clone()));
+    }
+}
+
+async fn choose(tab: i32, at: Point, path: &str) -> Result<(), String> {
+    let File { name, mime, base64 } = file(path)?;
+    let (sender, mut opened) = oneshot::channel();
+    CHOOSER.set(Some(sender));
+    intercept_choosers(tab, true).await;
+    let mut chooser = None;
+    if dispatch(tab, Input::Click { at, count: 1 }).await.is_ok() {
+        let began_at = chrome::unix_ms();
+        while chooser.is_none() && chrome::unix_ms() - began_at < u64::from(CHOOSER_MS) {
+            chrome::sleep(10).await;
+            chooser = opened.try_recv().ok().flatten();
+        }
+    }
+    intercept_choosers(tab, false).await;
+    let (source, node) = chooser.ok_or("the click opened no file chooser")?;
+    let input = debugger::send_to(&source, "DOM.resolveNode", json!({ "backendNodeId": node })).await?;
+    let arguments = [name, mime, base64].map(|value| json!({ "value": value }));
+    let call =
+        json!({ "objectId": input["object"]["objectId"], "functionDeclaration": SET_FILE, "arguments": arguments });
+    debugger::send_to(&source, "Runtime.callFunctionOn", call).await.map(drop)
+}
+
+async fn intercept_choosers(tab: i32, enabled: bool) {
+    let children =
+        session::live(|session| session.tabs.get(&tab).map(|tab| tab.children.clone())).flatten().unwrap_or_default();
+    for source in
+        children.iter().map(|child| json!({ "tabId": tab, "sessionId": child })).chain([json!({ "tabId": tab })])
+    {
+        let _ = debugger::send_to(&source, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled })).await;
+    }
+}

@@ -1,0 +1,188 @@
+//! A run's start and end, and the deadlines that hold when no loop is there to keep them.
+
+use serde_json::json;
+use wasm_bindgen_futures::spawn_local;
+
+use super::session::{self, Session, Standing, Tab};
+use super::{chrome, clients, debugger, input, network, tabs};
+use crate::agent::{DriverKind, Run, Status};
+use crate::protocol::client::{Phase, Start};
+use crate::task::{Task, origin_of};
+
+/// The least time that a page gets to load, or to answer, whatever the patience.
+const SILENCE_MS: u32 = 30_000;
+/// An error page gets this long to be left again, by Back or by the browser's own retry.
+const ERROR_PAGE_MS: u32 = 3000;
+
+pub async fn wake() {
+    session::load().await;
+    clients::load_screenshot().await;
+    let is_running = session::live(|session| session.heard_at = session.now()).is_some();
+    chrome::listen(is_running);
+    if is_running {
+        // The document may have changed, unseen, just as the worker was stopped.
+        spawn_local(tabs::resume_if_moved());
+    }
+}
+
+/// The address of a tab, if Surefoot can work there.
+pub async fn workable_url(tab: i32) -> Result<String, String> {
+    let found = chrome::call("tabs.get", json!([tab])).await.map_err(|_| "That tab has been closed.")?;
+    let url = chrome::text(&found["url"]);
+    let is_store = ["https://chromewebstore.google.com", "https://chrome.google.com/webstore"]
+        .iter()
+        .any(|store| url.starts_with(store));
+    match origin_of(url) {
+        Some(_) if !is_store => Ok(url.into()),
+        _ => Err("The browser does not let extensions work on this page. Open a website and try again.".into()),
+    }
+}
+
+/// The task, and whether it says where to start.
+pub async fn read_task(json: &str, tab: Option<i32>) -> Result<(Task, bool), String> {
+    match (Task::parse(json, None), tab) {
+        (Ok(task), _) => Ok((task, true)),
+        (Err(error), Some(tab)) if error.is_missing_url() => {
+            Ok((Task::parse(json, Some(&workable_url(tab).await?)).map_err(|error| error.to_string())?, false))
+        }
+        (Err(error), _) => Err(error.to_string()),
+    }
+}
+
+pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
+    let (task, has_url) = read_task(&start.task, start.tab).await?;
+    if let Some(name) = task.secrets.keys().find(|name| start.secrets.get(*name).is_none_or(String::is_empty)) {
+        return Err(format!("The secret \"{name}\" has no value."));
+    }
+    if let Some(file) = task.files().iter().find(|file| !start.files.contains_key(*file)) {
+        return Err(format!("The file \"{file}\" was not given."));
+    }
+    if session::live(|_| ()).is_some() {
+        return Err("Another run is under way. Stop it first.".into());
+    }
+    let url = task.url.clone();
+    let mut session = Session::new(Run::new(task, DriverKind::Browser), start.secrets, is_hosted);
+    (session.force_wasm2js, session.force_synthetic) = (start.force_wasm2js, start.force_synthetic);
+    let has_ended = session.run.has_ended();
+    session::replace(Some(session));
+    input::keep_files(start.files);
+    if has_ended {
+        finish();
+    } else if let Err(reason) = open(start.tab, has_url.then_some(url)).await {
+        end(Status::Error, reason);
+    }
+    Ok(())
+}
+
+async fn open(tab: Option<i32>, url: Option<String>) -> Result<(), String> {
+    chrome::listen(true);
+    let tab = match tab {
+        Some(tab) => tab,
+        None => chrome::tab_id(&chrome::call("tabs.create", json!([{ "url": "about:blank" }])).await?["id"]),
+    };
+    session::live(|session| {
+        session.tab = tab;
+        session.tabs.insert(tab, Tab::default());
+    });
+    announce();
+    debugger::attach(tab).await;
+    session::save().await?;
+    match url {
+        Some(url) => drop(chrome::call("tabs.update", json!([tab, { "url": url }])).await?),
+        None => tabs::enter(tab).await,
+    }
+    Ok(())
+}
+
+pub fn set_paused(is_paused: bool) {
+    session::live(|session| session.set_paused(is_paused));
+    drop(session::save());
+    announce();
+}
+
+/// Ends the run from outside the loop, as of its last checkpoint and all that has happened since.
+pub fn end(status: Status, reason: String) {
+    session::live(|session| {
+        session.run.hear(session.news(0));
+        session.run.stop(status, reason)
+    });
+    finish();
+}
+
+/// The same for a run whose page is gone or of no use, where a refusal by the server is the better reason.
+fn strand(status: Status, reason: String) {
+    session::live(|session| {
+        session.run.hear(session.news(0));
+        session.run.strand(status, reason);
+    });
+    finish();
+}
+
+pub fn finish() {
+    let tabs = session::live(|session| {
+        session.phase = Phase::Finished;
+        session.epoch += 1;
+        session.happenings.clear();
+        std::mem::take(&mut session.tabs)
+    });
+    let Some(tabs) = tabs else { return };
+    chrome::listen(false);
+    input::keep_files(Default::default());
+    for (tab, _) in tabs.iter().filter(|(_, tab)| tab.is_attached) {
+        chrome::tell("debugger.detach", json!([{ "tabId": tab }]));
+    }
+    drop(session::save());
+    announce();
+}
+
+/// Tells the clients, and the toolbar's icon, how the run stands.
+pub fn announce() {
+    let view = session::with(|session| session.view());
+    let (text, color) = match view.as_ref().map(|view| (view.phase, view.report.status)) {
+        None => ("", "#000000"),
+        Some((Phase::Running, _)) => ("…", "#2563eb"),
+        Some((Phase::Paused, _)) => ("II", "#64748b"),
+        Some((_, Status::Complete)) => ("✓", "#15803d"),
+        Some(_) => ("!", "#b91c1c"),
+    };
+    chrome::tell("action.setBadgeText", json!([{ "text": text }]));
+    chrome::tell("action.setBadgeBackgroundColor", json!([{ "color": color }]));
+    clients::show(view);
+}
+
+pub fn tick() {
+    network::give_up_on_unread_bodies();
+    let overdue = session::live(|session| {
+        let (silent_ms, patience) = (session.now() - session.heard_at, session.run.task().patience_ms);
+        let is_navigating = session.news(u32::MAX).navigating;
+        let limit = match &session.standing {
+            Standing::Adrift(..) if is_navigating => patience.max(SILENCE_MS),
+            Standing::Adrift(Status::Error, _) if session.run.report().trace.is_empty() => 0,
+            Standing::Adrift(Status::Error, _) => ERROR_PAGE_MS.min(patience),
+            Standing::Adrift(..) => patience,
+            _ => patience.max(SILENCE_MS),
+        };
+        (session.phase == Phase::Running && silent_ms > limit).then(|| session.standing.clone())
+    });
+    match overdue.flatten() {
+        None => {}
+        Some(Standing::Adrift(status, reason)) => strand(status, reason),
+        Some(Standing::Starting) => strand(Status::Error, "the page did not load in time".into()),
+        Some(Standing::Lent(_)) => unwedge(),
+    }
+}
+
+/// A page that no longer answers gets one reload, where that loses no input and sends nothing again.
+fn unwedge() {
+    let reload = session::live(|session| {
+        let may_reload = session.run.may_reload() && !std::mem::replace(&mut session.has_reloaded, true);
+        may_reload.then(|| {
+            session.stand(Standing::Starting);
+            (session.tab, session.url.clone())
+        })
+    });
+    match reload.flatten() {
+        Some((tab, url)) => spawn_local(tabs::reopen(tab, url)),
+        None => end(Status::Stalled, "the page has stopped responding".into()),
+    }
+}

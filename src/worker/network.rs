@@ -1,0 +1,160 @@
+//! The network log: from the debugger, which also sees sockets and service workers, or else from `webRequest`.
+
+use serde_json::{Value, json};
+use url::Url;
+use wasm_bindgen_futures::spawn_local;
+
+use super::chrome::{tab_id, text};
+use super::debugger;
+use super::session::{self, OpenRequest, Session};
+use crate::agent::Happening;
+use crate::guard::{Answer, Channel, Request};
+
+/// A body that the page never reads never finishes loading.
+const BODY_MS: u32 = 1000;
+
+fn site(url: &Url) -> Option<&str> {
+    url.domain().and_then(psl::domain_str).or(url.host_str())
+}
+
+fn sent(tab: i32, id: String, channel: Channel, method: &str, url: &str, body: &str) {
+    let Some(url) = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss")) else {
+        return;
+    };
+    let is_write = session::live(|session| {
+        let mut listed = session.run.task().origins.iter().filter_map(|origin| Url::parse(origin).ok());
+        let request =
+            Request::new(id.clone(), channel, method, &url, body, listed.any(|origin| site(&origin) == site(&url)));
+        if request.expects_answer() {
+            let (is_document, is_graphql_write) =
+                (channel == Channel::Document, request.is_graphql && request.is_write);
+            session.open_requests.insert(id, OpenRequest { tab, is_document, is_graphql_write, status: None });
+        }
+        let is_write = request.is_write;
+        session.note(Happening::Sent(request));
+        is_write
+    });
+    if is_write == Some(true) {
+        drop(session::save());
+    }
+}
+
+fn answered(id: &str, answer: Answer) {
+    let was_open = session::live(|session| {
+        session.open_requests.remove(id)?;
+        session.note(Happening::Answered { id: id.into(), answer });
+        Some(())
+    });
+    if was_open.flatten().is_some() {
+        drop(session::save());
+    }
+}
+
+fn failed(id: &str, error: &str) {
+    answered(id, if error == "net::ERR_ABORTED" { Answer::Abandoned } else { Answer::Dropped(error.into()) });
+}
+
+fn status_of(value: &Value) -> u16 {
+    value.as_u64().unwrap_or_default() as u16
+}
+
+pub fn on_debugger_event(source: &Value, event: &str, params: &Value) {
+    let (tab, id) = (tab_id(&source["tabId"]), text(&params["requestId"]));
+    match event {
+        "requestWillBeSent" => {
+            if let Some(redirect) = params.get("redirectResponse") {
+                answered(id, Answer::Status(status_of(&redirect["status"])));
+            }
+            let request = &params["request"];
+            let is_top = || {
+                session::live(|session| session.tabs.get(&tab).is_some_and(|tab| params["frameId"] == tab.top_frame))
+                    == Some(true)
+            };
+            let channel = match text(&params["type"]) {
+                "Document" if request["method"] != "GET" || is_top() => Channel::Document,
+                "Document" | "Script" | "Stylesheet" => Channel::Asset,
+                "XHR" | "Fetch" => Channel::Fetch,
+                "Ping" => Channel::Beacon,
+                _ => return,
+            };
+            sent(tab, id.into(), channel, text(&request["method"]), text(&request["url"]), text(&request["postData"]));
+        }
+        "responseReceived" => {
+            let status = status_of(&params["response"]["status"]);
+            let awaits_body = session::live(|session| {
+                let now = session.now();
+                let open = session.open_requests.get_mut(id).filter(|open| open.is_graphql_write && status < 400)?;
+                open.status = Some((status, now));
+                Some(())
+            });
+            if awaits_body.flatten().is_none() {
+                answered(id, Answer::Status(status));
+            }
+        }
+        "loadingFinished" => {
+            if let Some((status, _)) = session::live(|session| session.open_requests.get(id)?.status).flatten() {
+                let (id, body) =
+                    (id.to_string(), debugger::send_to(source, "Network.getResponseBody", json!({ "requestId": id })));
+                spawn_local(async move {
+                    answered(&id, Answer::of_graphql(status, text(&body.await.unwrap_or_default()["body"])))
+                });
+            }
+        }
+        "loadingFailed" => failed(id, text(&params["errorText"])),
+        "webSocketFrameSent" => {
+            let payload = text(&params["response"]["payloadData"]);
+            sent(tab, id.into(), Channel::Socket, "SEND", "ws://socket.invalid/socket", payload);
+        }
+        _ => {}
+    }
+}
+
+/// For tabs with no debugger, and for a new tab's first page, which is asked for before the debugger can attach.
+pub fn on_web_request(event: &str, details: &Value) {
+    let (tab, id) = (tab_id(&details["tabId"]), format!("web-{}", text(&details["requestId"])));
+    match event {
+        "onBeforeRequest" => {
+            let is_top = details["type"] == "main_frame";
+            let is_unseen = session::live(|session| {
+                session.tabs.get(&tab).is_some_and(|tab| !tab.is_attached || (tab.is_opening && is_top))
+            });
+            let channel = match text(&details["type"]) {
+                _ if is_unseen != Some(true) => return,
+                "main_frame" => Channel::Document,
+                "sub_frame" if details["method"] != "GET" => Channel::Document,
+                "sub_frame" | "script" | "stylesheet" => Channel::Asset,
+                "xmlhttprequest" => Channel::Fetch,
+                "ping" => Channel::Beacon,
+                _ => return,
+            };
+            sent(tab, id, channel, text(&details["method"]), text(&details["url"]), "");
+        }
+        "onErrorOccurred" => failed(&id, text(&details["error"])),
+        _ => answered(&id, Answer::Status(status_of(&details["statusCode"]))),
+    }
+}
+
+pub fn give_up_on_unread_bodies() {
+    let overdue = session::live(|session| {
+        let is_overdue = |(id, open): (&String, &OpenRequest)| {
+            open.status.filter(|(_, at)| session.now() - at > BODY_MS).map(|(status, _)| (id.clone(), status))
+        };
+        session.open_requests.iter().filter_map(is_overdue).collect::<Vec<_>>()
+    });
+    for (id, status) in overdue.unwrap_or_default() {
+        answered(&id, Answer::Status(status));
+    }
+}
+
+/// A document that is gone hears no more answers.
+pub fn abandon_requests(session: &mut Session, tab: i32) {
+    let is_closed = !session.tabs.contains_key(&tab);
+    let lost: Vec<_> =
+        session.open_requests.extract_if(.., |_, open| open.tab == tab && (is_closed || !open.is_document)).collect();
+    for (id, open) in lost {
+        session.note(Happening::Answered {
+            id,
+            answer: open.status.map_or(Answer::Abandoned, |(status, _)| Answer::Status(status)),
+        });
+    }
+}

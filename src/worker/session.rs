@@ -1,0 +1,182 @@
+//! All that the worker knows of the current or last run.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::chrome;
+use crate::agent::{Happened, Happening, News, Report, Run, Status};
+use crate::protocol::client::{Phase, RunView};
+use crate::services::Redactor;
+
+const KEY: &str = "session";
+
+#[derive(Serialize, Deserialize)]
+pub struct Session {
+    /// As of its last checkpoint.
+    pub run: Run,
+    pub secrets: BTreeMap<String, String>,
+    /// Started by the CLI, which keeps its journal and its screenshot.
+    pub is_hosted: bool,
+    pub force_wasm2js: bool,
+    pub force_synthetic: bool,
+    pub phase: Phase,
+    /// Goes up whenever the run is taken from a document. Calls under an older one are refused.
+    pub epoch: u32,
+    /// The tab that the run is in, and all its tabs.
+    pub tab: i32,
+    pub tabs: BTreeMap<i32, Tab>,
+    pub url: String,
+    pub standing: Standing,
+    /// When the standing last changed, or the loop last called.
+    pub heard_at: u32,
+    pub has_reloaded: bool,
+    /// Since the last checkpoint.
+    pub happenings: Vec<Happened>,
+    last_number: u32,
+    /// The requests with no answer yet.
+    pub open_requests: BTreeMap<String, OpenRequest>,
+    /// The names of the downloads under way.
+    pub downloads: BTreeMap<String, String>,
+    /// The clock's zero, which a pause moves forward.
+    started_at: u64,
+    paused_at: Option<u64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tab {
+    pub is_attached: bool,
+    /// The debugger's id for its top frame.
+    pub top_frame: String,
+    /// The debugger's sessions with its cross-site frames and workers.
+    pub children: Vec<String>,
+    pub is_navigating: bool,
+    /// Opened by the run's action, and still without a page.
+    pub is_opening: bool,
+    pub is_listed: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Standing {
+    Starting,
+    /// The document with this id has the run.
+    Lent(String),
+    /// The tab shows a page where the run cannot go on. If it stays there, the run ends like this.
+    Adrift(Status, String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct OpenRequest {
+    pub tab: i32,
+    pub is_document: bool,
+    pub is_graphql_write: bool,
+    /// For GraphQL, whose body is still to be read: the status, and when it came.
+    pub status: Option<(u16, u32)>,
+}
+
+thread_local! {
+    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+}
+
+pub fn with<T>(work: impl FnOnce(&mut Session) -> T) -> Option<T> {
+    SESSION.with_borrow_mut(|session| session.as_mut().map(work))
+}
+
+/// The same, unless the run has finished.
+pub fn live<T>(work: impl FnOnce(&mut Session) -> T) -> Option<T> {
+    with(|session| (session.phase != Phase::Finished).then(|| work(session))).flatten()
+}
+
+pub fn replace(session: Option<Session>) {
+    SESSION.set(session);
+}
+
+pub async fn load() {
+    let stored = chrome::call("storage.session.get", json!([KEY])).await.unwrap_or_default();
+    replace(serde_json::from_str(chrome::text(&stored[KEY])).ok());
+}
+
+/// The write begins at once. Only a checkpoint needs to await it.
+pub fn save() -> impl Future<Output = Result<serde_json::Value, String>> {
+    let json = with(|session| serde_json::to_string(session).unwrap_or_default());
+    chrome::call("storage.session.set", json!([{ KEY: json }]))
+}
+
+impl Session {
+    pub fn new(run: Run, secrets: BTreeMap<String, String>, is_hosted: bool) -> Self {
+        Self {
+            url: run.task().url.clone(),
+            run,
+            secrets,
+            is_hosted,
+            force_wasm2js: false,
+            force_synthetic: false,
+            phase: Phase::Running,
+            // No loop of an earlier run may find its epoch current again.
+            epoch: (js_sys::Math::random() * 1e9) as u32,
+            tab: -1,
+            tabs: BTreeMap::new(),
+            standing: Standing::Starting,
+            heard_at: 0,
+            has_reloaded: false,
+            happenings: Vec::new(),
+            last_number: 0,
+            open_requests: BTreeMap::new(),
+            downloads: BTreeMap::new(),
+            started_at: chrome::unix_ms(),
+            paused_at: None,
+        }
+    }
+
+    pub fn now(&self) -> u32 {
+        self.paused_at.unwrap_or_else(chrome::unix_ms).saturating_sub(self.started_at) as u32
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.started_at += self.paused_at.take().map_or(0, |since| chrome::unix_ms() - since);
+        self.paused_at = is_paused.then(chrome::unix_ms);
+        self.phase = if is_paused { Phase::Paused } else { Phase::Running };
+    }
+
+    /// Takes the run from whichever document has it.
+    pub fn stand(&mut self, standing: Standing) {
+        self.epoch += 1;
+        (self.standing, self.heard_at) = (standing, self.now());
+    }
+
+    pub fn note(&mut self, what: Happening) {
+        self.last_number += 1;
+        self.happenings.push(Happened { number: self.last_number, at: self.now(), what });
+    }
+
+    pub fn news(&self, heard: u32) -> News {
+        let is_pending = |(id, tab): (&i32, &Tab)| tab.is_navigating && (*id == self.tab || tab.is_opening);
+        News {
+            now: self.now(),
+            unix_ms: chrome::unix_ms(),
+            happenings: self.happenings.iter().filter(|happened| happened.number > heard).cloned().collect(),
+            navigating: self.tabs.iter().any(is_pending),
+            tabs: self.tabs.values().filter(|tab| tab.is_listed).count() as u32,
+        }
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.tabs.get(&self.tab).is_some_and(|tab| tab.is_attached)
+    }
+
+    pub fn redactor(&self) -> Redactor {
+        Redactor::new(&self.secrets)
+    }
+
+    pub fn report(&self) -> Report {
+        self.redactor().report(self.run.report())
+    }
+
+    pub fn view(&self) -> RunView {
+        let mut url = self.url.clone();
+        self.redactor().redact(&mut url);
+        RunView { phase: self.phase, tab: self.tab, url, report: self.report() }
+    }
+}
