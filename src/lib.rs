@@ -4,6 +4,7 @@ pub mod agent;
 #[cfg(feature = "content-script")]
 mod content_script;
 pub mod guard;
+pub mod learn;
 pub mod observation;
 pub mod plan;
 pub mod protocol;

@@ -50,8 +50,10 @@ fn with_watcher<T>(work: impl FnOnce(&mut Watcher) -> T) -> Option<T> {
 
 impl Watcher {
     fn start() -> Self {
-        let on_mutations = Closure::new(|records: Array| with_watcher(|watcher| watcher.note(&records)).unwrap_or_default());
-        let on_input = Closure::new(|event: Event| with_watcher(|watcher| watcher.event = Some(event)).unwrap_or_default());
+        let on_mutations =
+            Closure::new(|records: Array| with_watcher(|watcher| watcher.note(&records)).unwrap_or_default());
+        let on_input =
+            Closure::new(|event: Event| with_watcher(|watcher| watcher.event = Some(event)).unwrap_or_default());
         for name in INPUT_EVENTS {
             let _ =
                 dom::window().add_event_listener_with_callback_and_bool(name, on_input.as_ref().unchecked_ref(), true);
@@ -132,6 +134,7 @@ pub fn forget_reactions() {
 /// Returns when the DOM has changed since the last look, or after `ms`.
 pub async fn changed_or(ms: u32) {
     if with_watcher(|watcher| watcher.has_changed) != Some(true) {
-        dom::sleep_or(ms, |resolve| with_watcher(|watcher| watcher.wake = Some(resolve.clone())).unwrap_or_default()).await;
+        dom::sleep_or(ms, |resolve| with_watcher(|watcher| watcher.wake = Some(resolve.clone())).unwrap_or_default())
+            .await;
     }
 }

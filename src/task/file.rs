@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
-use super::{Action, Click, Color, Consent, Expect, Key, Risk, Secret, Step, Task, Value, origin_of, placeholders};
+use super::step_file::{StepFile, ValueFile};
+use super::{Action, Click, Color, Consent, Expect, Risk, Secret, Step, Task, origin_of, placeholders};
 
 pub const MAX_TASK_BYTES: usize = 4 << 20;
 const DEFAULT_BUDGET: u32 = 100;
@@ -84,106 +84,6 @@ impl<'de> Deserialize<'de> for Fields {
             }
         }
         deserializer.deserialize_map(Unique)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Json", into = "Json")]
-struct ValueFile(Value);
-
-impl TryFrom<Json> for ValueFile {
-    type Error = &'static str;
-
-    fn try_from(json: Json) -> Result<Self, Self::Error> {
-        let text = |json| match json {
-            Json::String(text) => Ok(text),
-            Json::Number(number) => Ok(number.to_string()),
-            _ => Err("a value is text, a number, true, false or a list of texts"),
-        };
-        Ok(Self(match json {
-            Json::Bool(flag) => Value::Flag(flag),
-            Json::Array(items) => Value::List(items.into_iter().map(text).collect::<Result<_, _>>()?),
-            other => Value::Text(text(other)?),
-        }))
-    }
-}
-
-impl From<ValueFile> for Json {
-    fn from(ValueFile(value): ValueFile) -> Self {
-        match value {
-            Value::Text(text) => text.into(),
-            Value::Flag(flag) => flag.into(),
-            Value::List(items) => items.into(),
-        }
-    }
-}
-
-/// A step as a file writes it: one verb and its options.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a step, such as {\"click\": \"Save\"}")]
-pub struct StepFile {
-    fill: Option<String>,
-    click: Option<String>,
-    hover: Option<String>,
-    press: Option<String>,
-    goto: Option<String>,
-    drag: Option<String>,
-    upload: Option<String>,
-    read: Option<String>,
-    value: Option<ValueFile>,
-    count: Option<u8>,
-    until: Option<String>,
-    confirm: Option<bool>,
-    to: Option<String>,
-    file: Option<String>,
-    #[serde(rename = "as")]
-    key: Option<String>,
-    #[serde(rename = "in")]
-    within: Option<String>,
-}
-
-impl TryFrom<StepFile> for Step {
-    type Error = String;
-
-    fn try_from(mut file: StepFile) -> Result<Self, String> {
-        let needs = |verb: &str, key: &str| format!("\"{verb}\" needs \"{key}\"");
-        let action = if let Some(label) = file.fill.take() {
-            Action::Fill { label, value: file.value.take().ok_or(needs("fill", "value"))?.0 }
-        } else if let Some(name) = file.click.take() {
-            let count = file.count.take().unwrap_or(1);
-            if !(1..=3).contains(&count) {
-                return Err("\"count\" is 1, 2 (a double click) or 3; to click again, repeat the step".into());
-            }
-            let (until, confirm) = (file.until.take(), file.confirm.take().unwrap_or(false));
-            Action::Click(Click { name, count, until, confirm, submits: false })
-        } else if let Some(name) = file.hover.take() {
-            Action::Hover { name }
-        } else if let Some(key) = file.press.take() {
-            if placeholders(&key).next().is_none() && Key::parse(&key).is_none() {
-                return Err(format!("\"{key}\" is not a key; keys are like Enter, ArrowDown or Control+a"));
-            }
-            Action::Press { key, confirm: file.confirm.take().unwrap_or(false) }
-        } else if let Some(url) = file.goto.take() {
-            Action::Goto { url }
-        } else if let Some(name) = file.drag.take() {
-            Action::Drag { name, to: file.to.take().ok_or(needs("drag", "to"))? }
-        } else if let Some(label) = file.upload.take() {
-            Action::Upload { label, file: file.file.take().ok_or(needs("upload", "file"))? }
-        } else if let Some(label) = file.read.take() {
-            Action::Read { label, key: file.key.take().ok_or(needs("read", "as"))? }
-        } else {
-            return Err("a step needs one of fill, click, hover, press, goto, drag, upload and read".into());
-        };
-        let step = Self { action, within: file.within.take() };
-        if let Ok(Json::Object(left)) = serde_json::to_value(file)
-            && let Some((key, _)) = left.iter().find(|(_, value)| !value.is_null())
-        {
-            return Err(format!("\"{key}\" does not go with \"{}\"", step.verb()));
-        }
-        if step.subject().is_empty() || step.within.as_deref().is_some_and(|text| text.trim().is_empty()) {
-            return Err(format!("\"{}\" has an empty name", step.verb()));
-        }
-        Ok(step)
     }
 }
 
@@ -312,7 +212,8 @@ fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a s
     known.min_by_key(|candidate| strsim::damerau_levenshtein(&word.to_lowercase(), candidate))
 }
 
-fn read_json<T: DeserializeOwned>(json: &str) -> Result<T, TaskError> {
+/// Reads JSON, and explains a fault by its place and cause.
+pub fn read_json<T: DeserializeOwned>(json: &str) -> Result<T, TaskError> {
     let mut reader = serde_json::Deserializer::from_str(json.trim_start_matches('\u{feff}'));
     let explain = |path: String, error: serde_json::Error| {
         let position = format!("line {} column {}", error.line(), error.column());

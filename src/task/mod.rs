@@ -4,13 +4,14 @@ mod file;
 mod key;
 mod policy;
 mod step;
+pub mod step_file;
 mod template;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{MAX_TASK_BYTES, StepFile, TaskError};
+pub use file::{MAX_TASK_BYTES, TaskError, read_json};
 pub use key::Key;
 pub use policy::{Consent, Risk, origin_of};
 pub use step::{Action, Click, Step, Value};
@@ -39,9 +40,11 @@ pub struct Task {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Secret {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub env: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub origins: Vec<String>,
 }
 
