@@ -3,6 +3,7 @@
 pub mod agent;
 #[cfg(feature = "content-script")]
 mod content_script;
+pub mod fixture;
 pub mod guard;
 pub mod learn;
 pub mod observation;
