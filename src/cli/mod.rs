@@ -9,6 +9,7 @@ mod progress;
 mod run;
 mod run_folder;
 mod session;
+mod simulate;
 
 use std::process::ExitCode;
 

@@ -70,6 +70,10 @@ impl Progress {
     }
 }
 
+pub fn warn(text: &str) {
+    say(&paint().yellow().apply_to(text).to_string());
+}
+
 pub fn complain(error: &anyhow::Error) {
     say(&format!("{} {}", paint().red().bold().apply_to("error:"), printable(&format!("{error:#}"))));
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use surefoot::agent::{DriverKind, Report, Status};
+use surefoot::fixture::Site;
 
 use super::browser::{BrowserOptions, Launcher};
 use super::interrupt::Interrupts;
@@ -15,6 +16,7 @@ use super::output::Output;
 use super::progress::{self, Progress};
 use super::run_folder::RunFolder;
 use super::session::Session;
+use super::simulate::{self, simulate};
 
 #[derive(Args)]
 pub struct Options {
@@ -37,26 +39,36 @@ pub struct Options {
 enum Driver {
     /// Chromium or Chrome, with the extension
     Browser,
+    /// A simulated page made from the task, which proves nothing about the site
+    Fixture,
 }
 
 /// A driver that has what it needs, and has not started.
 enum Ready {
     Browser(Launcher),
+    Fixture(Site),
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
     let job = Job::load(&options.task)?;
     let driver = match options.driver {
         Driver::Browser => Ready::Browser(Launcher::new(options.browser, job.secret_variables())?),
+        Driver::Fixture => {
+            Ready::Fixture(Site::for_task(&job.task).with_context(|| options.task.display().to_string())?)
+        }
     };
     let memory = options.memory.open()?;
     let output = Output::open(options.output.as_deref(), &options.task)?;
     let mut folder = memory.new_run()?;
     let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
 
+    if matches!(driver, Ready::Fixture(_)) {
+        progress::warn(simulate::WARNING);
+    }
     let mut progress = Progress::start(&job.task.url);
     let report = match driver {
         Ready::Browser(launcher) => in_browser(&launcher, job, &mut folder, &mut progress, &mut interrupts).await,
+        Ready::Fixture(site) => simulate(site, job.task, &folder),
     };
     progress.finish(&report, folder.path());
 

@@ -48,6 +48,10 @@ impl RunFolder {
         self.path.join("downloads")
     }
 
+    pub fn screenshot(&self) -> PathBuf {
+        self.path.join(SCREENSHOT)
+    }
+
     /// Appends the entries that have got their verdict since the last call.
     pub fn log(&mut self, trace: &[TraceEntry]) -> Result<()> {
         for TraceEntry { step, action, target, result, ts, .. } in trace.iter().skip(self.logged) {
@@ -66,7 +70,7 @@ impl RunFolder {
 
     pub fn save_screenshot(&self, png: &[u8]) -> Result<PathBuf> {
         self.replace(SCREENSHOT, png, false).with_context(|| self.cannot_write(SCREENSHOT))?;
-        Ok(self.path.join(SCREENSHOT))
+        Ok(self.screenshot())
     }
 
     pub fn finish(mut self, report: &Report) -> Result<()> {
