@@ -259,7 +259,8 @@ impl Run {
         let page = Rc::new(look.page);
         let is_prompted = page.parsing
             || visit.stirred_at > 0 && now <= visit.stirred_at + 250
-            || now <= self.traffic.answered_at + 100;
+            || now <= self.traffic.answered_at + 100
+            || now == visit.acted_at;
         visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
         match self.decide(&page) {
             Ok(never) => match never {},

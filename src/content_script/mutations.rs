@@ -127,6 +127,10 @@ pub fn observe(tree: &Node) {
     with_watcher(|watcher| watcher.observer.observe_with_options(tree, &options));
 }
 
+pub fn has_reacted() -> bool {
+    with_watcher(|watcher| !watcher.reactions.is_empty()) == Some(true)
+}
+
 pub fn forget_reactions() {
     with_watcher(|watcher| watcher.reactions.clear());
 }

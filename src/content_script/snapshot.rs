@@ -156,7 +156,7 @@ impl Walk<'_> {
         let root = dom::shadow_root(&element, &node.tag);
         let is_leaf = is_field || node.window.is_some();
         let is_shut = node.tag == "details" && !node.has("open");
-        let looks_like_field = is_field || node.has("aria-haspopup") || node.is("role", "combobox");
+        let looks_like_field = is_field || node.editable || node.has("aria-haspopup") || node.is("role", "combobox");
         let assigned = (node.tag == "slot")
             .then(|| element.unchecked_ref::<HtmlSlotElement>().assigned_nodes())
             .filter(|nodes| nodes.length() > 0);

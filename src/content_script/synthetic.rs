@@ -146,7 +146,10 @@ pub fn focus(element: Option<Element>) {
 
 fn assign(node: NodeId, value: Assignment) -> Option<Contact> {
     let element = registry::resolve_element(node)?;
-    focus(Some(element.clone()));
+    // A select that is out of the tab order belongs to a pop-up, which would close if its field lost the focus.
+    if element.get_attribute("tabindex").as_deref() != Some("-1") {
+        focus(Some(element.clone()));
+    }
     match value {
         // In this isolated world the setter is the browser's own, not a framework's, so the change is noticed.
         Assignment::Value(text) => dom::properties(&element).set_value(&text.to_string()),

@@ -61,9 +61,10 @@ pub fn disarm() -> Contact {
     }
     match (post.duty, post.contact) {
         (Watchman::Keys { .. }, contact) => contact.unwrap_or(Contact::Made),
-        // A re-render between press and release loses the click, if its like stands in its place.
+        // A re-render between press and release loses the click, unless it was the press that caused it.
         (Watchman::Pointer(grip), Some(Contact::Made))
             if !post.has_clicked
+                && !mutations::has_reacted()
                 && post.pressed.is_some_and(|node| !node.is_connected())
                 && registry::resolve(grip.node).is_some() =>
         {

@@ -130,10 +130,9 @@ fn measure(node: NodeRef, aspect: Aspect) -> Option<u64> {
         .then(|| hash(["aria-label", "alt", "src", "type"].map(|name| node.attribute(name)))),
         Aspect::Look => {
             let lasts = |name: &&str| !Words::Transient.occur_in_words(&words_of(name));
-            let mut look = node
-                .style
-                .content
-                .map_or(0, |content| hash(((node.rect.x - content.x) as i32, (node.rect.y - content.y) as i32)));
+            let offset =
+                node.style.content.map(|content| ((node.rect.x - content.x) as i32, (node.rect.y - content.y) as i32));
+            let mut look = hash(offset.unwrap_or_default());
             for (name, value) in &node.attributes {
                 let part = match name.as_str() {
                     "class" => value.split_whitespace().filter(lasts).map(hash).fold(0, u64::wrapping_add),

@@ -201,6 +201,13 @@ fn widget_after(text: NodeRef) -> Option<NodeRef> {
             }
             plain_texts += usize::from(!later.text().is_empty());
         }
+        // What the label's own wrapper holds is its widget, though it was not understood; the next one is not.
+        if wrapper
+            .later_siblings()
+            .any(|later| later.subtree().any(|node| node.role().is_field() && !node.style.hidden))
+        {
+            return None;
+        }
         // A floating label comes after its field, and a placeholder lies inside it.
         let parent = wrapper.parent()?;
         let mut earlier = parent.subtree().filter(|node| node.is_usable_field() && node.index < text.index);
@@ -214,11 +221,29 @@ fn widget_after(text: NodeRef) -> Option<NodeRef> {
     None
 }
 
+/// A lone button is taken for a select only if it looks like one: a fill must never press "Save".
+fn is_command(node: NodeRef) -> bool {
+    let mut buttons = node.subtree().filter(|part| part.role() == Role::Button && part.is_visible());
+    let Some(button) = buttons.next().filter(|_| buttons.next().is_none()) else { return false };
+    let has_arrow = || {
+        let is_icon = |part: NodeRef| {
+            part != button && !part.is_text() && part.text().is_empty() && part.rect.x > button.rect.centre().x
+        };
+        format!("{}{}", button.text(), button.glyph()).contains(['▾', '▼', '⌄', '∨', '˅', '⏷', '▿', '📅'])
+            || button.subtree().any(is_icon)
+    };
+    // An anchor for a list that is not drawn yet.
+    let hides_list = || button != node && node.style.position == super::Position::Relative;
+    let is_picker = Words::Choose.occur_in(&button.clues()) || has_arrow() || hides_list();
+    !button.has("aria-haspopup") && !button.has("aria-expanded") && (Words::are_risky(button.folded()) || !is_picker)
+}
+
 /// The widget for `text` in the sibling `later`: `None` to look further, `Some(None)` if it belongs to another label.
 fn widget_in<'a>(later: NodeRef<'a>, text: NodeRef<'a>) -> Option<Option<NodeRef<'a>>> {
     let fields = later.subtree().filter(|node| node.is_usable_field());
     let Some(first) = fields.clone().next() else {
-        let is_button = later.subtree().any(|node| node.submits_form() || node.role() == Role::Link);
+        let is_button =
+            later.subtree().any(|node| node.submits_form() || node.role() == Role::Link) || is_command(later);
         let widget = Field::of(later).filter(|_| !is_button && !later.is_text())?;
         return Some(Some(widget.node).filter(|node| is_near(text, *node)));
     };

@@ -126,7 +126,7 @@ fn can_be(node: NodeRef, wanted: Wanted) -> bool {
         Wanted::Pointable => {
             let is_icon = || node.invites_click() && node.text().is_empty();
             let is_picture =
-                || (node.has("title") || node.has("alt") || node.has("aria-label")) && node.text().is_empty();
+                || (node.has("title") || node.has("alt") || node.has("aria-label")) && node.text().chars().count() <= 2;
             (role.is_control() && role != Role::Listbox) || is_icon() || is_picture()
         }
         Wanted::File => role == Role::Button,
@@ -169,9 +169,8 @@ fn rate_control(node: NodeRef, key: &str, wanted: Wanted) -> Option<Match> {
 
 fn may_match_in_part(node: NodeRef, name: &str, key: &str) -> bool {
     let rest = name.replacen(key, " ", 1);
-    let is_risky = [Words::Pay, Words::Delete, Words::Send].iter().any(|words| words.occur_in(name))
-        || node.is("data-dangerous", "true")
-        || (node.role() == Role::Button && has_price(name));
+    let is_risky =
+        Words::are_risky(name) || node.is("data-dangerous", "true") || (node.role() == Role::Button && has_price(name));
     is_amount(&rest) || !(is_risky || Words::Negation.occur_in(&rest))
 }
 

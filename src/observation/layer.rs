@@ -1,6 +1,6 @@
 //! Layers: the parts of a page that float above the rest.
 
-use super::{NodeRef, Observation, Position, Role, Words};
+use super::{NodeRef, Observation, Position, Role, Words, words_of};
 
 impl<'a> NodeRef<'a> {
     /// Taken out of the page's flow, so that it can lie over other things.
@@ -33,7 +33,15 @@ impl<'a> NodeRef<'a> {
     }
 
     pub fn talks_of_cookies(self) -> bool {
-        Words::Cookies.occur_in(self.folded())
+        let is_named_so = |node: Self| {
+            ["id", "class"]
+                .iter()
+                .filter_map(|name| node.facts().attribute(name))
+                .any(|value| Words::Cookies.occur_in_words(&words_of(value)))
+        };
+        // A long dialog may mention cookies in passing; a banner begins with them.
+        let opening = &self.folded()[..self.folded().floor_char_boundary(1200)];
+        Words::Cookies.occur_in(opening) || self.subtree().take(4).any(is_named_so)
     }
 
     /// A consent banner or a promotion: something that the site wants, and the task does not.

@@ -112,6 +112,13 @@ impl Observation {
     }
 
     fn close(&mut self, index: usize, end: usize) {
+        // A custom element that only wraps a real control is not one too.
+        let is_guessed = self.derived[index].role.is_control()
+            && self.nodes[index].tag.contains('-')
+            && !self.nodes[index].has("role");
+        if is_guessed && self.derived[index + 1..end].iter().any(|inner| inner.role.is_control()) {
+            self.derived[index].role = Role::Generic;
+        }
         let derived = &mut self.derived[index];
         (derived.end, derived.text.end, derived.folded.end) = (end, self.text.len(), self.folded.len());
         // A wrapper with no box of its own is seen through what it holds.

@@ -131,8 +131,14 @@ fn implied(node: &Node) -> Role {
         "th" if node.is("scope", "row") => Role::RowHeader,
         "th" => Role::ColumnHeader,
         "tr" => Role::Row,
-        _ => Role::Generic,
+        tag => of_custom_element(tag).filter(|_| node.has("tabindex")).unwrap_or_default(),
     }
+}
+
+/// A custom element may set its role through `ElementInternals`, which no script outside can read. Its name tells.
+fn of_custom_element(tag: &str) -> Option<Role> {
+    let role = Role::parse(tag.rsplit_once('-')?.1)?;
+    (role.is_toggle() || matches!(role, Role::Button | Role::Option | Role::Tab)).then_some(role)
 }
 
 fn of_input(node: &Node) -> Role {

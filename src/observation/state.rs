@@ -59,12 +59,21 @@ impl<'a> NodeRef<'a> {
             (wrapper.is_visible() && wrapper.rect.height < 120.0 && is_alone).then_some(wrapper)
         };
         match self.role() {
-            role if role.is_toggle() && !self.is("aria-hidden", "true") => label().or_else(wrapper),
+            role if role.is_toggle() && !self.is("aria-hidden", "true") => {
+                let is_drawn_control = |up: &Self| {
+                    up.rect.width < 96.0 && !self.labels().any(|label| up.contains(label) || label.contains(*up))
+                };
+                wrapper().filter(is_drawn_control).or_else(label).or_else(wrapper)
+            }
             _ if self.is_input(&["file"]) => label(),
             _ if self.style.hidden || self.is("aria-hidden", "true") => None,
             // A transparent select lies over its stand-in; a clipped one has been replaced by it.
             _ if self.tag == "select" => wrapper().filter(|_| self.bounds().width > 8.0),
             Role::Combobox | Role::Slider => wrapper(),
+            // The parts of an empty date are transparent until it has the focus.
+            Role::Spinbutton if self.editable && self.bounds().is_big_enough_to_see() => {
+                self.ancestors().take(4).any(|up| up.role() == Role::Group && up.is_visible()).then_some(self)
+            }
             _ if self.is_text_entry() && !self.is("tabindex", "-1") && self.bounds().height > 0.0 => {
                 wrapper().filter(|_| self.is_visible() || label().is_some() || self.tag == "textarea")
             }

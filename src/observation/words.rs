@@ -20,7 +20,7 @@ lists! {
     Pay, Delete, Send, Negation, CountUnit, Clear, SearchOrSignIn,
     Cookies, Reject, Accept, Everything, Settings, SaveChoices, Necessary, ClosingAccepts,
     Offer, Terms, Close, CloseIcon, Decline, Refusal, Perk, Acknowledge,
-    Loading, NoResults, Suggesting,
+    Loading, NoResults, Suggesting, Choose,
     On, Off, Disabled, Transient,
     Next, Previous, Year, Month, Day, Calendar, MonthNames, Increase, Decrease, Remove, IconNoise, Icon,
     Analytics, MaybeAnalytics,
@@ -48,6 +48,11 @@ impl Words {
     /// The same for a list of single words and the output of [`super::words_of`], and quicker.
     pub fn occur_in_words(self, words: &str) -> bool {
         words.split(' ').any(|word| self.phrases().contains(&word))
+    }
+
+    /// Whether a name speaks of paying, deleting or sending.
+    pub fn are_risky(folded: &str) -> bool {
+        [Self::Pay, Self::Delete, Self::Send].iter().any(|words| words.occur_in(folded))
     }
 
     pub fn begin(self, folded: &str) -> bool {

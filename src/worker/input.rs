@@ -23,6 +23,13 @@ const SET_FILE: &str = "function (name, type, base64) {
   for (const kind of ['input', 'change']) this.dispatchEvent(new Event(kind, { bubbles: true }));
 }";
 
+/// An input that is in no document can be collected as garbage before the debugger gets hold of it.
+const KEEP_INPUTS: &str = "for (const name of ['click', 'showPicker']) {
+  const inputs = HTMLInputElement.prototype, original = inputs[name], kept = [];
+  inputs[name] = function () { kept.push(this); return original.call(this); };
+  setTimeout(() => { inputs[name] = original; kept.length = 0; }, 5000);
+}";
+
 thread_local! {
     /// Too large for `storage.session`, so a worker that was stopped has lost them, and says so.
     static FILES: RefCell<BTreeMap<String, String>> = RefCell::default();
@@ -195,6 +202,10 @@ async fn intercept_choosers(tab: i32, enabled: bool) {
     for source in
         children.iter().map(|child| json!({ "tabId": tab, "sessionId": child })).chain([json!({ "tabId": tab })])
     {
-        let _ = debugger::send_to(&source, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled })).await;
+        let interception =
+            debugger::send_to(&source, "Page.setInterceptFileChooserDialog", json!({ "enabled": enabled }));
+        if interception.await.is_ok() && enabled {
+            let _ = debugger::send_to(&source, "Runtime.evaluate", json!({ "expression": KEEP_INPUTS })).await;
+        }
     }
 }

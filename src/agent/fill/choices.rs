@@ -55,6 +55,13 @@ fn labels(members: &[NodeRef]) -> Vec<Vec<String>> {
 /// Which members are chosen. Where none says so, it is those whose look sets them apart from the last or the most.
 fn ticks(members: &[NodeRef]) -> Vec<bool> {
     let stated: Vec<bool> = members.iter().map(|member| is_on(*member)).collect();
+    // On a custom element, `checked` may be only how it began; then what it draws is the truth.
+    let drawn: Vec<bool> = members.iter().map(|member| member.children().any(NodeRef::is_ticked)).collect();
+    if members.iter().all(|member| member.tag.contains('-') && member.declared_tick().is_none())
+        && drawn.contains(&true)
+    {
+        return drawn;
+    }
     if stated.contains(&true)
         || members.iter().any(|member| member.subtree().take(12).any(|part| part.declared_tick().is_some()))
     {

@@ -172,6 +172,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
     }
     if !is_open && !can_type {
         // A list of dates, or nothing that can be worked.
+        hand.has_opened = true;
         return super::dropdown::fill(hand).await;
     }
     let typed = date.format(pattern.as_deref().unwrap_or("yyyy-mm-dd"));

@@ -28,8 +28,8 @@ pub fn holds(field: &Field, wanted: &str) -> bool {
     if wanted.is_empty() {
         return pieces.is_empty();
     }
-    let key = label_key(wanted);
-    pieces.iter().chain([&pieces.join(" ")]).any(|piece| label_key(piece) == key) && multiselect::chips(field).len() < 2
+    // With other text beside it, the value could be one of several choices on show, and not the chosen one.
+    label_key(&pieces.join(" ")) == label_key(wanted)
 }
 
 /// A chosen option may be shown with more than was asked for, such as its code.
@@ -42,7 +42,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     if wanted.is_empty() {
         return multiselect::fill(hand).await;
     }
-    let page = hand.page.clone();
+    let page = hand.job.page.clone();
     let field = hand.require(&page)?;
     let (before, shown_before) = (Before::of(&page), field.pieces());
     let Some(label) = choose(hand, &before, &wanted).await? else { return Ok(()) };
@@ -98,7 +98,7 @@ pub async fn open(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
     hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
     let page = hand.page.clone();
     let field = hand.require(&page)?;
-    if !offered(&field, before).is_empty() {
+    if !offered(&field, before).is_empty() || std::mem::take(&mut hand.has_opened) {
         return Ok(());
     }
     hand.click(field.node).await?;
@@ -164,7 +164,7 @@ async fn type_query(hand: &mut Hand<'_, impl Driver>, before: &Before, query: &s
     }
     let text = if query == hand.job.want.to_string() { hand.job.want.text() } else { query.into() };
     // In a field of chips, select-all and Backspace would take the chips too.
-    let is_empty = entry.value.as_deref().is_none_or(str::is_empty);
+    let is_empty = entry.held_text().is_empty();
     hand.replace(&text, Typing::Keys, is_empty, entry.id).await?;
     Ok(Some(entry.id))
 }

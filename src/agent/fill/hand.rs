@@ -34,11 +34,13 @@ pub struct Hand<'a, D> {
     pub now: u32,
     /// When the youngest open request of this fill was sent.
     open_request: Option<u32>,
+    /// The field has been clicked to open it. A second click would close it, or press a button twice.
+    pub has_opened: bool,
 }
 
 impl<'a, D: Driver> Hand<'a, D> {
     pub fn new(job: &'a Job, driver: &'a mut D) -> Self {
-        Self { job, driver, page: job.page.clone(), now: job.now, open_request: None }
+        Self { job, driver, page: job.page.clone(), now: job.now, open_request: None, has_opened: false }
     }
 
     /// The field in `page`: the same element, or the one that has taken its place.

@@ -141,6 +141,7 @@ fn family(field: &Field, want: &Want) -> Family {
         (Shape::Choices, ..) => Family::Choices,
         (_, role, _) if role.is_toggle() => Family::Choices,
         (_, Role::Slider, _) => Family::Slider,
+        (Shape::Custom, ..) if is_number && slider::bare_thumb(node).is_some() => Family::Slider,
         _ if matches!(want, Want::List(_)) => Family::Multiselect,
         _ if node.editable || node.tag == "textarea" && node.role() != Role::Combobox => Family::Editor,
         _ if node.accepts_typing() && (node.has("list") || !dropdown::declares_list(node)) => Family::Text,

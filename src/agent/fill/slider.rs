@@ -2,18 +2,45 @@
 
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use crate::agent::{Driver, Gesture, Grip};
-use crate::observation::{Field, NodeRef, Point, numbers_in};
+use crate::observation::{Field, NodeRef, Point, Shape, numbers_in};
 
 /// More presses than this are worth a try of the page keys.
 const MANY_STEPS: f64 = 30.0;
 const MOST_STEPS: f64 = 400.0;
+const MOST_DRAGS: usize = 11;
+
+/// With no role, a slider is a long thin track with one small handle placed along it.
+pub fn bare_thumb(widget: NodeRef) -> Option<NodeRef> {
+    let is_thumb = |part: &NodeRef| {
+        let is_on_track = |track: NodeRef| track.rect.width > 80.0 && track.rect.height <= 32.0;
+        part.floats()
+            && part.is_visible()
+            && (8.0..=48.0).contains(&part.rect.width)
+            && part.parent().is_some_and(is_on_track)
+    };
+    let mut thumbs =
+        widget.subtree().take(20).filter(is_thumb).filter(|part| part.has("style") || part.has("tabindex"));
+    thumbs.next().filter(|_| thumbs.next().is_none() && !widget.text().chars().any(char::is_alphabetic))
+}
+
+fn thumb_of<'a>(field: &Field<'a>) -> NodeRef<'a> {
+    bare_thumb(field.node).filter(|_| field.shape == Shape::Custom).unwrap_or(field.node)
+}
 
 pub fn value_of(field: &Field) -> Option<f64> {
     let node = field.node;
-    let lone_number = || match numbers_in(&node.held_text())[..] {
+    let number_in = |text: &str| match numbers_in(&text.replace(',', ""))[..] {
         [only] => Some(only as f64),
         _ => None,
     };
+    // A bare slider shows its value in a caption just above it, or beside it.
+    let in_caption = || {
+        let texts = node.ancestors().nth(1)?.texts().filter(|text| text.bounds().distance(node.bounds()) < 60.0);
+        let numbers =
+            texts.filter_map(|text| Some((text.bounds().distance(node.bounds()) as u32, number_in(text.text())?)));
+        numbers.min_by_key(|(distance, _)| *distance).map(|(_, number)| number)
+    };
+    let lone_number = || number_in(&node.held_text()).or_else(|| in_caption().filter(|_| thumb_of(field) != node));
     node.value
         .as_deref()
         .and_then(|value| value.trim().parse().ok())
@@ -37,7 +64,7 @@ pub fn wanted_number(hand: &Hand<'_, impl Driver>, control: NodeRef) -> Done<f64
 
 pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let page = hand.page.clone();
-    let thumb = hand.require(&page)?.node;
+    let thumb = thumb_of(&hand.require(&page)?);
     let wanted = wanted_number(hand, thumb)?;
     if !by_keys(hand, wanted, ["ArrowLeft", "ArrowRight"]).await?
         && !by_keys(hand, wanted, ["ArrowDown", "ArrowUp"]).await?
@@ -49,7 +76,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
 
 /// Steps towards the value with a pair of keys, down and up. Says whether they move it at all.
 pub async fn by_keys(hand: &mut Hand<'_, impl Driver>, wanted: f64, arrows: [&str; 2]) -> Done<bool> {
-    let control = hand.require(&hand.page)?.node.id;
+    let control = thumb_of(&hand.require(&hand.page)?).id;
     hand.perform(Gesture::Focus(control)).await?;
     if !hand.look().await?.get(control).is_some_and(|node| node.focused) {
         return Ok(false);
@@ -81,30 +108,30 @@ async fn nudge(hand: &mut Hand<'_, impl Driver>, wanted: f64, keys: [&str; 2], t
         return Ok(Some(1.0));
     }
     let is_up = from.is_none_or(|from| from < wanted);
-    let control = hand.require(&hand.page)?.node.id;
+    let control = thumb_of(&hand.require(&hand.page)?).id;
     hand.press(keys[usize::from(is_up)], times, control).await?;
     hand.until_field(REACTION_MS / 2, |field| value_of(field) != from).await?;
     let moved = current(hand).map(|to| (to - from.unwrap_or(to - 1.0)) * if is_up { 1.0 } else { -1.0 });
     Ok(moved.filter(|moved| *moved > 0.0))
 }
 
+/// Drags to where the value should be, then halves the stretch that is left, for tracks that state no range.
 async fn by_pointer(hand: &mut Hand<'_, impl Driver>, wanted: f64) -> Done {
-    let mut correction = 0.0;
-    for _ in 0..4 {
+    let (mut low, mut high) = (0.0, 1.0);
+    for attempt in 0..MOST_DRAGS {
         let page = hand.page.clone();
-        let thumb = hand.require(&page)?.node;
-        let (least, most) =
-            (thumb.number("aria-valuemin").unwrap_or(0.0), thumb.number("aria-valuemax").unwrap_or(100.0));
+        let thumb = thumb_of(&hand.require(&page)?);
         let is_upright = thumb.is("aria-orientation", "vertical");
-        let is_track = |node: &NodeRef| if is_upright { node.rect.height } else { node.rect.width } > 64.0 && node.rect.contains(thumb.rect.centre());
-        let Some(track) = thumb.lineage().take(5).find(is_track).or(thumb.parent()) else { return Ok(()) };
-        let along = ((wanted + correction - least) / (most - least)).clamp(0.0, 1.0) as f32;
+        let length = |node: &NodeRef| if is_upright { node.rect.height } else { node.rect.width };
+        let Some(track) = thumb.lineage().take(5).find(|node| length(node) > 64.0) else { return Ok(()) };
+        let stated = thumb.number("aria-valuemin").zip(thumb.number("aria-valuemax")).filter(|_| attempt == 0);
+        let along = stated.map_or((low + high) / 2.0, |(least, most)| ((wanted - least) / (most - least)) as f32);
         let at = Some(if is_upright { Point { x: 0.5, y: 1.0 - along } } else { Point { x: along, y: 0.5 } });
         hand.perform(Gesture::Drag { from: Grip::on(thumb), to: Grip { at, ..Grip::on(track) } }).await?;
-        if hand.until_field(REACTION_MS / 2, |field| value_of(field) == Some(wanted)).await? {
+        if hand.until_field(REACTION_MS / 4, |field| value_of(field) == Some(wanted)).await? {
             break;
         }
-        correction += wanted - current(hand).unwrap_or(wanted);
+        if current(hand) < Some(wanted) { low = along } else { high = along }
     }
     Ok(())
 }
