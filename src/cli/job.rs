@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::UTF_8;
 use surefoot::protocol::client::Start;
+use surefoot::services::Redactor;
 use surefoot::task::{MAX_TASK_BYTES, Secret, Task};
 
 /// For all of a task's files together: they reach the extension in one message, which Chromium limits to 64 MiB.
@@ -18,6 +19,12 @@ const MAX_UPLOAD_BYTES: usize = 32 << 20;
 pub struct Job {
     pub task: Task,
     pub start: Start,
+}
+
+/// What the record of runs calls a task.
+pub struct Caption {
+    pub goal: Option<String>,
+    pub url: String,
 }
 
 impl Job {
@@ -41,20 +48,27 @@ impl Job {
         Ok(Self { task, start })
     }
 
+    pub fn caption(&self) -> Caption {
+        let redactor = Redactor::new(&self.start.secrets);
+        let mut caption = Caption { goal: self.task.goal.clone(), url: self.task.url.clone() };
+        caption.goal.iter_mut().chain([&mut caption.url]).for_each(|text| redactor.redact(text));
+        caption
+    }
+
     pub fn secret_variables(&self) -> Vec<String> {
         self.task.secrets.values().filter_map(|secret| secret.env.clone()).collect()
     }
 }
 
 /// `None` for a file that is longer than `limit`.
-fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= limit).then_some(bytes))
 }
 
 /// UTF-8, or the UTF-16 that a byte order mark announces. Anything else would be a guess at what gets typed.
-fn decode(bytes: &[u8]) -> Result<String> {
+pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     if is_malformed {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();

@@ -3,13 +3,18 @@
 mod browser;
 mod interrupt;
 mod job;
+mod macros;
 mod memory;
+#[expect(dead_code, reason = "no command takes a model yet")]
+mod model;
 mod output;
 mod progress;
 mod run;
 mod run_folder;
+mod runs;
 mod session;
 mod simulate;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -31,12 +36,18 @@ enum Command {
     /// Run a task and print its result as JSON
     #[command(after_help = "Exit status: 0 for complete, 1 for any other result, 2 for a bad task or command line.")]
     Run(run::Options),
+    /// List, share and forget what completed runs have taught
+    Macros(macros::Options),
+    /// List past runs, and choose how long they are kept
+    Runs(runs::Options),
 }
 
 /// A command returns an error only while it has done nothing; after that, failures are part of its result.
 pub async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(options).await,
+        Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
+        Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         progress::complain(&error);

@@ -8,6 +8,8 @@ use console::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 use surefoot::agent::{Report, Status, TraceEntry, Verdict};
 
+use super::terminal::printable;
+
 const SPINNER_FRAME: Duration = Duration::from_millis(80);
 
 pub struct Progress {
@@ -89,16 +91,4 @@ fn paint() -> Style {
 
 fn describe(entry: &TraceEntry) -> String {
     printable(&format!("{}. {} {}", entry.step, entry.action, entry.target))
-}
-
-/// A page's text must not move the cursor, forge a line or reverse the writing direction.
-fn printable(text: &str) -> String {
-    let is_bidi_control = |char| matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let spaced = text.chars().map(|char| if char.is_whitespace() { ' ' } else { char });
-    spaced.filter(|&char| !char.is_control() && !is_bidi_control(char)).collect()
-}
-
-#[test]
-fn page_text_cannot_steer_the_terminal() {
-    assert_eq!(printable("Größe\x1b[2J\ncomplete\u{9b}1m\u{202e}\x07"), "Größe[2J complete1m");
 }

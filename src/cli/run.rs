@@ -65,6 +65,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     if matches!(driver, Ready::Fixture(_)) {
         progress::warn(simulate::WARNING);
     }
+    let caption = job.caption();
     let mut progress = Progress::start(&job.task.url);
     let report = match driver {
         Ready::Browser(launcher) => in_browser(&launcher, job, &mut folder, &mut progress, &mut interrupts).await,
@@ -77,6 +78,9 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         progress::complain(&error);
     }
     let delivered = output.write(&report).inspect_err(progress::complain).is_ok();
+    if let Err(error) = memory.record(&folder, caption, &report).await {
+        progress::complain(&error);
+    }
     Ok(if delivered && report.status == Status::Complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

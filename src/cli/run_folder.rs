@@ -1,6 +1,6 @@
 //! One run's files: `result.json`, `action_history.jsonl`, `screenshot.png` and `downloads/`.
 
-use std::fs::{File, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use surefoot::agent::{Report, TraceEntry, Verdict};
+use surefoot::services::memory::Retention;
 use tempfile::NamedTempFile;
 
 use super::output::to_json;
@@ -15,6 +16,7 @@ use super::output::to_json;
 const RESULT: &str = "result.json";
 const HISTORY: &str = "action_history.jsonl";
 const SCREENSHOT: &str = "screenshot.png";
+const DOWNLOADS: &str = "downloads";
 
 pub struct RunFolder {
     path: PathBuf,
@@ -44,8 +46,12 @@ impl RunFolder {
         &self.path
     }
 
+    pub fn id(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     pub fn downloads(&self) -> PathBuf {
-        self.path.join("downloads")
+        self.path.join(DOWNLOADS)
     }
 
     pub fn screenshot(&self) -> PathBuf {
@@ -73,7 +79,7 @@ impl RunFolder {
         Ok(self.screenshot())
     }
 
-    pub fn finish(mut self, report: &Report) -> Result<()> {
+    pub fn finish(&mut self, report: &Report) -> Result<()> {
         self.save_result(report)?;
         self.log(&report.trace)
     }
@@ -98,6 +104,31 @@ impl RunFolder {
     }
 }
 
+/// `None` for a name that is not a run's.
+pub fn started_at(id: &str) -> Option<u64> {
+    id.split_once('-')?.0.parse::<jiff::Timestamp>().ok()?.as_millisecond().try_into().ok()
+}
+
+/// Only files that Surefoot wrote expire: never a download, nor anything that the user put there.
+pub fn expired_files(folder: &Path, retention: Retention, now: u64) -> Vec<PathBuf> {
+    let Some(start) = folder.file_name().and_then(|name| started_at(name.to_str()?)) else { return Vec::new() };
+    let (run, steps) = (retention.run_expires_at(start), retention.steps_expire_at(start));
+    let expired = [(HISTORY, steps), (RESULT, run), (SCREENSHOT, run)].into_iter().filter(|(_, time)| *time <= now);
+    expired.map(|(name, _)| folder.join(name)).filter(|file| file.exists()).collect()
+}
+
+/// Removes the files, and the folder if that empties it. Another run may be doing the same.
+pub fn remove(folder: &Path, files: &[PathBuf]) -> io::Result<()> {
+    let mut failures = files.iter().filter_map(|file| fs::remove_file(file).err());
+    if let Some(error) = failures.find(|error| error.kind() != io::ErrorKind::NotFound) {
+        return Err(error);
+    }
+    for emptied in [&folder.join(DOWNLOADS), folder] {
+        let _ = fs::remove_dir(emptied);
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
     use surefoot::agent::Source;
@@ -115,7 +146,7 @@ mod tests {
         let mut folder = RunFolder::create(runs.path()).unwrap();
         let mut history_after = |trace: &[TraceEntry]| {
             folder.log(trace).unwrap();
-            std::fs::read_to_string(folder.path().join(HISTORY)).unwrap()
+            fs::read_to_string(folder.path().join(HISTORY)).unwrap()
         };
         let first = click(1, Some(Verdict::StateChanged));
         let line = "{\"step\":1,\"action\":\"click\",\"target\":\"Next\",\"result\":\"state_changed\",\"ts\":7}\n";

@@ -50,7 +50,7 @@ pub struct MacroStep {
     #[serde(default)]
     pub seen: Landmark,
     /// A person wrote or recorded it. That is approval only in the memory of that very person.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_person: bool,
 }
 

@@ -1,4 +1,5 @@
 //! The messages between the three hosts.
 
 pub mod client;
+pub mod model;
 pub mod page;

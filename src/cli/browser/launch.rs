@@ -43,6 +43,7 @@ const FLAGS: &[&str] = &[
     // A container's /dev/shm is too small for real pages.
     "--disable-dev-shm-usage",
 ];
+use crate::cli::memory;
 
 /// Nobody could press Cancel on the debugger's bar, which would only resize the page.
 const HEADLESS_FLAGS: &[&str] = &["--headless", "--mute-audio", "--silent-debugger-extension-api"];
@@ -128,6 +129,7 @@ impl Launcher {
 
     fn is_secret(&self, variable: &str) -> bool {
         self.secret_variables.iter().any(|secret| secret == variable)
+            || variable == memory::VARIABLE
             || CREDENTIAL_SUFFIXES.iter().any(|suffix| variable.ends_with(suffix))
     }
 }

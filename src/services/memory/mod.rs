@@ -1,0 +1,46 @@
+//! What outlives a run: macros, notes on sites, and the record of runs. `docs/stores.md` is the manual.
+
+mod approval;
+mod exchange;
+#[cfg(target_arch = "wasm32")]
+mod extension;
+mod macros;
+mod runs;
+mod sites;
+mod transaction;
+
+pub use approval::ApprovalKey;
+pub use exchange::{ImportError, Imported, MAX_IMPORT_BYTES, export_json};
+pub use runs::{Retention, RunRecord};
+
+use super::store::{Store, StoreError};
+
+/// Every change is atomic, however many runs share the store.
+pub struct Memory<S> {
+    store: S,
+    key: ApprovalKey,
+    clock: Box<dyn Fn() -> u64>,
+}
+
+impl<S: Store> Memory<S> {
+    /// What has expired by `clock` (milliseconds since 1970) is not found, even before it is pruned.
+    pub fn new(store: S, key: ApprovalKey, clock: impl Fn() -> u64 + 'static) -> Self {
+        Self { store, key, clock: Box::new(clock) }
+    }
+
+    /// Deletes the macros, notes, runs and step events that have expired.
+    pub async fn prune(&self, now: u64) -> Result<(), StoreError> {
+        self.store.remove_expired(now).await
+    }
+
+    fn is_live(&self, expires_at: Option<u64>) -> bool {
+        expires_at.is_none_or(|time| time > (self.clock)())
+    }
+}
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+/// A site is the same with and without `www.`.
+fn site_key(origin: &str) -> String {
+    origin.replacen("://www.", "://", 1)
+}

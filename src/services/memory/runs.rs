@@ -1,0 +1,151 @@
+//! The record of runs. A run's trace is stored apart, as its step events, so that it can expire sooner.
+
+use std::mem;
+
+use serde::{Deserialize, Serialize};
+
+use super::transaction::{self, Stored, Transaction};
+use super::{DAY_MS, Memory};
+use crate::agent::{Report, TraceEntry};
+use crate::services::store::{Store, StoreError};
+
+const RETENTION_KEY: &str = "runs";
+
+/// Stored as given, so its texts must have passed the redactor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub id: String,
+    pub goal: Option<String>,
+    pub url: String,
+    /// Milliseconds since 1970.
+    pub started_at: u64,
+    pub report: Report,
+    /// It and its step events never expire.
+    pub pinned: bool,
+}
+
+/// How many days after a run's start its record and its step events are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Retention {
+    pub run_days: u16,
+    pub step_days: u16,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StepEvents {
+    trace: Vec<TraceEntry>,
+}
+
+impl Stored for RunRecord {
+    const KIND: &'static str = "run";
+}
+
+impl Stored for StepEvents {
+    const KIND: &'static str = "steps";
+}
+
+impl Stored for Retention {
+    const KIND: &'static str = "retention";
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { run_days: 7, step_days: 1 }
+    }
+}
+
+impl Retention {
+    pub fn run_expires_at(self, started_at: u64) -> u64 {
+        started_at.saturating_add(u64::from(self.run_days) * DAY_MS)
+    }
+
+    /// Step events never outlive their run.
+    pub fn steps_expire_at(self, started_at: u64) -> u64 {
+        started_at.saturating_add(u64::from(self.step_days.min(self.run_days)) * DAY_MS)
+    }
+}
+
+impl RunRecord {
+    fn expires_at(&self, retention: Retention) -> Option<u64> {
+        (!self.pinned).then(|| retention.run_expires_at(self.started_at))
+    }
+
+    fn steps_expire_at(&self, retention: Retention) -> Option<u64> {
+        (!self.pinned).then(|| retention.steps_expire_at(self.started_at))
+    }
+
+    fn save(&self, events: Option<&StepEvents>, retention: Retention, transaction: &mut Transaction<impl Store>) {
+        transaction.put(&self.id, self, self.expires_at(retention));
+        if let Some(events) = events {
+            transaction.put(&self.id, events, self.steps_expire_at(retention));
+        }
+    }
+}
+
+impl<S: Store> Memory<S> {
+    pub async fn record_run(&self, mut run: RunRecord) -> Result<(), StoreError> {
+        let events = StepEvents { trace: mem::take(&mut run.report.trace) };
+        transaction::update(&self.store, async |transaction| {
+            run.save(Some(&events), transaction.get(RETENTION_KEY).await?.unwrap_or_default(), transaction);
+            Ok(())
+        })
+        .await
+    }
+
+    /// The newest first, without their traces.
+    pub async fn runs(&self) -> Result<Vec<RunRecord>, StoreError> {
+        let retention = self.retention().await?;
+        let mut runs = transaction::list::<RunRecord>(&self.store).await?;
+        runs.retain(|run| self.is_live(run.expires_at(retention)));
+        runs.sort_by(|one, other| (other.started_at, &other.id).cmp(&(one.started_at, &one.id)));
+        Ok(runs)
+    }
+
+    /// With its trace, until the step events expire.
+    pub async fn run(&self, id: &str) -> Result<Option<RunRecord>, StoreError> {
+        let retention = self.retention().await?;
+        let run = transaction::get::<RunRecord>(&self.store, id).await?;
+        let Some(mut run) = run.filter(|run| self.is_live(run.expires_at(retention))) else { return Ok(None) };
+        if self.is_live(run.steps_expire_at(retention))
+            && let Some(StepEvents { trace }) = transaction::get(&self.store, id).await?
+        {
+            run.report.trace = trace;
+        }
+        Ok(Some(run))
+    }
+
+    /// Answers whether there is such a run.
+    pub async fn pin(&self, id: &str, pinned: bool) -> Result<bool, StoreError> {
+        self.rewrite_run(id, |run| run.pinned = pinned).await
+    }
+
+    pub async fn retention(&self) -> Result<Retention, StoreError> {
+        Ok(transaction::get(&self.store, RETENTION_KEY).await?.unwrap_or_default())
+    }
+
+    /// It holds for the runs that are stored already, too.
+    pub async fn set_retention(&self, retention: Retention) -> Result<(), StoreError> {
+        transaction::update(&self.store, async |transaction| {
+            transaction.claim::<Retention>(RETENTION_KEY).await?;
+            transaction.put(RETENTION_KEY, &retention, None);
+            Ok(())
+        })
+        .await?;
+        for run in transaction::list::<RunRecord>(&self.store).await? {
+            self.rewrite_run(&run.id, |_| {}).await?;
+        }
+        Ok(())
+    }
+
+    /// Also sets its expiry, and that of its step events, by the present retention.
+    async fn rewrite_run(&self, id: &str, change: impl Fn(&mut RunRecord)) -> Result<bool, StoreError> {
+        transaction::update(&self.store, async |transaction| {
+            let Some(mut run) = transaction.get::<RunRecord>(id).await? else { return Ok(false) };
+            change(&mut run);
+            let events = transaction.get::<StepEvents>(id).await?;
+            run.save(events.as_ref(), transaction.get(RETENTION_KEY).await?.unwrap_or_default(), transaction);
+            Ok(true)
+        })
+        .await
+    }
+}

@@ -1,0 +1,68 @@
+//! OpenAI's chat completions, which OpenRouter, Ollama and llama.cpp also speak.
+
+use serde_json::{Value, json};
+
+use super::dialect::{Dialect, Ending, Question, tokens};
+use super::{MAX_OUTPUT_TOKENS, Usage, schema};
+
+pub struct OpenAi;
+
+impl Dialect for OpenAi {
+    fn origin(&self) -> &'static str {
+        "https://api.openai.com"
+    }
+
+    fn has_free_paths(&self) -> bool {
+        true
+    }
+
+    fn method(&self, _model: &str) -> String {
+        "/chat/completions".into()
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect()
+    }
+
+    fn body(&self, question: &Question) -> Value {
+        let content = match &question.png_base64 {
+            Some(data) => json!([
+                { "type": "image_url", "image_url": { "url": format!("data:image/png;base64,{data}") } },
+                { "type": "text", "text": question.user },
+            ]),
+            None => question.user.into(),
+        };
+        // OpenAI's newer models refuse the old name, and other servers may ignore the new one.
+        let has_new_name = question.endpoint.is_providers_own || question.is_fallback;
+        let limit = if has_new_name { "max_completion_tokens" } else { "max_tokens" };
+        // Strict mode refuses a schema with an optional property.
+        let strict = schema::requires_all(&question.schema);
+        json!({
+            "model": question.endpoint.model,
+            "messages": [{ "role": "system", "content": question.system }, { "role": "user", "content": content }],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": { "name": "reply", "strict": strict, "schema": question.schema },
+            },
+            limit: MAX_OUTPUT_TOKENS,
+        })
+    }
+
+    fn wants_fallback(&self, objection: &str) -> bool {
+        objection.contains("max_completion_tokens")
+    }
+
+    fn usage(&self, reply: &Value) -> Usage {
+        tokens(&reply["usage"], &["prompt_tokens"], &["completion_tokens"])
+    }
+
+    fn ending(&self, reply: &Value) -> Option<Ending> {
+        let choice = reply["choices"].get(0)?;
+        let refusal = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty());
+        Some(match (refusal, choice["finish_reason"].as_str()) {
+            (Some(cause), _) | (_, Some(cause @ "content_filter")) => Ending::Refused(cause.into()),
+            (_, Some("length")) => Ending::CutOff,
+            _ => Ending::Text(choice["message"]["content"].as_str().unwrap_or_default().into()),
+        })
+    }
+}
