@@ -1,5 +1,8 @@
 // Building blocks for cases whose page runs a library from npm, and for their `solve`.
+import { readFile } from 'node:fs/promises';
 import { BODY_STYLE, bundle, page } from './kit.mjs';
+
+export const SAVED = 'Changes saved';
 
 export const saved = (body) => [{ path: '/api/save', body }];
 
@@ -97,3 +100,25 @@ export async function dragBetween(from, to) {
   }
   await mouse.up();
 }
+
+/** The keys of a case that must end as `blocked`. */
+export const BLOCKED = { want: 'stop', statuses: ['blocked'] };
+
+/** The keys of a case that must end as `unverified`. */
+export const UNVERIFIED = { want: 'stop', statuses: ['unverified'] };
+
+/** A route's answer in JSON; `options` are its other keys, such as `status` and `delay`. */
+export const json = (value, options) => ({ type: 'application/json', body: JSON.stringify(value), ...options });
+
+export const clickText = (root, text) => root.getByText(text, { exact: true }).click();
+
+/** A route that serves a file of an installed package as it is. */
+export const asset = (file, type) => async () => ({
+  type,
+  body: await readFile(new URL(`node_modules/${file}`, import.meta.url)),
+});
+
+/** The task that fills `fields`, presses "Save" and expects `SAVED`. */
+export const fillAndSave = (fields) => ({ fields, submit: 'Save', expect: { text: SAVED } });
+
+export const pressSave = (page) => finish(page, 'Save', SAVED);
