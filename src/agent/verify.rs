@@ -249,6 +249,13 @@ impl Run {
                 "the evidence was on the page before the run acted, and the server accepted no write".into(),
             );
         }
+        // The page that sent it could only guess at the answer. A later page, or a download, comes from the server.
+        if let Some((endpoint, has_loaded)) = self.traffic.abandoned_write(baseline.map_or(0, |it| it.step))
+            && !(has_loaded && unmet.is_none())
+            && self.downloads.is_empty()
+        {
+            return unverified(format!("the page gave up on {endpoint} before the server answered"));
+        }
         if let Some(failure) = self.traffic.failed_document().filter(|_| !self.expectation().has_place()) {
             return unverified(failure);
         }

@@ -194,6 +194,17 @@ impl Traffic {
         })
     }
 
+    /// A write of this step or a later one whose answer was never heard, and that no accepted one makes up for;
+    /// and whether a document has loaded since.
+    pub fn abandoned_write(&self, since: u32) -> Option<(&str, bool)> {
+        let index = self.exchanges.iter().rposition(|it| {
+            let is_abandoned = matches!(it.answer, Some((Answer::Abandoned, _))) && !it.request.may_be_analytics;
+            is_abandoned && it.is_telling() && it.step().is_some_and(|step| step >= since && !self.accepted_since(step))
+        })?;
+        let is_document = |it: &Exchange| it.request.channel == Channel::Document && it.succeeded();
+        Some((&self.exchanges[index].request.endpoint, self.exchanges[index..].iter().any(is_document)))
+    }
+
     /// Why the last document that the run asked for is not the page that it wanted.
     pub fn failed_document(&self) -> Option<String> {
         let document = self.exchanges.iter().rfind(|it| it.request.channel == Channel::Document)?;
