@@ -267,8 +267,12 @@ impl Run {
 
     fn conclude_change(&mut self, flight: &Flight, effect: String, page: &Observation) -> Flow {
         let refusal = self.standing_refusal(flight)?;
-        if flight.is_risky || self.traffic.wrote_for(flight.step) {
-            self.ledger.enter(flight.step, flight.deed, true);
+        let was_confirmed = self.approves_confirm() && flight.outside_effect.is_some();
+        let has_written = self.traffic.wrote_for(flight.step);
+        if flight.is_risky || was_confirmed || has_written {
+            // A question or a spinner is a change, and no outcome: the write may still be to come.
+            let awaits_outcome = (was_confirmed || self.script.later().is_empty()) && complaint(page).is_none();
+            self.ledger.enter(flight.step, flight.deed, has_written || !awaits_outcome);
         }
         self.land(Verdict::StateChanged, effect);
         if let Some(refusal) = refusal {

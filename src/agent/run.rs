@@ -370,6 +370,7 @@ impl Run {
     }
 
     pub(super) fn complete(&mut self) -> Need {
+        self.ledger.resolve_all();
         self.ending = Some((Status::Complete, None));
         self.visit.unsaved = true;
         Need::Finish

@@ -19,6 +19,11 @@ impl Ledger {
         self.0.push(Commit { step, deed, is_resolved });
     }
 
+    /// The task's evidence has shown what came of them.
+    pub fn resolve_all(&mut self) {
+        self.0.iter_mut().for_each(|commit| commit.is_resolved = true);
+    }
+
     /// The step at which this deed may have committed.
     pub fn step_of(&self, deed: u64) -> Option<u32> {
         self.0.iter().rfind(|commit| commit.deed == deed).map(|commit| commit.step)
