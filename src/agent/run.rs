@@ -370,7 +370,8 @@ impl Run {
     }
 
     pub(super) fn complete(&mut self) -> Need {
-        self.ledger.resolve_all();
+        // The evidence is the outcome, unless the action's write may have been taken for an overlay's.
+        self.ledger.resolve(|step| !self.traffic.wrote_aside_after(step));
         self.ending = Some((Status::Complete, None));
         self.visit.unsaved = true;
         Need::Finish

@@ -19,9 +19,8 @@ impl Ledger {
         self.0.push(Commit { step, deed, is_resolved });
     }
 
-    /// The task's evidence has shown what came of them.
-    pub fn resolve_all(&mut self) {
-        self.0.iter_mut().for_each(|commit| commit.is_resolved = true);
+    pub fn resolve(&mut self, has_shown_outcome: impl Fn(u32) -> bool) {
+        self.0.iter_mut().for_each(|commit| commit.is_resolved |= has_shown_outcome(commit.step));
     }
 
     /// The step at which this deed may have committed.

@@ -49,6 +49,8 @@ struct Exchange {
 pub struct Traffic {
     exchanges: Vec<Exchange>,
     cause: Option<Cause>,
+    /// The last cause that was no aside.
+    own_cause: Option<Cause>,
     input_at: u32,
     /// When an answer last came to a request that is not background.
     pub answered_at: u32,
@@ -83,6 +85,7 @@ impl Exchange {
 impl Traffic {
     pub fn begin(&mut self, cause: Cause, now: u32) {
         self.cause = Some(cause);
+        self.own_cause = if cause.is_aside { self.own_cause } else { self.cause };
         self.input(now);
         let mut reads_to_drop =
             self.exchanges.iter().filter(|old| !old.is_telling()).count().saturating_sub(MOST_READS);
@@ -121,14 +124,10 @@ impl Traffic {
         let is_background = request.is_analytics
             || is_foreign_beacon
             || (request.channel != Channel::Document && (is_poll || is_foreign_aside));
-        self.exchanges.push(Exchange {
-            request,
-            sent_at: at,
-            cause: self.cause,
-            is_prompt,
-            is_background,
-            answer: None,
-        });
+        // A write that closing an overlay did not prompt may be that of the action before it, come late.
+        let belated = self.own_cause.filter(|own| request.is_write && !is_prompt && !self.wrote_for(own.step));
+        let cause = belated.or(self.cause);
+        self.exchanges.push(Exchange { request, sent_at: at, cause, is_prompt, is_background, answer: None });
     }
 
     pub fn answered(&mut self, id: &str, answer: Answer, at: u32) {
@@ -151,6 +150,12 @@ impl Traffic {
 
     pub fn wrote_for(&self, step: u32) -> bool {
         self.of_step(step).any(|exchange| exchange.request.is_write)
+    }
+
+    /// Whether a write left as an overlay was closed, later than this step.
+    pub fn wrote_aside_after(&self, step: u32) -> bool {
+        let is_aside = |it: &Exchange| it.cause.is_some_and(|cause| cause.is_aside);
+        self.exchanges.iter().any(|it| it.request.is_write && is_aside(it) && it.step() > Some(step))
     }
 
     /// Whether the server accepted a write of this step or a later one.
