@@ -1,0 +1,16 @@
+//! The core, natively: whole runs against the simulator, and the judgements that they are built from.
+
+mod evidence;
+mod finding;
+mod interruptions;
+mod never_twice;
+mod overlays;
+mod pixels;
+mod random_faults;
+mod recovery;
+mod simulator;
+mod statuses;
+mod story;
+mod task_file;
+mod traffic;
+mod values;

@@ -1,0 +1,206 @@
+//! Which requests an action caused, and what the server said to them.
+
+use surefoot::guard::{Answer, Cause, Channel, Request, Server, Traffic};
+use url::Url;
+
+const OK: Answer = Answer::Status(200);
+const FAILED: Answer = Answer::Status(500);
+
+/// From a line such as `POST /api/pay`. Its id is the line.
+fn request(line: &str, body: &str) -> Request {
+    let (method, address) = line.split_once(' ').unwrap();
+    let url = Url::parse("https://shop.test/").unwrap().join(address).unwrap();
+    Request::new(line.into(), Channel::Fetch, method, &url, body, url.host_str() == Some("shop.test"))
+}
+
+#[derive(Default)]
+struct Log(Traffic);
+
+impl Log {
+    /// The same button is the same deed.
+    fn click(&mut self, step: u32, button: char, at: u32) {
+        self.0.begin(Cause { step, deed: button.into(), is_aside: false }, at);
+    }
+
+    fn send(&mut self, line: &str, at: u32) {
+        self.0.sent(request(line, ""), at);
+    }
+
+    fn exchange(&mut self, line: &str, answer: Answer, at: u32) {
+        self.send(line, at);
+        self.0.answered(line, answer, at + 20);
+    }
+}
+
+fn after_a_click() -> Log {
+    let mut log = Log::default();
+    log.click(1, 'A', 1000);
+    log
+}
+
+#[test]
+fn a_read_forbids_a_retry_and_proves_nothing() {
+    let mut log = after_a_click();
+    log.exchange("GET /api/vote", OK, 1010);
+
+    assert!(log.0.left_for(1) && !log.0.wrote_for(1));
+    assert_eq!(log.0.server(), Server::Unseen);
+}
+
+#[test]
+fn a_write_is_in_doubt_until_the_server_answers() {
+    for (answer, server, doubts) in [
+        (OK, Server::Accepted, 0),
+        (Answer::Status(303), Server::Accepted, 0),
+        (Answer::Status(422), Server::Refused, 0),
+        (Answer::GraphqlErrors, Server::Refused, 0),
+        (Answer::Dropped("reset".into()), Server::Refused, 1),
+        (Answer::Abandoned, Server::Unseen, 1),
+    ] {
+        let mut log = after_a_click();
+        log.send("POST /api/pay", 1010);
+        assert_eq!((log.0.open_write(), log.0.in_doubt().count()), (Some(("POST /api/pay", 1010)), 1));
+
+        log.0.answered("POST /api/pay", answer.clone(), 9000);
+        assert_eq!((log.0.server(), log.0.in_doubt().count()), (server, doubts), "{answer:?}");
+    }
+}
+
+#[test]
+fn a_poll_is_not_the_clicks_doing_even_right_after_it() {
+    let mut log = Log::default();
+    log.exchange("GET /api/news/41", OK, 0);
+    log.exchange("GET /api/news/42", OK, 1000);
+    log.click(1, 'A', 1990);
+    log.exchange("GET /api/news/43", OK, 2000);
+
+    assert!(!log.0.left_for(1));
+}
+
+#[test]
+fn a_poll_that_is_first_seen_after_the_click_is_known_by_its_second_round() {
+    let mut log = after_a_click();
+    log.exchange("GET /api/news", OK, 1600);
+    assert!(log.0.left_for(1));
+
+    log.exchange("GET /api/news", OK, 2600);
+    assert!(!log.0.left_for(1));
+}
+
+#[test]
+fn a_long_poll_is_not_waited_for() {
+    let mut log = Log::default();
+    log.send("GET /api/wait", 0);
+    log.click(1, 'A', 5000);
+    log.0.answered("GET /api/wait", OK, 5050);
+    log.send("GET /api/wait", 5060);
+
+    assert_eq!((log.0.left_for(1), log.0.open_read(true)), (false, None));
+}
+
+#[test]
+fn the_last_attempt_decides() {
+    let mut log = after_a_click();
+    log.exchange("POST /api/pay", FAILED, 1010);
+    assert_eq!(log.0.refusal().unwrap().0, "the server refused POST /api/pay with status 500");
+
+    log.exchange("POST /api/pay", FAILED, 2000);
+    assert_eq!(log.0.server(), Server::Refused);
+
+    log.exchange("POST /api/pay", OK, 4000);
+    assert_eq!(log.0.server(), Server::Accepted);
+}
+
+#[test]
+fn only_the_same_deed_makes_up_for_a_refusal() {
+    for (button, server) in [('A', Server::Accepted), ('B', Server::Refused)] {
+        let mut log = after_a_click();
+        log.exchange("POST /api/cart", FAILED, 1010);
+        log.click(2, button, 2000);
+        log.exchange("POST /api/cart", OK, 2010);
+
+        assert_eq!(log.0.server(), server);
+    }
+}
+
+#[test]
+fn analytics_neither_forbid_a_retry_nor_refuse() {
+    for line in ["POST /analytics/click", "POST /g/collect", "POST https://o1.ingest.sentry.test/api/1/envelope"] {
+        let mut log = after_a_click();
+        log.exchange(line, FAILED, 1010);
+
+        assert_eq!((log.0.left_for(1), log.0.server()), (false, Server::Unseen), "{line}");
+    }
+}
+
+#[test]
+fn business_that_sounds_like_analytics_is_business() {
+    for line in ["POST /payments/collect", "POST /metrics/12/delete", "DELETE /metrics/12"] {
+        assert!(!request(line, "").is_analytics, "{line}");
+    }
+}
+
+#[test]
+fn what_may_be_analytics_is_excused_only_beside_an_accepted_write() {
+    let mut log = after_a_click();
+    log.exchange("POST /api/events", FAILED, 1010);
+    assert_eq!(log.0.server(), Server::Refused);
+
+    log.exchange("POST /api/save", OK, 1040);
+    assert_eq!(log.0.server(), Server::Accepted);
+}
+
+#[test]
+fn another_sites_answer_says_nothing_but_still_forbids_a_retry() {
+    let mut log = after_a_click();
+    log.exchange("POST https://bank.test/charge", FAILED, 1010);
+
+    assert_eq!((log.0.wrote_for(1), log.0.server()), (true, Server::Unseen));
+}
+
+#[test]
+fn closing_an_overlay_says_nothing_of_the_task() {
+    let mut log = Log::default();
+    log.0.begin(Cause { step: 1, deed: 0, is_aside: true }, 1000);
+    log.exchange("POST /api/consent", FAILED, 1010);
+
+    assert_eq!(log.0.server(), Server::Unseen);
+}
+
+#[test]
+fn a_late_write_stays_the_clicks_although_an_overlay_was_closed_meanwhile() {
+    let mut log = after_a_click();
+    log.0.begin(Cause { step: 2, deed: 0, is_aside: true }, 2000);
+    log.exchange("POST /api/pay", FAILED, 4000);
+
+    assert_eq!((log.0.wrote_for(1), log.0.server()), (true, Server::Refused));
+}
+
+#[test]
+fn graphql_writes_only_with_a_mutation() {
+    for (body, is_write) in [
+        (r#"{"query": "query Cart { cart { id } }"}"#, false),
+        (r#"{"query": "mutation Pay { pay { id } }"}"#, true),
+        (r#"[{"query": "{ cart { id } }"}, {"query": "mutation { pay }"}]"#, true),
+        (r#"{"operationName": "Persisted", "extensions": {}}"#, true),
+    ] {
+        let request = request("POST /graphql", body);
+        assert_eq!((request.is_graphql, request.is_write), (true, is_write), "{body}");
+    }
+    assert!(!request("POST /search", r#"{"query": "blue mug"}"#).is_graphql);
+}
+
+#[test]
+fn graphql_fails_in_its_body() {
+    assert_eq!(Answer::of_graphql(200, r#"{"errors": [{"message": "no"}]}"#), Answer::GraphqlErrors);
+    assert_eq!(Answer::of_graphql(200, r#"[{"data": {}}, {"errors": [{}]}]"#), Answer::GraphqlErrors);
+    assert_eq!(Answer::of_graphql(200, r#"{"data": {}, "errors": []}"#), OK);
+}
+
+#[test]
+fn a_request_keeps_no_query_and_no_body() {
+    let url = Url::parse("https://shop.test/login?token=hunter").unwrap();
+    let request = Request::new("1".into(), Channel::Fetch, "POST", &url, "password=hunter", true);
+
+    assert!(!serde_json::to_string(&request).unwrap().contains("hunter"));
+}
