@@ -137,7 +137,8 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, date: Date)
         let page = hand.page.clone();
         let months = on_show(hand, &page, before);
         let (Some(left), Some(first)) = (distance(hand, before, date), months.first()) else {
-            return refuse("closed its calendar before it reached");
+            // It has closed. Whether on the date, the read-back will tell.
+            return Ok(());
         };
         if let Some(month) = months.iter().find(|month| month.number == date.months()) {
             let Some(day) = month.days.get(date.day as usize - 1) else { return refuse("has no such day as") };

@@ -7,7 +7,8 @@ use crate::agent::seek::scroll_offset;
 use crate::agent::{Driver, Gesture, Typing};
 use crate::guard::{indicators, is_in_motion};
 use crate::observation::{
-    Field, Fit, NodeId, NodeRef, Observation, Overflow, Point, Role, Words, fit, fold, has_phrase, label_key, quote,
+    Field, Fit, Motion, NodeId, NodeRef, Observation, Overflow, Point, Role, Words, fit, fold, has_phrase, label_key,
+    quote,
 };
 
 /// How long suggestions may take to be asked for, once the typing has stopped.
@@ -122,6 +123,11 @@ pub async fn open(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
 pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str) -> Done<Option<String>> {
     open(hand, before).await?;
     let is_there = |hand: &Hand<'_, _>| fits(&options_in(hand, &hand.page, before), wanted);
+    // Options may fade in one by one.
+    let is_arriving = |page: &Observation| {
+        page.nodes().any(|node| node.style.motion == Motion::Passing && node.subtree().any(|inner| inner.is_text()))
+    };
+    hand.until(2 * REACTION_MS, |hand, page| is_there(hand) == Some(Fit::Whole) || !is_arriving(page)).await?;
     let mut typed_in = None;
     if is_there(hand) != Some(Fit::Whole) {
         let first_word = wanted.split([' ', ',']).next().filter(|word| word.len() < wanted.len());
