@@ -16,6 +16,10 @@ const mode = settings.mode[options.mode];
 
 const copy = (from, to) => fs.cp(from, path.join(options.out, to), { recursive: true });
 
+async function reportSize(name, file) {
+  console.log(`${name}: ${Math.ceil((await fs.stat(file)).size / 1000)} KB`);
+}
+
 function bundle(entry, output, extra) {
   return esbuild.build({
     entryPoints: [entry],
@@ -55,12 +59,14 @@ async function embedded(file) {
 
 async function buildWorker() {
   const { glue, wasm } = await buildWasm('worker', mode);
+  await reportSize("the worker's wasm", wasm);
   await copy(wasm, 'worker.wasm');
   await bundle('extension/worker.ts', 'worker.js', { alias: { '#worker-wasm': glue } });
 }
 
 async function buildContentScripts() {
   const { glue, wasm, translation } = await buildWasm('content-script', mode);
+  await reportSize("the content script's wasm", wasm);
   const variants = {
     'content.js': await embedded(wasm),
     'content-wasm2js.js': `export * from './${path.basename(translation)}';`,
@@ -89,9 +95,3 @@ const outcomes = await Promise.allSettled([
 const failures = outcomes.filter(({ status }) => status === 'rejected');
 for (const { reason } of failures) console.error(`extension: ${reason.message.split('\n')[0]}`);
 if (failures.length > 0) process.exit(1);
-
-const sizes = ['worker.wasm', 'content.js', 'content-wasm2js.js'].map(async (file) => {
-  const { size } = await fs.stat(path.join(options.out, file));
-  return `${file} ${Math.ceil(size / 1000)} KB`;
-});
-console.log(`${options.out}: ${(await Promise.all(sizes)).join(', ')}`);

@@ -37,7 +37,11 @@ export async function buildWasm(name, mode) {
 
   // A cdylib has one file name whatever its features, so builds that shared a folder would undo each other.
   const cache = path.resolve('target/wasm', name);
-  const env = { CARGO_TARGET_DIR: cache, CARGO_ENCODED_RUSTFLAGS: settings.rustflags.join('\x1f') };
+  const env = {
+    CARGO_TARGET_DIR: cache,
+    CARGO_ENCODED_RUSTFLAGS: settings.rustflags.join('\x1f'),
+    PATH: `${path.resolve('scripts/cdylib-only')}:${process.env.PATH}`,
+  };
   const features = ['--no-default-features', '--features', build.features.join(',')];
 
   // wasm-pack would do this too, but then redoes all the rest even when cargo had nothing to do.
