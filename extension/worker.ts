@@ -12,6 +12,7 @@ const TICK_MS = 250;
 const RUN_EVENTS = [
   'debugger.onEvent',
   'debugger.onDetach',
+  'downloads.onChanged',
   'tabs.onActivated',
   'tabs.onRemoved',
   'webNavigation.onBeforeNavigate',
@@ -58,6 +59,8 @@ const glue = {
     }
   },
   listen(isOn: boolean): void {
+    // webRequest calls a listener once for each time that it was added.
+    if (isOn === (ticker !== undefined)) return;
     for (const [name, listener] of listeners) {
       const source = lookUp(name.split('.')) as Source;
       if (!isOn) source.removeListener(listener);
@@ -65,7 +68,7 @@ const glue = {
       else source.addListener(listener);
     }
     clearInterval(ticker);
-    if (isOn) ticker = setInterval(forward, TICK_MS, 'tick');
+    ticker = isOn ? setInterval(forward, TICK_MS, 'tick') : undefined;
   },
 };
 Object.assign(globalThis, { surefootGlue: glue });
@@ -80,9 +83,11 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 });
 
 chrome.runtime.onConnect.addListener((port) => {
+  // A content script shares the extension's id but has its page's origin, so that is what is checked.
+  if (port.sender?.origin !== location.origin) return port.disconnect();
   const id = ++lastPort;
   ports.set(id, port);
-  forward('port.onConnect', id, { name: port.name, senderOrigin: port.sender?.origin, ownOrigin: location.origin });
+  forward('port.onConnect', id, port.name);
   port.onMessage.addListener((message) => forward('port.onMessage', id, message));
   port.onDisconnect.addListener(() => {
     ports.delete(id);

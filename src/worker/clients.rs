@@ -1,4 +1,4 @@
-//! The popup and the CLI: who may connect, what they ask, and what the CLI is asked in turn.
+//! The popup and the CLI: what they ask, and what the CLI is asked in turn.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -36,12 +36,10 @@ fn post(port: u32, message: &WorkerMessage) {
     chrome::post(port, &serde_json::to_string(message).unwrap_or_default());
 }
 
-/// A content script shares the extension's id but has its page's origin, so that is what is checked.
-pub fn connected(port: &Value, details: &Value) {
-    if details["senderOrigin"] == details["ownOrigin"] {
-        CLIENTS.with_borrow_mut(|clients| clients.ports.insert(port_id(port), details["name"] == HOST_PORT));
-        post(port_id(port), &run_message(session::with(|session| session.view())));
-    }
+/// `extension/worker.ts` lets only the extension's own pages this far.
+pub fn connected(port: &Value, name: &Value) {
+    CLIENTS.with_borrow_mut(|clients| clients.ports.insert(port_id(port), name == HOST_PORT));
+    post(port_id(port), &run_message(session::with(|session| session.view())));
 }
 
 pub fn disconnected(port: &Value) {
@@ -55,6 +53,11 @@ pub fn disconnected(port: &Value) {
 pub fn keep_screenshot(data_url: String) {
     chrome::tell("storage.session.set", json!([{ SCREENSHOT_KEY: data_url }]));
     CLIENTS.with_borrow_mut(|clients| clients.screenshot = Some(data_url));
+}
+
+pub fn forget_screenshot() {
+    chrome::tell("storage.session.remove", json!([SCREENSHOT_KEY]));
+    CLIENTS.with_borrow_mut(|clients| clients.screenshot = None);
 }
 
 pub async fn load_screenshot() {
@@ -91,13 +94,17 @@ pub fn received(port: &Value, message: &Value) {
 async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMessage>, String> {
     match message {
         ClientMessage::Start(start) => lifecycle::start(start, is_host).await?,
+        ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop if session::live(|_| ()).is_none() => {
+            lifecycle::announce();
+        }
         ClientMessage::Pause => lifecycle::set_paused(true),
         ClientMessage::Resume => lifecycle::set_paused(false),
         ClientMessage::Stop => lifecycle::end(Status::Cancelled, "the user stopped the run".into()),
-        ClientMessage::Dismiss if session::live(|_| ()).is_some() => {}
+        ClientMessage::Dismiss if session::live(|_| ()).is_some() => lifecycle::announce(),
         ClientMessage::Dismiss => {
             session::replace(None);
-            chrome::tell("storage.session.clear", json!([]));
+            drop(session::save());
+            forget_screenshot();
             lifecycle::announce();
         }
         ClientMessage::ReadForm { tab } => {

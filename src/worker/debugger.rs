@@ -1,9 +1,9 @@
-//! The debugger's connection to the run's tabs, and the dialogs and downloads that it reports.
+//! The debugger's connection to the run's tabs, and the dialogs that it reports.
 
 use serde_json::{Value, json};
 
 use super::chrome::{self, tab_id, text};
-use super::{input, lifecycle, network, session};
+use super::{downloads, input, lifecycle, network, session};
 use crate::agent::{DialogKind, Happening, Status};
 
 const LONGEST_BODY: u32 = 64 << 10;
@@ -79,16 +79,8 @@ pub fn on_event(source: &Value, method: &str, params: &Value) {
         }
         ("Page", "javascriptDialogOpening") => answer_dialog(source, params),
         ("Page", "fileChooserOpened") => input::chooser_opened(source, params),
-        ("Page", "downloadWillBegin") => drop(session::live(|session| {
-            let name = text(&params["suggestedFilename"]);
-            session.downloads.insert(text(&params["guid"]).into(), name.into());
-            session.note(Happening::DownloadBegan { name: name.into() });
-        })),
-        ("Page", "downloadProgress") if params["state"] == "completed" => drop(session::live(|session| {
-            let name = session.downloads.remove(text(&params["guid"]))?;
-            session.note(Happening::Downloaded { name });
-            Some(())
-        })),
+        ("Page", "downloadWillBegin") => downloads::began(params),
+        ("Page", "downloadProgress") if params["state"] == "completed" => downloads::completed(params),
         ("Inspector", "targetCrashed")
             if source["sessionId"].is_null() && session::live(|session| session.tab) == Some(tab) =>
         {

@@ -65,6 +65,7 @@ pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
     (session.force_wasm2js, session.force_synthetic) = (start.force_wasm2js, start.force_synthetic);
     let has_ended = session.run.has_ended();
     session::replace(Some(session));
+    clients::forget_screenshot();
     input::keep_files(start.files);
     if has_ended {
         finish();

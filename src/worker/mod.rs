@@ -6,6 +6,7 @@ mod capture;
 mod chrome;
 mod clients;
 mod debugger;
+mod downloads;
 mod input;
 mod lifecycle;
 mod network;
@@ -35,6 +36,7 @@ pub fn on_event(name: &str, arguments: &str) {
         ("port", "onDisconnect") => clients::disconnected(first),
         ("debugger", "onEvent") => debugger::on_event(first, second.as_str().unwrap_or_default(), &arguments[2]),
         ("debugger", "onDetach") => debugger::on_detach(first, second),
+        ("downloads", "onChanged") => downloads::on_changed(first),
         ("webRequest", event) => network::on_web_request(event, first),
         ("webNavigation", event) => tabs::on_navigation(event, first),
         ("tabs", "onRemoved") => tabs::on_removed(first),

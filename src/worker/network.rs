@@ -1,7 +1,7 @@
 //! The network log: from the debugger, which also sees sockets and service workers, or else from `webRequest`.
 
 use serde_json::{Value, json};
-use url::Url;
+use url::{Position, Url};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{tab_id, text};
@@ -29,6 +29,9 @@ fn sent(tab: i32, id: String, channel: Channel, method: &str, url: &str, body: &
             let (is_document, is_graphql_write) =
                 (channel == Channel::Document, request.is_graphql && request.is_write);
             session.open_requests.insert(id, OpenRequest { tab, is_document, is_graphql_write, status: None });
+        }
+        if channel == Channel::Document {
+            session.destinations.insert(url[..Position::AfterQuery].into(), None);
         }
         let is_write = request.is_write;
         session.note(Happening::Sent(request));
@@ -113,6 +116,7 @@ pub fn on_debugger_event(source: &Value, event: &str, params: &Value) {
 pub fn on_web_request(event: &str, details: &Value) {
     let (tab, id) = (tab_id(&details["tabId"]), format!("web-{}", text(&details["requestId"])));
     match event {
+        "onBeforeRequest" if tab < 0 => sent_by_site_worker(id, details),
         "onBeforeRequest" => {
             let is_top = details["type"] == "main_frame";
             let is_unseen = session::live(|session| {
@@ -131,6 +135,15 @@ pub fn on_web_request(event: &str, details: &Value) {
         }
         "onErrorOccurred" => failed(&id, text(&details["error"])),
         _ => answered(&id, Answer::Status(status_of(&details["statusCode"]))),
+    }
+}
+
+/// A site's service worker belongs to no tab, and may write for a page that only sent it a message. It may as well be
+/// passing on a request that the debugger has seen, so this counts as a beacon: it forbids a retry and proves nothing.
+fn sent_by_site_worker(id: String, details: &Value) {
+    let is_listed = session::live(|session| session.run.task().lists_origin(text(&details["initiator"])));
+    if is_listed == Some(true) && details["method"] != "GET" {
+        sent(-1, id, Channel::Beacon, text(&details["method"]), text(&details["url"]), "");
     }
 }
 

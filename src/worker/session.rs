@@ -38,8 +38,10 @@ pub struct Session {
     last_number: u32,
     /// The requests with no answer yet.
     pub open_requests: BTreeMap<String, OpenRequest>,
-    /// The names of the downloads under way.
+    /// The names of the downloads under way, by the debugger's id.
     pub downloads: BTreeMap<String, String>,
+    /// The addresses that the run's tabs have gone to, and the id of the download that each turned out to be.
+    pub destinations: BTreeMap<String, Option<String>>,
     /// The clock's zero, which a pause moves forward.
     started_at: u64,
     paused_at: Option<u64>,
@@ -125,6 +127,7 @@ impl Session {
             last_number: 0,
             open_requests: BTreeMap::new(),
             downloads: BTreeMap::new(),
+            destinations: BTreeMap::new(),
             started_at: chrome::unix_ms(),
             paused_at: None,
         }
