@@ -1,0 +1,50 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { useDraft } from './drafts';
+import { FileView } from './file/file-view';
+import { FormView } from './form/form-view';
+import { Icon } from './parts/icon';
+import { Tabs } from './parts/tabs';
+import { RunPanel } from './run/run-panel';
+import { isInPanel, isInToolbar, moveToPanel } from './side-panel';
+import { siteOf, type Tab, useTab } from './tab';
+import { useRun } from './worker';
+
+/** The ways to say what to do. Each has a tab. */
+const VIEWS = [
+  { name: 'Form', icon: 'form', View: FormView },
+  { name: 'Task file', icon: 'file', View: FileView },
+] as const;
+
+export function App({ openedOn }: { openedOn: Tab }): VNode {
+  const tab = useTab(openedOn);
+  const run = useRun();
+  const [chosen, choose] = useDraft<string>('view', VIEWS[0].name);
+  const { name, View } = VIEWS.find((view) => view.name === chosen) ?? VIEWS[0];
+  useEffect(() => {
+    if (isInPanel && run === null) window.close();
+  }, [run]);
+  return (
+    <>
+      <header>
+        {/* The browser puts the icon and the name above the panel itself. */}
+        {!isInPanel && <img src="icons/icon.svg" alt="" width={24} height={24} />}
+        <h1>{isInPanel ? 'Run' : 'Surefoot'}</h1>
+        <span class="site">{siteOf(run?.url ?? tab.url)}</span>
+        {run && isInToolbar && (
+          <button type="button" class="icon-only" title="Keep open in the side panel" onClick={moveToPanel}>
+            <Icon name="panel" />
+          </button>
+        )}
+      </header>
+      <main>
+        {run && <RunPanel run={run} tab={tab} />}
+        {run === null && !isInPanel && (
+          <Tabs label="What to run" tabs={VIEWS} chosen={name} onChoose={choose}>
+            <View tab={tab} />
+          </Tabs>
+        )}
+      </main>
+    </>
+  );
+}

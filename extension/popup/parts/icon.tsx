@@ -1,0 +1,27 @@
+import type { VNode } from 'preact';
+
+/** Strokes on a 16 by 16 grid. */
+const PATHS = {
+  alert: 'M8 3.5v5.5M8 12.4v.1',
+  check: 'm3.5 8.5 3 3 6-7',
+  cross: 'm4.5 4.5 7 7m0-7-7 7',
+  equal: 'M4 6h8m-8 4h8',
+  file: 'M9 1.75H3.25v12.5h9.5V5.5ZM9 2v3.5h3.5M6 8.5h4M6 11h4',
+  form: 'M2 2.75h12v4H2ZM2 9.75h3.5v3.5H2Zm6.5 1.75H14',
+  lock: 'M3.25 7h9.5v7h-9.5ZM5.25 7V4.75a2.75 2.75 0 0 1 5.5 0V7',
+  panel: 'M2 2.75h12v10.5H2Zm7.75 0v10.5',
+  pause: 'M5.5 3.5v9m5-9v9',
+  play: 'M4.5 3v10l8-5Z',
+  spinner: 'M8 2.5A5.5 5.5 0 1 1 2.5 8',
+  stop: 'M4 4h8v8H4Z',
+} as const;
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): VNode {
+  return (
+    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,62 @@
+// How a run's states are put to a person.
+
+import type { Report, RunView, Server, Status, TraceEntry, Verdict } from '../../generated/protocol';
+import type { IconName } from '../parts/icon';
+
+export interface Look {
+  title: string;
+  icon: IconName;
+  tone: 'good' | 'warn' | 'bad' | 'busy' | 'plain';
+}
+
+const STATUSES: Record<Status, Look> = {
+  complete: { title: 'Complete', icon: 'check', tone: 'good' },
+  unverified: { title: 'Unverified', icon: 'alert', tone: 'warn' },
+  'visual-mismatch': { title: 'Visual mismatch', icon: 'alert', tone: 'warn' },
+  'screenshot-error': { title: 'Screenshot error', icon: 'alert', tone: 'warn' },
+  stalled: { title: 'Stalled', icon: 'equal', tone: 'bad' },
+  blocked: { title: 'Blocked', icon: 'lock', tone: 'bad' },
+  'budget-exhausted': { title: 'Budget exhausted', icon: 'alert', tone: 'warn' },
+  cancelled: { title: 'Cancelled', icon: 'stop', tone: 'plain' },
+  error: { title: 'Error', icon: 'cross', tone: 'bad' },
+};
+
+const VERDICTS: Record<Verdict, Look> = {
+  state_changed: { title: 'Changed', icon: 'check', tone: 'good' },
+  no_change: { title: 'No change', icon: 'equal', tone: 'warn' },
+  error: { title: 'Error', icon: 'cross', tone: 'bad' },
+};
+
+/** A read is not meant to change anything. */
+const READ: Look = { title: 'Read', icon: 'check', tone: 'good' };
+const RUNNING: Look = { title: 'Running', icon: 'spinner', tone: 'busy' };
+const PAUSED: Look = { title: 'Paused', icon: 'pause', tone: 'plain' };
+
+const SERVER: Record<Server, string> = { accepted: 'Accepted', refused: 'Refused', unseen: 'No answer seen' };
+
+export function lookOfRun({ phase, report }: RunView): Look {
+  return { running: RUNNING, paused: PAUSED, finished: STATUSES[report.status] }[phase];
+}
+
+export function lookOfStep({ action, result }: TraceEntry, run: RunView): Look {
+  if (action === 'read' && result === 'no_change') return READ;
+  if (result) return VERDICTS[result];
+  return run.phase === 'paused' ? PAUSED : RUNNING;
+}
+
+/** An earlier write that was accepted must not pass for the answer to one in doubt. */
+export function serverAnswer({ server, in_doubt }: Report): string {
+  return in_doubt.length > 0 && server !== 'refused' ? 'In doubt' : SERVER[server];
+}
+
+/** Until the run has finished, its report's status and reason are only what a crash would leave. */
+export function explain({ phase, report }: RunView): string {
+  if (phase === 'running') return 'You can close this. The run goes on.';
+  if (phase === 'paused') return 'No new step begins until you resume.';
+  return capitalize(report.reason ?? 'the page and its screenshot agree');
+}
+
+export function capitalize(text: string): string {
+  // An address keeps its case.
+  return text.replace(/^\p{Ll}(?=\p{L}*(\s|$))/u, (letter) => letter.toUpperCase());
+}

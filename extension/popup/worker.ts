@@ -1,0 +1,102 @@
+// The popup's side of src/protocol/client.rs.
+
+import { useEffect, useState } from 'preact/hooks';
+import type { ClientMessage, Form, RunView, Start, WorkerMessage } from '../generated/protocol';
+
+export type Needs = Extract<WorkerMessage, { type: 'needs' }>;
+export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files'>;
+export type Command = 'pause' | 'resume' | 'stop' | 'dismiss';
+
+const VIEWER_PORT = 'viewer';
+const RECONNECT_MS = 200;
+const MOST_TRIES = 3;
+
+class Interrupted extends Error {
+  message = 'The browser restarted Surefoot before it could answer. Try again.';
+}
+
+/** Connecting starts a worker that was stopped. */
+function connect(onMessage: (message: WorkerMessage) => void, onClose: () => void): chrome.runtime.Port {
+  const port = chrome.runtime.connect({ name: VIEWER_PORT });
+  port.onMessage.addListener(onMessage);
+  port.onDisconnect.addListener(() => {
+    // Reading the error marks it as handled.
+    void chrome.runtime.lastError;
+    onClose();
+  });
+  return port;
+}
+
+/** Answers do not name their question, so each question has a port of its own. A refusal is thrown. */
+function ask<T extends WorkerMessage['type']>(
+  question: ClientMessage,
+  answer: T,
+): Promise<Extract<WorkerMessage, { type: T }>> {
+  return new Promise((resolve, reject) => {
+    let isGreeted = false;
+    const hear = (message: WorkerMessage): void => {
+      if (!isGreeted) {
+        isGreeted = true;
+        return;
+      }
+      if (message.type === 'refused') reject(new Error(message.reason));
+      else if (message.type === answer) resolve(message as Extract<WorkerMessage, { type: T }>);
+      else return;
+      port.disconnect();
+    };
+    const port = connect(hear, () => reject(new Interrupted()));
+    port.postMessage(question);
+  });
+}
+
+/** For a question that does no harm if it is heard twice. */
+async function insist<T>(question: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await question();
+    } catch (error) {
+      if (!(error instanceof Interrupted) || tries === MOST_TRIES) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+    }
+  }
+}
+
+export function readForm(tab: number): Promise<Form> {
+  return insist(() => ask({ type: 'read_form', tab }, 'form'));
+}
+
+export function checkTask(task: string, tab: number): Promise<Needs> {
+  return insist(() => ask({ type: 'check_task', task, tab }, 'needs'));
+}
+
+/** Asked once only: a start whose answer was lost may have been heard. */
+export async function start(job: Job): Promise<void> {
+  await ask({ type: 'start', ...job, force_wasm2js: false, force_synthetic: false }, 'run');
+}
+
+export async function steer(type: Command): Promise<void> {
+  await insist(() => ask({ type }, 'run'));
+}
+
+/** The current or last run: `null` if there is none, `undefined` until the worker has said. */
+export function useRun(): RunView | null | undefined {
+  const [run, setRun] = useState<RunView | null>();
+  useEffect(() => {
+    let port: chrome.runtime.Port;
+    let retry: number | undefined;
+    const watch = (): void => {
+      port = connect(
+        (message) => message.type === 'run' && setRun(message.run),
+        () => {
+          retry = setTimeout(watch, RECONNECT_MS);
+        },
+      );
+    };
+    watch();
+    return () => {
+      clearTimeout(retry);
+      port.disconnect();
+    };
+  }, []);
+  return run;
+}
