@@ -10,7 +10,7 @@ SUREFOOT := $(CURDIR)/target/$(if $(QUICK),debug,release)/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build demo test lint format setup extension bundle types test-core test-browser test-gym
+.PHONY: build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -22,12 +22,12 @@ demo: setup-browser build
 
 test: setup lint test-core test-browser test-gym
 
-test-core:
+test-core: setup-redis
 	cargo test
 
 test-browser test-gym: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
-test-browser: setup-browser build
+test-browser: setup-browser build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym build
@@ -39,7 +39,7 @@ lint: extension setup-linters
 	npx biome ci --error-on-warnings
 	npx tsc
 	cargo clippy --all-targets --features typescript -- -D warnings
-	$(CLIPPY_WASM) worker -- -D warnings
+	$(CLIPPY_WASM) worker --example services_test -- -D warnings
 	$(CLIPPY_WASM) content-script -- -D warnings
 
 format: setup-npm setup-linters
@@ -51,13 +51,16 @@ extension: bundle types
 bundle: setup-npm setup-wasm
 	node scripts/extension.mjs --mode $(if $(QUICK),quick,release) --out "$(EXTENSION)"
 
+services-wasm: setup-npm setup-wasm
+	node scripts/services-test.mjs $(if $(QUICK),quick,release)
+
 types: $(TYPES)
 
 $(TYPES): scripts/typescript.rs $(shell grep -rl ts_rs src)
 	@mkdir -p $(@D)
 	cargo run --quiet --example typescript --no-default-features --features typescript > $@
 
-setup: setup-npm setup-gym setup-wasm setup-linters setup-browser
+setup: setup-npm setup-gym setup-wasm setup-linters setup-browser setup-redis
 
 setup-%:
 	@sh scripts/setup.sh $*

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser. make runs it, with
-# $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
+# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis. make runs it,
+# with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
 set -eu
 
 RUST=1.96.0
@@ -78,11 +78,32 @@ browser() {
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium fonts-liberation
 }
 
+# For the stores' tests, which make their TLS certificates with openssl.
+redis() {
+  has redis-server && has openssl && return
+  installing "Redis and OpenSSL"
+  if has micromamba; then
+    # Apart from the toolchain, so that its libraries cannot disturb the compiler's.
+    micromamba create --yes --quiet --prefix "$SUREFOOT_TOOLS-redis" --channel conda-forge redis-server openssl
+    mkdir -p "$SUREFOOT_TOOLS/bin"
+    for name in redis-server openssl; do
+      has $name || ln -sf "$SUREFOOT_TOOLS-redis/bin/$name" "$SUREFOOT_TOOLS/bin/"
+    done
+  elif has brew; then
+    brew install redis
+  elif has apt-get && [ "$(id -u)" = 0 ]; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends redis-server openssl
+  else
+    fail "redis-server or openssl is missing: install both with your package manager"
+  fi
+}
+
 for part in "$@"; do
   case $part in
     npm) npm_packages . ;;
     gym) npm_packages tests/gym ;;
-    wasm | linters | browser) $part ;;
+    wasm | linters | browser | redis) $part ;;
     *) fail "setup.sh: there is no part called $part" ;;
   esac
 done

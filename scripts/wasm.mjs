@@ -29,12 +29,8 @@ async function translate(wasm, output, mode) {
   await fs.writeFile(output, script.replace(swap, `buffer.transfer(0); ${swap}`));
 }
 
-/** Builds `name` unless it is up to date, and gives the paths of its glue, its wasm and its translation. */
-export async function buildWasm(name, mode) {
-  const build = settings.build[name];
-  const at = (file) => path.resolve(build['out-dir'], file);
-  const files = { glue: at('surefoot.js'), wasm: at('surefoot_bg.wasm'), translation: at('surefoot_bg.wasm2js.js') };
-
+/** What cargo needs for the build `name`. */
+function cargoSettings(name) {
   // A cdylib has one file name whatever its features, so builds that shared a folder would undo each other.
   const cache = path.resolve('target/wasm', name);
   const env = {
@@ -42,7 +38,23 @@ export async function buildWasm(name, mode) {
     CARGO_ENCODED_RUSTFLAGS: settings.rustflags.join('\x1f'),
     PATH: `${path.resolve('scripts/cdylib-only')}:${process.env.PATH}`,
   };
-  const features = ['--no-default-features', '--features', build.features.join(',')];
+  return { cache, env, features: ['--no-default-features', '--features', settings.build[name].features.join(',')] };
+}
+
+/** Builds a Cargo example into `folder`, reusing what the build `name` has compiled. */
+export async function buildExample(example, name, mode, folder) {
+  const { cache, env, features } = cargoSettings(name);
+  await run('cargo', ['build', '--example', example, '--target', TARGET, '--profile', mode.profile, ...features], env);
+  const wasm = path.join(cache, TARGET, mode.profile, 'examples', `${example}.wasm`);
+  await run('wasm-bindgen', ['--target', 'web', '--no-typescript', '--out-dir', folder, wasm]);
+}
+
+/** Builds `name` unless it is up to date, and gives the paths of its glue, its wasm and its translation. */
+export async function buildWasm(name, mode) {
+  const build = settings.build[name];
+  const at = (file) => path.resolve(build['out-dir'], file);
+  const files = { glue: at('surefoot.js'), wasm: at('surefoot_bg.wasm'), translation: at('surefoot_bg.wasm2js.js') };
+  const { cache, env, features } = cargoSettings(name);
 
   // wasm-pack would do this too, but then redoes all the rest even when cargo had nothing to do.
   await run('cargo', ['build', '--lib', '--target', TARGET, '--profile', mode.profile, ...features], env);

@@ -25,9 +25,21 @@ pub struct Route(String);
 
 impl Route {
     pub fn of(known: &Macro) -> Self {
-        let mut bare = known.clone();
-        bare.steps.iter_mut().for_each(|step| step.by_person = false);
-        let route = (bare.site, bare.goal, bare.secrets, bare.steps, bare.expect);
+        // Every field is named, so that a new one cannot be left out of the seal by oversight.
+        let Macro {
+            site,
+            goal,
+            secrets,
+            mut steps,
+            expect,
+            version: _,
+            taught_by: _,
+            successes: _,
+            failures: _,
+            succeeded_at: _,
+        } = known.clone();
+        steps.iter_mut().for_each(|step| step.by_person = false);
+        let route = (site, goal, secrets, steps, expect);
         Self(serde_json::to_string(&route).expect("a macro has only string keys"))
     }
 }
