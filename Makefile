@@ -31,7 +31,7 @@ test-browser: setup-browser build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym build
-	node tests/gym/gym.mjs --skip '^memory/' $(GYM)
+	node tests/gym/gym.mjs $(GYM)
 
 # tsc reads the declarations that the extension's build makes.
 lint: extension setup-linters

@@ -28,10 +28,12 @@ impl Run {
                         format!("the page marks {} as dangerous; use a \"click\" step to press it", locator.describe());
                     return Err(self.stop(Status::Blocked, reason));
                 }
+                self.admit(step, Some(target), page)?;
                 self.leave_field(target)?;
                 self.recheck(page)?;
                 self.reach(target, &locator, Gesture::Point)?;
-                (Gesture::Click { grip: Grip::on(target), count: click.count }, Some(target))
+                let at = self.script.cue().and_then(|cue| cue.pin?.1);
+                (Gesture::Click { grip: Grip { at, ..Grip::on(target) }, count: click.count }, Some(target))
             }
             Action::Hover { name } => {
                 let locator = locator(self, name, Wanted::Pointable);
@@ -71,6 +73,7 @@ impl Run {
             }
             Action::Goto { url } => (Gesture::Goto(self.task.render_url(url).to_string()), None),
         };
+        self.admit(step, target, page)?;
         self.launch(step, Purpose::Step, target)?;
         Err(Need::Gesture(gesture))
     }
@@ -154,6 +157,7 @@ impl Run {
                 format!("the page shows {} values for {}; add \"in\" to say which", readings.len(), locator.describe());
             return Err(self.stop(Status::Blocked, reason));
         };
+        self.admit(step, None, page)?;
         let number = self.record(step.verb(), self.target_of(step), self.script.source)?;
         self.pronounce(number, Verdict::NoChange, format!("read {}", quote(reading)));
         self.data.insert(key.into(), reading.clone());

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Run;
+use super::{Consultation, Run};
 use crate::guard::{Answer, Evidence, Request, Visual};
 use crate::observation::{NodeId, NodeRef, Observation, Point};
+use crate::plan::{Briefing, Usage};
 use crate::task::{Key, Text};
 
 // Every host runs the loop on one thread, so the futures need not be `Send`.
@@ -22,6 +23,12 @@ pub trait Driver {
 
     /// Brings the evidence into view, takes a screenshot and has it inspected.
     async fn capture(&mut self, evidence: &Evidence) -> Result<Capture, Halt>;
+
+    /// Asks the model for its next action.
+    async fn consult(&mut self, briefing: Briefing) -> Result<Consultation, Halt>;
+
+    /// Asks the user to approve a risky action.
+    async fn ask(&mut self, question: String) -> Result<bool, Halt>;
 
     /// Keeps the run where it outlives this document. No action runs before its checkpoint has returned.
     async fn checkpoint(&mut self, run: &Run) -> Result<(), Halt>;
@@ -96,6 +103,7 @@ pub enum Happening {
         name: String,
     },
     TabOpened,
+    Consulted(Usage),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::run::{Flow, POLL_MS};
+use super::run::{Attempt, Flow, POLL_MS};
 use super::{Contact, Gesture, Need, Run, Source, Status, Verdict};
-use crate::guard::{Cause, Rung, Trial, complaint, escape_is_harmless};
+use crate::guard::{Cause, Rung, Trial, commit_key, complaint, escape_is_harmless, risk_unasked};
 use crate::observation::{NodeId, NodeRef, Observation, Point, Role, hash, quote};
 use crate::task::{Action, Click, Key, Step};
 
@@ -17,6 +17,8 @@ const NOTHING_AFTER_SUBMIT_MS: u32 = 3000;
 const NOTHING_MUCH_MS: u32 = 400;
 const DISMISSAL_MS: u32 = 1500;
 const MOST_MISSES: u8 = 8;
+/// Of the page's text, against which a model's evidence must be new.
+const LONGEST_MEMORY: usize = 500_000;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Flight {
@@ -30,6 +32,10 @@ pub(super) struct Flight {
     /// It pays, sends or deletes, so that its arrival alone forbids another try.
     pub is_risky: bool,
     pub submits: bool,
+    /// One round of an `until`.
+    pub is_repeating: bool,
+    /// Its name in the ledger.
+    commit: u64,
     state_before: u64,
     /// The worker let its input through. An action without this never reached the page.
     pub was_sent: bool,
@@ -68,10 +74,8 @@ impl Run {
     /// Traces a step's action and takes note of the page before it.
     pub(super) fn launch(&mut self, step: &Step, purpose: Purpose, target: Option<NodeRef>) -> Flow {
         let state = self.visit.state.clone().expect("a look comes before any action");
-        if matches!(step.action, Action::Click(Click { until: Some(_), .. }))
-            && self.attempt.dead.is_none()
-            && self.attempt.misses == 0
-        {
+        let is_repeating = matches!(step.action, Action::Click(Click { until: Some(_), .. }));
+        if is_repeating && self.attempt.dead.is_none() && self.attempt.misses == 0 {
             self.check_for_cycle(step, self.visit.watch.digest(&state))?;
         }
         let is_retry = self.attempt.dead.is_some() || purpose == Purpose::Refill;
@@ -89,7 +93,13 @@ impl Run {
         }
         self.visit.previous = Some(state.page.clone());
         self.mark_baseline(&state.page, number, is_risky || submits);
+        if self.plan.has_model && !matches!(step.verb(), "fill" | "hover") {
+            let shown = state.page.root().folded();
+            self.seen_before = shown[..shown.floor_char_boundary(LONGEST_MEMORY)].into();
+        }
+        self.learning.risks.extend(risk_unasked(step, target, &self.task));
         let flight = self.take_off(number, self.deed_of(step), purpose, target);
+        (flight.is_repeating, flight.commit) = (is_repeating, target.map_or(flight.deed, commit_key));
         (flight.is_fill, flight.is_risky, flight.submits) =
             (matches!(step.action, Action::Fill { .. }), is_risky, submits);
         Ok(())
@@ -127,6 +137,8 @@ impl Run {
             is_fill: false,
             is_risky: false,
             submits: false,
+            is_repeating: false,
+            commit: deed,
             state_before,
             was_sent: false,
             contact: None,
@@ -184,7 +196,7 @@ impl Run {
                 Ok(())
             }
             Purpose::Step | Purpose::Refill => {
-                if effect.is_some() && flight.is_step() && self.script.later().is_empty() && !flight.is_fill {
+                if effect.is_some() && flight.is_step() && self.script.is_at_last() && !flight.is_fill {
                     self.prove_early(page)?;
                 }
                 if effect.is_some() || is_resumed || has_traffic {
@@ -267,12 +279,13 @@ impl Run {
 
     fn conclude_change(&mut self, flight: &Flight, effect: String, page: &Observation) -> Flow {
         let refusal = self.standing_refusal(flight)?;
+        let difference = self.compare_effect(flight, page)?;
         let was_confirmed = self.approves_confirm() && flight.outside_effect.is_some();
         let has_written = self.traffic.wrote_for(flight.step);
         if flight.is_risky || was_confirmed || has_written {
             // A question or a spinner is a change, and no outcome: the write may still be to come.
-            let awaits_outcome = (was_confirmed || self.script.later().is_empty()) && complaint(page).is_none();
-            self.ledger.enter(flight.step, flight.deed, has_written || !awaits_outcome);
+            let awaits_outcome = (was_confirmed || self.script.is_at_last()) && complaint(page).is_none();
+            self.ledger.enter(flight.step, flight.commit, has_written || !awaits_outcome);
         }
         self.land(Verdict::StateChanged, effect);
         if let Some(refusal) = refusal {
@@ -280,15 +293,22 @@ impl Run {
         }
         self.release_values(flight, page);
         self.finish_action(flight);
+        match difference {
+            Some(difference) if self.script.source == Source::Macro => {
+                return Err(self.stop(Status::Blocked, format!("the macro no longer fits: {difference}")));
+            }
+            Some(difference) => self.dialogue.note(difference),
+            None => {}
+        }
         Ok(())
     }
 
     pub(super) fn finish_action(&mut self, flight: &Flight) {
         self.proving.last_action =
             Some((flight.step, flight.started_at, flight.is_risky || flight.submits || flight.is_fill));
-        if matches!(self.script.current(), Some(Step { action: Action::Click(Click { until: Some(_), .. }), .. })) {
-            self.attempt =
-                super::run::Attempt { visited: std::mem::take(&mut self.attempt.visited), ..Default::default() };
+        if flight.is_repeating {
+            let Attempt { visited, permitted, taken, .. } = std::mem::take(&mut self.attempt);
+            self.attempt = Attempt { visited, permitted, taken, ..Attempt::default() };
             self.begin_again();
         } else {
             self.next_step();
@@ -317,12 +337,7 @@ impl Run {
                 || flight.contact != Some(Contact::Made));
         let nothing_ms = match () {
             () if may_be_idle => NOTHING_MUCH_MS,
-            () if self.script.later().is_empty()
-                && self.traffic.accepted_since(flight.step)
-                && self.holds_now(page) =>
-            {
-                0
-            }
+            () if self.script.is_at_last() && self.traffic.accepted_since(flight.step) && self.holds_now(page) => 0,
             () if may_have_committed && self.traffic.refusal().is_none() => self.task.patience_ms.max(NOTHING_MS),
             () if flight.submits => NOTHING_AFTER_SUBMIT_MS,
             () => NOTHING_MS,
@@ -343,8 +358,9 @@ impl Run {
             return Ok(());
         }
         if may_have_committed {
-            self.ledger.enter(flight.step, flight.deed, false);
-            if self.script.later().is_empty() && self.holds_now(page) {
+            self.ledger.enter(flight.step, flight.commit, false);
+            self.learning.has_gap |= !self.script.is_at_last();
+            if self.script.is_at_last() && self.holds_now(page) {
                 self.finish_action(&flight);
                 return Ok(());
             }

@@ -15,6 +15,7 @@ pub struct Locator {
     pub within: Option<String>,
     /// As the trace shows it.
     pub name: String,
+    template: String,
 }
 
 impl Locator {
@@ -32,11 +33,23 @@ impl Run {
     pub(super) fn locator(&self, template: &str, within: Option<&str>, wanted: Wanted) -> Locator {
         let name = self.task.render(template).to_string();
         // Decided by the template, so that no parameter can turn a name into a selector.
-        let query = match template.strip_prefix("css=") {
-            Some(selector) => Query::Selector(self.task.render_selector(selector)),
-            None => Query::Name(name.clone()),
+        let pin = self
+            .script
+            .cue()
+            .and_then(|cue| cue.pin)
+            .filter(|_| self.script.current().is_some_and(|step| step.subject() == template));
+        let query = match (pin, template.strip_prefix("css=")) {
+            (Some((node, _)), _) => Query::Node(node),
+            (_, Some(selector)) => Query::Selector(self.task.render_selector(selector)),
+            _ => Query::Name(name.clone()),
         };
-        Locator { query, wanted, within: within.map(|text| self.task.render(text).to_string()), name }
+        Locator {
+            query,
+            wanted,
+            within: within.map(|text| self.task.render(text).to_string()),
+            name,
+            template: template.into(),
+        }
     }
 
     pub(super) fn selectors_of(&self, step: &Step) -> Vec<String> {
@@ -59,7 +72,7 @@ impl Run {
     }
 
     pub(super) fn locate<'a>(&mut self, locator: &Locator, page: &'a Observation) -> Flow<NodeRef<'a>> {
-        let Some(found) = locator.find(page) else {
+        let Some(found) = locator.find(page).and_then(|found| self.recognise(found, &locator.template)) else {
             self.seek(page)?;
             return Err(self.stop(Status::Blocked, missing(locator, page)));
         };

@@ -6,21 +6,28 @@
 //! ```
 
 mod approach;
+mod claim;
 mod dismiss;
 mod driver;
 mod fill;
 mod flight;
+mod interpret;
 mod locate;
+mod permit;
 mod recheck;
 mod report;
+mod route;
 mod run;
 mod seek;
 mod settle;
+mod think;
 mod verify;
 
 pub use driver::*;
 pub use report::*;
+pub use route::{Lesson, Taken};
 pub use run::{Need, Run};
+pub use think::Consultation;
 
 pub use crate::guard::{Server, Visual};
 pub use crate::plan::Source;
@@ -38,6 +45,8 @@ pub async fn run_agent(run: &mut Run, driver: &mut impl Driver) -> Result<Report
             Need::Gesture(gesture) => run.touched(driver.perform(gesture).await?),
             Need::Fill(job) => run.filled(fill::perform(&job, driver).await?),
             Need::Capture(evidence) => run.captured(driver.capture(&evidence).await?),
+            Need::Consult(briefing) => run.consulted(driver.consult(*briefing).await?),
+            Need::Ask(question) => run.answered(driver.ask(question).await?),
             Need::OtherTab => driver.switch_tab().await?,
             Need::Finish => return Ok(run.report()),
         }

@@ -41,6 +41,9 @@ impl Run {
     pub(super) fn approach_field(&mut self, step: &Step, purpose: Purpose, page: &Rc<Observation>) -> Flow {
         let Some((locator, want)) = self.wish(step, page) else { return Ok(()) };
         let node = self.locate(&locator, page)?;
+        if purpose == Purpose::Step {
+            self.admit(step, Some(node), page)?;
+        }
         let field = fill::field_at(node);
         // An option that is a secret can be found only on a page where the secret is shown by its name.
         if want.text().has_secret()

@@ -24,6 +24,8 @@ pub struct Report {
     pub in_doubt: Vec<u32>,
     pub observations: u32,
     pub model_calls: u32,
+    #[serde(default)]
+    pub tokens: Tokens,
     pub macro_hits: u32,
     pub elapsed_ms: u32,
     pub data: BTreeMap<String, String>,
@@ -55,6 +57,14 @@ pub enum DriverKind {
     Browser,
     /// The simulator, which proves nothing about a browser.
     Fixture,
+}
+
+/// As the model's server counted them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Tokens {
+    pub input: u32,
+    pub output: u32,
 }
 
 /// One action, written before it runs. `result` and `evidence` follow with its verdict.
@@ -95,6 +105,7 @@ impl Report {
             in_doubt: Vec::new(),
             observations: 0,
             model_calls: 0,
+            tokens: Tokens::default(),
             macro_hits: 0,
             elapsed_ms: 0,
             data: BTreeMap::new(),

@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Tokens;
 use super::dismiss::Clearing;
 use super::fill::Job;
 use super::flight::Flight;
 use super::recheck::Filled;
+use super::route::{Learning, Taken};
 use super::seek::Search;
 use super::verify::Proving;
 use super::{
@@ -16,9 +18,9 @@ use super::{
     TraceEntry,
 };
 use crate::guard::{Evidence, Ladder, Ledger, Rung, State, Traffic, Trial, Visited, Watch};
-use crate::observation::{NodeId, Observation, quote};
-use crate::plan::Script;
-use crate::task::{Action, Step, Task};
+use crate::observation::{NodeId, Observation, References, quote};
+use crate::plan::{Briefing, Dialogue, Plan, Script};
+use crate::task::{Action, Expect, Step, Task};
 
 /// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
 pub(super) const POLL_MS: u32 = 50;
@@ -29,6 +31,8 @@ pub enum Need {
     Gesture(Gesture),
     Fill(Box<Job>),
     Capture(Evidence),
+    Consult(Box<Briefing>),
+    Ask(String),
     OtherTab,
     Finish,
 }
@@ -40,7 +44,13 @@ pub(super) type Flow<T = ()> = Result<T, Need>;
 pub struct Run {
     pub(super) task: Task,
     driver: DriverKind,
+    pub(super) plan: Plan,
     pub(super) script: Script,
+    pub(super) dialogue: Dialogue,
+    pub(super) learning: Learning,
+    /// What a model that says "done" is held to, and what the page showed before its last action.
+    pub(super) claim: Option<Expect>,
+    pub(super) seen_before: String,
     pub(super) trace: Vec<TraceEntry>,
     pub(super) observations: u32,
     pub(super) data: BTreeMap<String, String>,
@@ -55,6 +65,8 @@ pub struct Run {
     /// A dialog that had to be declined.
     declined: Option<String>,
     ending: Option<(Status, Option<String>)>,
+    /// No model may take over from this ending.
+    is_final: bool,
     heard: u32,
     pub(super) now: u32,
     unix_ms: u64,
@@ -78,6 +90,11 @@ pub(super) struct Attempt {
     pub tab_switches: u32,
     /// The ways out of overlays that have been tried.
     pub exits: Vec<u64>,
+    /// The target that policy, or the user, has let the step act on.
+    pub permitted: Option<u64>,
+    /// The step as the route will hold it, and the address that it was taken at.
+    pub taken: Option<Taken>,
+    pub address: String,
 }
 
 /// What the run knows of the document that it is in. It is lost with the document, and not missed.
@@ -104,6 +121,14 @@ pub(super) struct Visit {
     /// The evidence that was last photographed, and what covered it.
     pub evidence: Option<NodeId>,
     pub evidence_cover: Option<NodeId>,
+    pub references: References,
+    pub is_after_thought: bool,
+    /// The model's wish to scroll down (1) or up (-1), and how often it has scrolled or paged.
+    pub wanted_scroll: Option<f32>,
+    pub scrolls: u32,
+    /// The target that the user was asked about, and the answer.
+    pub asked: u64,
+    pub answer: Option<bool>,
     pub unsaved: bool,
 }
 
@@ -121,10 +146,27 @@ pub(super) struct Approach {
 }
 
 impl Run {
-    pub fn new(task: Task, driver: DriverKind) -> Self {
+    pub fn new(mut task: Task, plan: Plan, driver: DriverKind) -> Self {
+        let script = match &plan.recalled {
+            _ if !task.steps.is_empty() => Script::of_task(&task.steps),
+            Some(recalled) => {
+                task.params.extend(recalled.params.clone());
+                task.files.extend(recalled.files.clone());
+                recalled.script.clone()
+            }
+            None => Script::new(Source::Model, []),
+        };
+        let mut dialogue = Dialogue::default();
+        dialogue.view.with_screenshot = plan.sees_by_screenshot;
         let mut run = Self {
-            script: Script::new(Source::Task, task.steps.clone()),
+            script,
             task,
+            plan,
+            dialogue,
+            learning: Learning::default(),
+            claim: None,
+            seen_before: String::new(),
+            is_final: false,
             driver,
             trace: Vec::new(),
             observations: 0,
@@ -143,8 +185,9 @@ impl Run {
             unix_ms: 0,
             visit: Visit::default(),
         };
-        if run.task.steps.is_empty() {
-            run.stop(Status::Blocked, "this goal has not been taught, and no model is set".into());
+        if run.script.source == Source::Model && !run.plan.has_model {
+            let why = run.plan.why_not.as_deref().unwrap_or("this goal has not been taught on this site");
+            run.stop_for_good(Status::Blocked, format!("{why}, and no model is set"));
         }
         run
     }
@@ -174,7 +217,7 @@ impl Run {
 
     pub fn sight(&self) -> Sight {
         let steps = self.script.current().into_iter().chain(self.filled.iter().map(|filled| &filled.step));
-        let expect = self.task.expect.iter().flat_map(|expect| expect.templates());
+        let expect = self.expect().into_iter().flat_map(Expect::templates);
         let sought = self.script.current().into_iter().flat_map(|step| match step.action {
             Action::Fill { .. } if !self.visit.approach.seeks_secret => {
                 [step.subject()].into_iter().chain(step.within.as_deref()).collect()
@@ -217,6 +260,10 @@ impl Run {
                 Happening::DownloadBegan { name } => Some(format!("{} began to download", quote(&name))),
                 Happening::Downloaded { name } => {
                     self.downloads.push(name);
+                    None
+                }
+                Happening::Consulted(usage) => {
+                    self.plan.usage += usage;
                     None
                 }
                 Happening::TabOpened => Some("a new tab opened".into()),
@@ -262,10 +309,14 @@ impl Run {
             || now <= self.traffic.answered_at + 100
             || now == visit.acted_at;
         visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
-        match self.decide(&page) {
-            Ok(never) => match never {},
-            Err(need) => need,
+        let Err(need) = self.decide(&page);
+        if let (Some((status, Some(reason))), false) = (self.ending.clone(), self.is_final)
+            && self.hand_over(status, &reason)
+        {
+            self.ending = None;
+            return Need::Wait(0);
         }
+        need
     }
 
     fn decide(&mut self, page: &Rc<Observation>) -> Flow<std::convert::Infallible> {
@@ -284,8 +335,10 @@ impl Run {
         if (page.parsing || self.visit.navigating) && self.has_patience() {
             return Err(Need::Wait(POLL_MS));
         }
+        self.resume_after_thought(page)?;
         self.recover(page)?;
         while let Some(step) = self.script.current().cloned() {
+            self.await_remembered_page(&step, page)?;
             self.approach(&step, page)?;
             self.next_step();
             // The next step may need a different sight.
@@ -295,10 +348,19 @@ impl Run {
                 return Err(Need::Wait(0));
             }
         }
-        Err(self.verify(page)?)
+        Err(if self.script.source == Source::Model && self.claim.is_none() {
+            self.think(page)?
+        } else {
+            self.verify(page)?
+        })
     }
 
     pub(super) fn next_step(&mut self) {
+        let untargeted = || {
+            let by_person = self.script.cue()?.by_person;
+            Some(Taken { step: self.script.current()?.clone(), seen: Default::default(), by_person, from: None })
+        };
+        self.learning.route.extend(self.attempt.taken.take().or_else(untargeted));
         self.script.advance();
         self.attempt = Attempt::default();
         self.begin_again();
@@ -309,6 +371,11 @@ impl Run {
         self.attempt.since = self.now;
         self.visit.approach = Approach::default();
         self.visit.unsaved = true;
+    }
+
+    /// Equal for states of the page that a person would call the same.
+    pub(super) fn digest(&self) -> u64 {
+        self.visit.state.as_ref().map_or(0, |state| self.visit.watch.digest(state))
     }
 
     pub(super) fn waited(&self) -> u32 {
@@ -383,6 +450,11 @@ impl Run {
         Need::Finish
     }
 
+    pub(super) fn stop_for_good(&mut self, status: Status, reason: String) -> Need {
+        self.is_final = true;
+        self.stop(status, reason)
+    }
+
     /// Ends a run that has lost its page. `status` applies only if nothing may have been sent: otherwise what the
     /// user must hear is that the outcome is not known.
     pub fn strand(&mut self, status: Status, reason: String) {
@@ -412,11 +484,16 @@ impl Run {
             driver: self.driver,
             trace: self.trace.clone(),
             server: self.traffic.server(),
-            verified_by: self.proving.is_counted.then_some(self.script.source),
+            verified_by: self.proving.is_counted.then_some(if self.task.expect.is_some() {
+                Source::Task
+            } else {
+                self.script.source
+            }),
             in_doubt,
             observations: self.observations,
-            model_calls: 0,
-            macro_hits: 0,
+            model_calls: self.plan.usage.calls,
+            tokens: Tokens { input: self.plan.usage.input_tokens, output: self.plan.usage.output_tokens },
+            macro_hits: self.trace.iter().filter(|entry| entry.source == Source::Macro).count() as u32,
             elapsed_ms: self.now,
             data: self.data.clone(),
             screenshot: self.proving.screenshot.clone(),

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::run::{Flow, POLL_MS};
-use super::{Capture, Need, Run, Status};
+use super::{Capture, Need, Run, Source, Status};
 use crate::guard::{Evidence, Expectation, Visual, complaint};
 use crate::observation::{Observation, Wanted};
-use crate::task::Action;
+use crate::task::{Action, Expect};
 
 /// Between tries at a screenshot of evidence that is still fading in, and how long to keep trying.
 const RECAPTURE_MS: u32 = 150;
@@ -29,6 +29,8 @@ pub(super) struct Proving {
     /// The last action: its number, when it ran, and whether it is the kind to be saved.
     pub last_action: Option<(u32, u32, bool)>,
     baseline: Option<Baseline>,
+    /// Set when the evidence is a model's quote. Unless it answers a question, such a quote must be new.
+    quote_answers_question: Option<bool>,
     proof: Option<Proof>,
     /// What the screenshot being taken is of.
     pending: Option<Proof>,
@@ -57,14 +59,32 @@ struct Proof {
 }
 
 impl Proving {
+    /// For another try at completion, after a model has been told why the last one failed.
+    pub fn carried_over(old: &mut Self) -> Self {
+        Self { last_action: old.last_action, baseline: old.baseline.take(), ..Self::default() }
+    }
+
+    /// For a model's quote, which was in this many places before its last action.
+    pub fn rebase(&mut self, is_question: bool, places: usize) {
+        let step = self.baseline.as_ref().map_or(0, |baseline| baseline.step);
+        self.baseline = Some(Baseline { places, step, is_earned: false, has_committed: false });
+        self.quote_answers_question = Some(is_question);
+    }
+
     pub fn is_proven(&self) -> bool {
         self.proof.is_some_and(|proof| proof.is_fresh)
     }
 }
 
 impl Run {
+    /// The task's own comes first. A goal alone takes its macro's, until a model takes over and quotes its own.
+    pub(super) fn expect(&self) -> Option<&Expect> {
+        let recalled = self.plan.recalled.as_ref().filter(|_| self.script.source == Source::Macro);
+        self.task.expect.as_ref().or(self.claim.as_ref()).or(recalled.map(|recalled| &recalled.expect))
+    }
+
     pub(super) fn expectation(&self) -> Expectation {
-        self.task.expect.as_ref().map(|expect| Expectation::new(expect, &self.task)).unwrap_or_default()
+        self.expect().map(|expect| Expectation::new(expect, &self.task)).unwrap_or_default()
     }
 
     fn places(&self, page: &Observation) -> Result<Vec<Evidence>, String> {
@@ -240,8 +260,12 @@ impl Run {
         };
         let (last_step, acted_at, is_input) = self.proving.last_action.unwrap_or_default();
         let baseline = self.proving.baseline.as_ref();
-        let is_vouched_for = baseline.is_some_and(|baseline| self.traffic.accepted_since(baseline.step));
+        let is_vouched_for = self.proving.quote_answers_question.is_none()
+            && baseline.is_some_and(|baseline| self.traffic.accepted_since(baseline.step));
         if !proof.is_fresh && !is_vouched_for && !self.only_reads() {
+            if self.proving.quote_answers_question.is_some() {
+                return unverified("the quoted evidence was on the page before the last action".into());
+            }
             if self.has_patience() {
                 return Err(Need::Wait(POLL_MS));
             }
@@ -290,6 +314,9 @@ impl Run {
     }
 
     fn only_reads(&self) -> bool {
+        if let Some(is_question) = self.proving.quote_answers_question {
+            return is_question;
+        }
         let has = |verbs: &[&str]| self.trace.iter().any(|entry| verbs.contains(&entry.action.as_str()));
         let has_committed = self.ledger.last_step().is_some()
             || self.proving.baseline.as_ref().is_some_and(|baseline| baseline.has_committed);

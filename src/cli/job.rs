@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::env;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::UTF_8;
+use surefoot::plan::Plan;
 use surefoot::protocol::client::Start;
 use surefoot::services::Redactor;
 use surefoot::task::{MAX_TASK_BYTES, Secret, Task};
@@ -19,6 +20,8 @@ const MAX_UPLOAD_BYTES: usize = 32 << 20;
 pub struct Job {
     pub task: Task,
     pub start: Start,
+    /// What the paths of its uploads are relative to.
+    folder: PathBuf,
 }
 
 /// What the record of runs calls a task.
@@ -35,17 +38,36 @@ impl Job {
     fn read(path: &Path) -> Result<Self> {
         let bytes = read_at_most(path, MAX_TASK_BYTES)?;
         let text = decode(&bytes.with_context(|| format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20))?)?;
+        Self::new(text, path.parent().unwrap_or(path))
+    }
+
+    pub fn of_goal(url: &str, goal: &str) -> Result<Self> {
+        Self::new(serde_json::json!({ "url": url, "goal": goal }).to_string(), Path::new(""))
+    }
+
+    /// A macro may upload files that the task itself does not name.
+    pub fn follow(&mut self, plan: Plan) -> Result<()> {
+        if let Some(recalled) = plan.recalled.as_ref().filter(|recalled| !recalled.files.is_empty()) {
+            self.task.files.extend(recalled.files.clone());
+            self.start.files = uploads(&self.task, &self.folder)?;
+        }
+        self.start.plan = plan;
+        Ok(())
+    }
+
+    fn new(text: String, folder: &Path) -> Result<Self> {
         let task = Task::parse(&text, None)?;
         let is_set = |name| env::var_os(name).is_some_and(|value| value == "1");
         let start = Start {
             task: text,
             tab: None,
             secrets: secrets(&task)?,
-            files: uploads(&task, path.parent().unwrap_or(path))?,
+            files: uploads(&task, folder)?,
+            plan: Plan::default(),
             force_wasm2js: is_set("SUREFOOT_FORCE_WASM2JS"),
             force_synthetic: is_set("SUREFOOT_FORCE_SYNTHETIC"),
         };
-        Ok(Self { task, start })
+        Ok(Self { task, start, folder: folder.into() })
     }
 
     pub fn caption(&self) -> Caption {

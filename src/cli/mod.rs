@@ -1,11 +1,11 @@
 //! The command line: its commands, and the browser and files that serve them.
 
+mod approval;
 mod browser;
 mod interrupt;
 mod job;
 mod macros;
 mod memory;
-#[expect(dead_code, reason = "no command takes a model yet")]
 mod model;
 mod output;
 mod progress;

@@ -33,6 +33,18 @@ impl Progress {
         self.spinner.set_message(what.to_owned());
     }
 
+    /// The spinner would draw over the answer as it is typed.
+    pub fn ask(&self, question: &str) {
+        self.spinner.disable_steady_tick();
+        self.doing("");
+        self.line(&format!("{} {}? [y/N]", paint().yellow().bold().apply_to("Allow"), printable(question)));
+    }
+
+    pub fn answered(&self) {
+        self.doing("Looking at the page");
+        self.spinner.enable_steady_tick(SPINNER_FRAME);
+    }
+
     pub fn show(&mut self, trace: &[TraceEntry]) {
         for entry in trace.iter().skip(self.shown) {
             let (mark, style) = match entry.result {

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use surefoot::agent::{DriverKind, Report, Status};
+use surefoot::agent::{DriverKind, Lesson, Report, Status};
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, Start, WorkerMessage};
+use surefoot::services::model::Model;
+use surefoot::services::planner;
 use tokio::time::timeout;
 
+use super::approval;
 use super::browser::{Bridge, Browser, Launcher};
 use super::interrupt::Interrupts;
 use super::job::Job;
@@ -19,6 +22,9 @@ const START_LIMIT: Duration = Duration::from_secs(60);
 const STOP_LIMIT: Duration = Duration::from_secs(3);
 /// The worker keeps the run's deadlines. This one, with several times the task's patience, is for a dead worker.
 const SILENCE_LIMIT: Duration = Duration::from_secs(120);
+
+/// The result, and what there is to learn from it.
+pub type Ending = (Report, Option<Lesson>);
 
 /// Dropping it ends the browser and removes its profile.
 pub struct Session {
@@ -45,13 +51,15 @@ impl Session {
     pub async fn run(
         &mut self,
         job: Job,
+        model: Option<&Model>,
         folder: &mut RunFolder,
         progress: &mut Progress,
         interrupts: &mut Interrupts,
-    ) -> Report {
+    ) -> Ending {
         let is_reused = std::mem::replace(&mut self.has_run, true);
         let silence_limit = SILENCE_LIMIT + 5 * Duration::from_millis(job.task.patience_ms.into());
-        let mut host = Host { bridge: &mut self.bridge, folder, progress, silence_limit, draft: None };
+        let mut host =
+            Host { bridge: &mut self.bridge, model, folder, progress, silence_limit, is_stopping: false, draft: None };
 
         let reason = tokio::select! {
             outcome = host.start(job.start, is_reused) => {
@@ -70,15 +78,17 @@ impl Session {
 /// Serves one run.
 struct Host<'a> {
     bridge: &'a mut Bridge,
+    model: Option<&'a Model>,
     folder: &'a mut RunFolder,
     progress: &'a mut Progress,
     silence_limit: Duration,
+    is_stopping: bool,
     /// The result if the browser died now.
     draft: Option<Report>,
 }
 
 impl Host<'_> {
-    async fn start(&mut self, start: Start, is_reused: bool) -> Result<Report> {
+    async fn start(&mut self, start: Start, is_reused: bool) -> Result<Ending> {
         if is_reused {
             self.bridge.send(&ClientMessage::Dismiss).await?;
             timeout(START_LIMIT, self.bridge.wait_until_idle()).await.context("the last run has not ended")??;
@@ -89,27 +99,36 @@ impl Host<'_> {
         self.serve().await
     }
 
-    async fn stop(&mut self) -> Result<Report> {
+    async fn stop(&mut self) -> Result<Ending> {
+        self.is_stopping = true;
         self.progress.doing("Stopping");
         self.bridge.send(&ClientMessage::Stop).await?;
         self.serve().await
     }
 
-    async fn serve(&mut self) -> Result<Report> {
+    async fn serve(&mut self) -> Result<Ending> {
         let mut is_paused = false;
         loop {
             let limit = if is_paused { Duration::MAX } else { self.silence_limit };
             match timeout(limit, self.bridge.receive()).await.ok().context("the extension stopped answering")?? {
-                WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => return Ok(run.report),
+                WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => {
+                    return Ok((run.report, run.lesson));
+                }
                 WorkerMessage::Run { run: Some(run) } => {
                     is_paused = run.phase == Phase::Paused;
                     self.take_draft(run.report)?;
+                    if let Some(question) = run.question.filter(|_| !self.is_stopping) {
+                        self.progress.ask(&question);
+                        let is_approved = approval::read_answer().await;
+                        self.progress.answered();
+                        self.bridge.send(&ClientMessage::Approve { is_approved }).await?;
+                    }
                 }
                 WorkerMessage::Run { run: None } if self.draft.is_some() => bail!("the extension lost the run"),
                 WorkerMessage::Refused { reason } => bail!("the extension refused the task: {reason}"),
                 WorkerMessage::Request { id, request } => {
                     let failed = |error| HostReply::Failed { reason: format!("{error:#}") };
-                    let reply = self.answer(request).unwrap_or_else(failed);
+                    let reply = self.answer(request).await.unwrap_or_else(failed);
                     self.bridge.send(&ClientMessage::Reply { id, reply }).await?;
                 }
                 _ => {}
@@ -117,12 +136,18 @@ impl Host<'_> {
         }
     }
 
-    fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
+    async fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
         match request {
             HostRequest::Journal { draft } => {
                 self.folder.save_result(&draft)?;
                 self.take_draft(*draft)?;
                 Ok(HostReply::Done)
+            }
+            HostRequest::Consult { user, png } => {
+                self.progress.doing("Asking the model");
+                let png = png.map(|png| BASE64_STANDARD.decode(png)).transpose()?;
+                let (consultation, usage) = planner::consult(self.model.context("no model is set")?, user, png).await;
+                Ok(HostReply::Consulted { consultation, usage })
             }
             HostRequest::SaveScreenshot { png } => {
                 let path = self.folder.save_screenshot(&BASE64_STANDARD.decode(png)?)?;
@@ -137,10 +162,11 @@ impl Host<'_> {
         self.folder.log(&draft.trace)
     }
 
-    fn cut_short(self, status: Status, reason: String) -> Report {
-        match self.draft {
+    fn cut_short(self, status: Status, reason: String) -> Ending {
+        let report = match self.draft {
             Some(draft) => draft.cut_short(status, reason),
             None => Report::before_start(DriverKind::Browser, status, reason),
-        }
+        };
+        (report, None)
     }
 }

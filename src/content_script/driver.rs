@@ -3,10 +3,11 @@
 use super::frames::{Frames, ask};
 use super::worker::Worker;
 use super::{dom, mutations};
-use crate::agent::{Capture, Contact, Driver, Gesture, Grip, Halt, Look, Run, Sight};
+use crate::agent::{Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Look, Run, Sight};
 use crate::guard::{Evidence, Witness};
-use crate::observation::{NodeId, Observation, Point, Rect, Snapshot};
-use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Scroll, Watchman};
+use crate::observation::{NodeId, Observation, Point, Snapshot};
+use crate::plan::Briefing;
+use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Screen, Scroll, Watchman};
 use crate::task::Text;
 
 /// Even a page that never stops changing gets this long between looks, and as long again as a look takes.
@@ -51,17 +52,14 @@ impl PageDriver {
         Ok(())
     }
 
-    /// The text on the screen, and the frames whose text is not known.
-    async fn writing_on_screen(&mut self) -> Result<(Vec<(String, Rect)>, Vec<Rect>), Halt> {
+    async fn screen(&mut self) -> Result<Screen, Halt> {
         let (snapshot, _) = self.frames.snapshot(&self.worker, &Sight::default()).await?;
         let page = Observation::new(snapshot, Vec::new());
         let shown = page.nodes().filter(|node| node.rect.overlaps(page.root().rect));
         let written = shown.clone().filter(|node| node.is_text() || node.value.is_some() || node.tag == "select");
         let texts = written.map(|node| (if node.is_text() { node.text.clone() } else { node.held_text() }, node.rect));
-        Ok((
-            texts.collect(),
-            shown.filter(|node| node.window.is_some() && node.size() == 1).map(|node| node.rect).collect(),
-        ))
+        let unread = shown.filter(|node| node.window.is_some() && node.size() == 1).map(|node| node.rect);
+        Ok(Screen { viewport: page.root().rect, texts: texts.collect(), unread: unread.collect() })
     }
 }
 
@@ -141,12 +139,21 @@ impl Driver for PageDriver {
                 return Ok(Capture::Missed);
             }
         }
-        let (texts, unread) = if self.has_secrets { self.writing_on_screen().await? } else { Default::default() };
+        let screen = if self.has_secrets { self.screen().await? } else { Screen::default() };
         let witness = Witness { viewport: dom::viewport(), marks, color: evidence.color };
-        Ok(match self.worker.call(PageCall::Capture { witness, texts, unread }).await? {
+        Ok(match self.worker.call(PageCall::Capture { witness, screen }).await? {
             Capture::Inspected { path, visual, .. } => Capture::Inspected { path, visual, cover },
             other => other,
         })
+    }
+
+    async fn consult(&mut self, briefing: Briefing) -> Result<Consultation, Halt> {
+        let screen = if briefing.marks.is_some() { Some(self.screen().await?) } else { None };
+        self.worker.call(PageCall::Consult { briefing: Box::new(briefing), screen }).await
+    }
+
+    async fn ask(&mut self, question: String) -> Result<bool, Halt> {
+        self.worker.call(PageCall::Ask(question)).await
     }
 
     async fn checkpoint(&mut self, run: &Run) -> Result<(), Halt> {

@@ -22,6 +22,6 @@ pub use ladder::{Ladder, Rung, escape_is_harmless};
 pub use ledger::Ledger;
 pub use pixels::{Image, ImageError, MAX_PIXELS, Mark, Visual, Witness, inspect_png};
 pub use request::{Answer, Channel, Request};
-pub use risk::{risk_of, risk_of_name};
+pub use risk::{commit_key, risk_of, risk_of_name, risk_unasked};
 pub use traffic::{Cause, Server, Traffic};
 pub use verdict::{Trial, Watch};

@@ -152,6 +152,11 @@ impl Traffic {
         self.of_step(step).any(|exchange| exchange.request.is_write)
     }
 
+    /// Whether the site was sent a write straight away. One that was put off may be another step's.
+    pub fn wrote_promptly_for(&self, step: u32) -> bool {
+        self.of_step(step).any(|it| it.is_telling() && it.is_prompt && !it.request.may_be_analytics)
+    }
+
     /// Whether a write left as an overlay was closed, later than this step.
     pub fn wrote_aside_after(&self, step: u32) -> bool {
         let is_aside = |it: &Exchange| it.cause.is_some_and(|cause| cause.is_aside);

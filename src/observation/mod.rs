@@ -3,6 +3,7 @@
 //! A host lists the rendered [`Node`]s of each frame. Everything else is worked out here: what can be seen, roles,
 //! names, layers, and which control a label means.
 
+mod describe;
 mod field;
 mod find;
 mod form;
@@ -10,6 +11,7 @@ mod geometry;
 mod layer;
 mod name;
 mod node;
+mod outline;
 mod page;
 mod read;
 mod role;
@@ -19,11 +21,13 @@ mod text;
 mod visibility;
 mod words;
 
+pub use describe::Description;
 pub use field::{Field, Shape};
 pub use find::{Found, Match, Query, Wanted, has_price};
 pub use form::{FieldKind, Form, FormField};
 pub use geometry::{Point, Rect};
 pub use node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style};
+pub use outline::{Outline, References};
 pub use page::{NodeRef, Observation};
 pub use role::Role;
 pub use text::{Fit, fit, fold, has_phrase, hash, label_key, numbers_in, quote, same_value, words_of};

@@ -68,6 +68,7 @@ impl Snapshot {
                 *rect = rect.mapped(viewport, drawn);
             }
         }
+        frame.nodes[0].attributes.push(("origin".into(), frame.origin));
         self.nodes.splice(index + 1..index + 1, frame.nodes);
         self.reactions.extend(frame.reactions);
         self.loading |= frame.parsing;

@@ -23,7 +23,7 @@ lists! {
     Loading, NoResults, Suggesting, Choose,
     On, Off, Disabled, Transient,
     Next, Previous, Year, Month, Day, Calendar, MonthNames, Increase, Decrease, Remove, IconNoise, Icon,
-    Analytics, MaybeAnalytics,
+    Analytics, MaybeAnalytics, Question, Visit, Browsing,
 }
 
 static LISTS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| SECTIONS.iter().map(|name| section(name)).collect());

@@ -29,3 +29,36 @@ pub struct Effect {
     /// The site was sent a write.
     pub writes: bool,
 }
+
+/// The path of a URL.
+pub fn path_of(url: &str) -> &str {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let rest = rest.split(['?', '#']).next().unwrap_or_default();
+    rest.find('/').map_or("/", |start| &rest[start..])
+}
+
+impl Landmark {
+    /// A segment with a digit, or with a parameter's value in it, will be another next time.
+    pub fn pattern_of(url: &str, values: &[String]) -> String {
+        let letters =
+            |text: &str| -> String { text.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect() };
+        let names_record = |segment: &str| {
+            let has_value = |value: &String| letters(value).len() > 2 && letters(segment).contains(&letters(value));
+            segment.chars().any(|letter| letter.is_ascii_digit()) || values.iter().any(has_value)
+        };
+        path_of(url)
+            .split('/')
+            .map(|segment| if names_record(segment) { "*" } else { segment })
+            .collect::<Vec<_>>()
+            .join("/")
+    }
+
+    /// Whether this could be the page. Below its first segment a path may name any record, so only its length counts.
+    pub fn is_at(&self, url: &str) -> bool {
+        let segments =
+            |path: &'_ str| path.split('/').filter(|segment| !segment.is_empty()).map(String::from).collect::<Vec<_>>();
+        let (expected, found) = (segments(&self.path), segments(path_of(url)));
+        let is_same_section = expected.first().is_none_or(|first| first == "*" || Some(first) == found.first());
+        self.path.is_empty() || (expected.len() == found.len() && is_same_section)
+    }
+}

@@ -1,7 +1,43 @@
-//! Who picks the next action.
+//! Who picks the next action: the task's steps, a macro or a model.
 
+mod dialogue;
 mod landmark;
 mod script;
 
-pub use landmark::{Effect, Landmark};
-pub use script::{Script, Source};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use dialogue::{Briefing, Decision, Dialogue, Move, PAGE_LIMIT, Prediction, Usage, Verb, View};
+pub use landmark::{Effect, Landmark, path_of};
+pub use script::{Cue, Script, Source};
+
+use crate::task::{Expect, Value};
+
+/// What a run has to go on besides its task. Whoever starts the run works it out from memory and the settings.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Plan {
+    pub recalled: Option<Recalled>,
+    /// Why memory cannot serve the goal, where there is more to say than that it was never taught.
+    pub why_not: Option<String>,
+    pub has_model: bool,
+    /// Someone is there to approve a risky action.
+    pub can_ask: bool,
+    /// On this site the model did better with screenshots.
+    pub sees_by_screenshot: bool,
+    /// What recalling cost.
+    pub usage: Usage,
+}
+
+/// A macro, ready to replay.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recalled {
+    pub id: String,
+    /// The macro's own words, and the values that the task's other words gave its parameters.
+    pub goal: String,
+    pub params: BTreeMap<String, Value>,
+    pub script: Script,
+    pub expect: Expect,
+    /// The files that its approved steps upload.
+    pub files: Vec<String>,
+}

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Landmark;
+use crate::observation::{NodeId, Point};
 use crate::task::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,25 +17,51 @@ pub enum Source {
     Client,
 }
 
+/// What comes with a step from whoever chose it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Cue {
+    /// This user wrote or recorded it, which approves it.
+    pub by_person: bool,
+    /// What a macro saw here before.
+    pub seen: Option<Landmark>,
+    /// The very node, for a target that no words can single out; and where on it, for a canvas.
+    pub pin: Option<(NodeId, Option<Point>)>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Script {
     pub source: Source,
     steps: Vec<Step>,
+    cues: Vec<Cue>,
     done: usize,
 }
 
 impl Script {
-    pub fn new(source: Source, steps: Vec<Step>) -> Self {
-        Self { source, steps, done: 0 }
+    pub fn new(source: Source, moves: impl IntoIterator<Item = (Step, Cue)>) -> Self {
+        let (steps, cues) = moves.into_iter().unzip();
+        Self { source, steps, cues, done: 0 }
+    }
+
+    pub fn of_task(steps: &[Step]) -> Self {
+        Self::new(Source::Task, steps.iter().map(|step| (step.clone(), Cue { by_person: true, ..Cue::default() })))
     }
 
     pub fn current(&self) -> Option<&Step> {
         self.steps.get(self.done)
     }
 
+    pub fn cue(&self) -> Option<&Cue> {
+        self.cues.get(self.done)
+    }
+
     /// The steps after the current one.
     pub fn later(&self) -> &[Step] {
         self.steps.get(self.done + 1..).unwrap_or_default()
+    }
+
+    /// Whether the task should be done after the current step. A model's steps are never known to be the last.
+    pub fn is_at_last(&self) -> bool {
+        self.later().is_empty() && self.source != Source::Model
     }
 
     pub fn advance(&mut self) {

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::Report;
+use crate::agent::{Consultation, Lesson, Report};
 use crate::observation::Form;
+use crate::plan::{Plan, Usage};
 
 /// The port of the popup and other pages that only watch and steer.
 pub const VIEWER_PORT: &str = "viewer";
@@ -23,6 +24,10 @@ pub enum ClientMessage {
     Pause,
     Resume,
     Stop,
+    /// Answers the run's `question`.
+    Approve {
+        is_approved: bool,
+    },
     /// Forgets the finished run.
     Dismiss,
     /// Answered with `form`, or with `refused` where extensions cannot run.
@@ -56,6 +61,10 @@ pub struct Start {
     pub force_wasm2js: bool,
     /// Do without the debugger, as where it cannot attach. For tests.
     pub force_synthetic: bool,
+    /// The host's alone. For the popup, the worker consults its own memory and settings.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub plan: Plan,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +100,11 @@ pub struct RunView {
     /// Until the run has finished this is a draft: the result if the browser died now. For a run that the
     /// popup started, `screenshot` is a `data:` URL.
     pub report: Report,
+    /// A risky action that waits for `approve`.
+    pub question: Option<String>,
+    /// Once it has finished: what the host is to learn from it.
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub lesson: Option<Lesson>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +125,8 @@ pub enum HostRequest {
     Journal { draft: Box<Report> },
     /// Keep this PNG (base64) as the run's screenshot, in place of any earlier one. The reply is `saved`.
     SaveScreenshot { png: String },
+    /// Put this to the planner, with the PNG (base64) if there is one. The reply is `consulted`.
+    Consult { user: String, png: Option<String> },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,6 +134,15 @@ pub enum HostRequest {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum HostReply {
     Done,
-    Saved { path: String },
-    Failed { reason: String },
+    Saved {
+        path: String,
+    },
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    Consulted {
+        consultation: Consultation,
+        usage: Usage,
+    },
+    Failed {
+        reason: String,
+    },
 }

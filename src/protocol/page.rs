@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{Assignment, Contact, Grip, Run, Typing};
 use crate::guard::{Mark, Span, Witness};
 use crate::observation::{NodeId, Point, Rect, Snapshot};
+use crate::plan::Briefing;
 use crate::task::{Key, Text};
 
 #[derive(Serialize, Deserialize)]
@@ -52,15 +53,29 @@ pub enum PageCall<R> {
         secrets: Vec<String>,
         texts: Vec<String>,
     },
-    /// Answers `Capture`. Where one of `texts` shows a secret, and over all of `unread`, the saved image is masked.
+    /// Answers `Capture`.
     Capture {
         witness: Witness,
-        texts: Vec<(String, Rect)>,
-        unread: Vec<Rect>,
+        screen: Screen,
     },
+    /// Answers `Consultation`.
+    Consult {
+        briefing: Box<Briefing>,
+        screen: Option<Screen>,
+    },
+    /// Answers `bool`.
+    Ask(String),
     SwitchTab,
     /// The loop cannot go on, for this reason.
     Fail(String),
+}
+
+/// What is needed to mask an image: where one of `texts` shows a secret, and all of the frames that were not read.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Screen {
+    pub viewport: Rect,
+    pub texts: Vec<(String, Rect)>,
+    pub unread: Vec<Rect>,
 }
 
 /// Points are in the top frame's viewport.

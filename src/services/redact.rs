@@ -9,7 +9,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use crate::agent::Report;
+use crate::agent::{Lesson, Report, Taken};
 
 /// A secret with fewer letters and digits than this is found only as it is written.
 const SHORTEST_LOOSE: usize = 6;
@@ -75,8 +75,19 @@ impl Redactor {
 
     pub fn redact(&self, text: &mut String) {
         for (range, name) in self.find(text).into_iter().rev() {
-            text.replace_range(range, &format!("{{{{{name}}}}}"));
+            // A secret that is its own name is not to be found in its placeholder.
+            if !(text[..range.start].ends_with("{{") && text[range.start..].starts_with(&format!("{name}}}}}"))) {
+                text.replace_range(range, &format!("{{{{{name}}}}}"));
+            }
         }
+    }
+
+    pub fn lesson(&self, mut lesson: Lesson) -> Lesson {
+        let route = lesson.route.iter_mut().flat_map(|Taken { step, seen, .. }| {
+            step.templates_mut().into_iter().chain([&mut seen.path]).chain(&mut seen.name).chain(&mut seen.under)
+        });
+        route.chain(lesson.expect.templates_mut()).chain([&mut lesson.goal]).for_each(|text| self.redact(text));
+        lesson
     }
 
     pub fn report(&self, mut report: Report) -> Report {

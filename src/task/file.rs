@@ -49,6 +49,8 @@ struct TaskFile {
     #[serde(default)]
     secrets: BTreeMap<String, Secret>,
     expect: Option<Expect>,
+    #[serde(default)]
+    files: Vec<String>,
     budget: Option<u32>,
     #[serde(default)]
     origins: Vec<String>,
@@ -109,6 +111,7 @@ impl Task {
             secrets: file.secrets,
             steps: steps_of(file.steps, file.fields, file.submit)?,
             expect: file.expect,
+            files: file.files,
             budget: file.budget.unwrap_or(DEFAULT_BUDGET),
             allow: file.allow,
             repeatable: file.repeatable,

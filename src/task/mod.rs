@@ -28,6 +28,8 @@ pub struct Task {
     pub secrets: BTreeMap<String, Secret>,
     pub steps: Vec<Step>,
     pub expect: Option<Expect>,
+    /// Files that a model or a macro may upload, beside those that the steps name.
+    pub files: Vec<String>,
     pub budget: u32,
     pub allow: Vec<Risk>,
     pub repeatable: bool,
@@ -67,6 +69,10 @@ pub struct Expect {
 }
 
 impl Expect {
+    pub fn templates_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.text, &mut self.url, &mut self.selector, &mut self.gone, &mut self.download].into_iter().flatten()
+    }
+
     /// The conditions, which may hold placeholders.
     pub fn templates(&self) -> impl Iterator<Item = &str> {
         [&self.text, &self.url, &self.selector, &self.gone, &self.download].into_iter().filter_map(Option::as_deref)
@@ -99,12 +105,12 @@ impl Color {
 }
 
 impl Task {
-    /// The files that `upload` steps name, as written (relative to the task file).
+    /// The files that the run may upload, as written (relative to the task file).
     pub fn files(&self) -> Vec<String> {
         let file = |step: &Step| match &step.action {
             Action::Upload { file, .. } => Some(self.render(file).to_string()),
             _ => None,
         };
-        self.steps.iter().filter_map(file).collect()
+        self.steps.iter().filter_map(file).chain(self.files.iter().map(|file| self.render(file).to_string())).collect()
     }
 }

@@ -22,6 +22,16 @@ pub enum Consent {
     Accept,
 }
 
+impl Risk {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pay => "pay",
+            Self::Delete => "delete",
+            Self::Send => "send",
+        }
+    }
+}
+
 /// The origin of an `http` or `https` URL, as a browser writes it.
 pub fn origin_of(url: &str) -> Option<String> {
     let url = url::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;

@@ -85,6 +85,21 @@ impl Step {
         all
     }
 
+    pub fn templates_mut(&mut self) -> Vec<&mut String> {
+        let own = match &mut self.action {
+            Action::Fill { label, value: Value::Text(text) } => vec![label, text],
+            Action::Fill { label, value: Value::List(items) } => [label].into_iter().chain(items).collect(),
+            Action::Click(Click { name, until, .. }) => [name].into_iter().chain(until).collect(),
+            Action::Drag { name, to: other } | Action::Upload { label: name, file: other } => vec![name, other],
+            Action::Fill { label: only, .. }
+            | Action::Read { label: only, .. }
+            | Action::Hover { name: only }
+            | Action::Press { key: only, .. }
+            | Action::Goto { url: only } => vec![only],
+        };
+        own.into_iter().chain(&mut self.within).collect()
+    }
+
     pub fn approves_confirm(&self) -> bool {
         matches!(self.action, Action::Click(Click { confirm: true, .. }) | Action::Press { confirm: true, .. })
     }

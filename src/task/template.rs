@@ -97,6 +97,38 @@ impl Task {
         }
     }
 
+    pub fn param_values(&self) -> Vec<String> {
+        self.params.values().map(Value::to_string).filter(|value| !value.trim().is_empty()).collect()
+    }
+
+    /// The reverse of [`Self::render`]: puts placeholders where the text has parameters' values. A very short value
+    /// counts only as the whole text, since a "2" inside it is probably another 2.
+    pub fn parameterise(&self, text: &str) -> String {
+        let mut params: Vec<(&String, String)> =
+            self.params.iter().map(|(name, value)| (name, value.to_string())).collect();
+        params.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+        let (mut template, mut rest) = (String::new(), text);
+        let mut is_at_word = true;
+        while let Some(letter) = rest.chars().next() {
+            let begins_here = |(_, value): &&(&String, String)| {
+                let is_long_enough = value.len() > 2 || (!value.is_empty() && value == text);
+                let is_same =
+                    |start: &str| start == value || (start.len() < text.len() && start.eq_ignore_ascii_case(value));
+                is_long_enough
+                    && rest.get(..value.len()).is_some_and(is_same)
+                    && !rest[value.len()..].starts_with(char::is_alphanumeric)
+            };
+            let (written, length) =
+                match params.iter().find(begins_here).filter(|_| is_at_word && !template.ends_with("{{")) {
+                    Some((name, value)) => (format!("{{{{{name}}}}}"), value.len()),
+                    None => (letter.into(), letter.len_utf8()),
+                };
+            template += &written;
+            (rest, is_at_word) = (&rest[length..], !letter.is_alphanumeric());
+        }
+        template
+    }
+
     fn render_with(&self, mut template: &str, quote: impl Fn(String) -> String) -> Text {
         let mut parts = Vec::new();
         while let Some((before, name, rest)) = split(template) {

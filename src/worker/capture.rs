@@ -12,7 +12,9 @@ use crate::agent::Capture;
 use crate::guard::{Image, ImageError, Witness, inspect_png};
 use crate::observation::Rect;
 use crate::protocol::client::{HostReply, HostRequest};
+use crate::protocol::page::Screen;
 use crate::services::Redactor;
+use crate::services::marks::draw_marks;
 
 /// `captureVisibleTab` allows two calls a second.
 const QUOTA_GAP_MS: u64 = 550;
@@ -30,15 +32,13 @@ pub fn on_activated() {
     TAB_SWITCHES.set(TAB_SWITCHES.get() + 1);
 }
 
-pub async fn capture(witness: &Witness, texts: &[(String, Rect)], unread: Vec<Rect>) -> Capture {
-    let png = match photograph().await.and_then(|base64| STANDARD.decode(base64).map_err(|error| error.to_string())) {
+pub async fn capture(witness: &Witness, screen: &Screen) -> Capture {
+    let png = match photograph().await {
         Ok(png) => png,
         Err(cause) => return Capture::Failed(cause),
     };
     let inspection = inspect_png(&png, witness);
-    let masks =
-        [session::with(|session| secret_places(&session.redactor(), texts)).unwrap_or_default(), unread].concat();
-    let saved = match masked(png, &masks, witness.viewport) {
+    let saved = match masked(png, screen, &[]) {
         Ok(png) => save(STANDARD.encode(png)).await,
         Err(cause) => Err(format!("its secrets could not be masked: {cause}")),
     };
@@ -49,8 +49,16 @@ pub async fn capture(witness: &Witness, texts: &[(String, Rect)], unread: Vec<Re
     }
 }
 
-/// A PNG, in base64.
-async fn photograph() -> Result<String, String> {
+/// With secrets and unlisted origins masked, and the targets numbered.
+pub async fn for_model(screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>, String> {
+    masked(photograph().await?, screen, marks).map_err(|error| error.to_string())
+}
+
+async fn photograph() -> Result<Vec<u8>, String> {
+    STANDARD.decode(photograph_as_base64().await?).map_err(|error| error.to_string())
+}
+
+async fn photograph_as_base64() -> Result<String, String> {
     let (tab, is_attached) =
         session::live(|session| (session.tab, session.is_attached())).ok_or("the run has ended")?;
     let quota_wait = (LAST_CAPTURE_AT.get() + QUOTA_GAP_MS).saturating_sub(chrome::unix_ms());
@@ -102,12 +110,14 @@ fn secret_places(redactor: &Redactor, texts: &[(String, Rect)]) -> Vec<Rect> {
     texts.iter().filter(shows_secret).map(|(_, rect)| *rect).collect()
 }
 
-fn masked(png: Vec<u8>, masks: &[Rect], viewport: Rect) -> Result<Vec<u8>, ImageError> {
-    if masks.is_empty() {
+fn masked(png: Vec<u8>, screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>, ImageError> {
+    let secrets = session::with(|session| secret_places(&session.redactor(), &screen.texts)).unwrap_or_default();
+    if secrets.is_empty() && screen.unread.is_empty() && marks.is_empty() {
         return Ok(png);
     }
     let mut image = Image::decode(&png)?;
-    masks.iter().for_each(|mask| image.paint(*mask, viewport, MASK));
+    secrets.iter().chain(&screen.unread).for_each(|mask| image.paint(*mask, screen.viewport, MASK));
+    draw_marks(&mut image, marks, screen.viewport);
     Ok(image.encode())
 }
 

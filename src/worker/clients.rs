@@ -78,6 +78,11 @@ pub fn show(view: Option<RunView>) {
     CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
 }
 
+pub fn complain(reason: String) {
+    let message = WorkerMessage::Refused { reason };
+    CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
+}
+
 pub fn received(port: &Value, message: &Value) {
     let port = port_id(port);
     let Some(is_host) = CLIENTS.with_borrow(|clients| clients.ports.get(&port).copied()) else { return };
@@ -96,6 +101,9 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::Start(start) => lifecycle::start(start, is_host).await?,
         ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop if session::live(|_| ()).is_none() => {
             lifecycle::announce();
+        }
+        ClientMessage::Approve { is_approved } => {
+            session::live(|session| session.answer = Some(is_approved)).unwrap_or_default()
         }
         ClientMessage::Pause => lifecycle::set_paused(true),
         ClientMessage::Resume => lifecycle::set_paused(false),

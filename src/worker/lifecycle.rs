@@ -4,9 +4,10 @@ use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 
 use super::session::{self, Session, Standing, Tab};
-use super::{chrome, clients, debugger, input, network, tabs};
+use super::{chrome, clients, counsel, debugger, input, network, tabs};
 use crate::agent::{DriverKind, Run, Status};
 use crate::protocol::client::{Phase, Start};
+use crate::services::Redactor;
 use crate::task::{Task, origin_of};
 
 /// The least time that a page gets to load, or to answer, whatever the patience.
@@ -54,14 +55,16 @@ pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
     if let Some(name) = task.secrets.keys().find(|name| start.secrets.get(*name).is_none_or(String::is_empty)) {
         return Err(format!("The secret \"{name}\" has no value."));
     }
-    if let Some(file) = task.files().iter().find(|file| !start.files.contains_key(*file)) {
+    let plan = if is_hosted { start.plan } else { counsel::prepare(&task, &Redactor::new(&start.secrets)).await? };
+    let run = Run::new(task, plan, DriverKind::Browser);
+    if let Some(file) = run.task().files().iter().find(|file| !start.files.contains_key(*file)) {
         return Err(format!("The file \"{file}\" was not given."));
     }
     if session::live(|_| ()).is_some() {
         return Err("Another run is under way. Stop it first.".into());
     }
-    let url = task.url.clone();
-    let mut session = Session::new(Run::new(task, DriverKind::Browser), start.secrets, is_hosted);
+    let url = run.task().url.clone();
+    let mut session = Session::new(run, start.secrets, is_hosted);
     (session.force_wasm2js, session.force_synthetic) = (start.force_wasm2js, start.force_synthetic);
     let has_ended = session.run.has_ended();
     session::replace(Some(session));
@@ -133,7 +136,18 @@ pub fn finish() {
         chrome::tell("debugger.detach", json!([{ "tabId": tab }]));
     }
     drop(session::save());
-    announce();
+    if session::with(|session| session.is_hosted) == Some(true) {
+        return announce();
+    }
+    // The popup hears of the end once memory has, so that it can offer the new macro.
+    let learning = counsel::learn();
+    spawn_local(async move {
+        let learned = learning.await;
+        announce();
+        if let Err(cause) = learned {
+            clients::complain(format!("The run could not be remembered: {cause}"));
+        }
+    });
 }
 
 /// Tells the clients, and the toolbar's icon, how the run stands.
@@ -163,7 +177,8 @@ pub fn tick() {
             Standing::Adrift(..) => patience,
             _ => patience.max(SILENCE_MS),
         };
-        (session.phase == Phase::Running && silent_ms > limit).then(|| session.standing.clone())
+        (session.phase == Phase::Running && !session.is_consulting && silent_ms > limit)
+            .then(|| session.standing.clone())
     });
     match overdue.flatten() {
         None => {}

@@ -5,6 +5,7 @@
 mod capture;
 mod chrome;
 mod clients;
+mod counsel;
 mod debugger;
 mod downloads;
 mod input;
@@ -13,6 +14,7 @@ mod network;
 mod page;
 mod scripts;
 mod session;
+mod settings;
 mod tabs;
 
 use serde_json::Value;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, text};
 use super::session::{self, Standing};
-use super::{capture, clients, input, lifecycle, scripts, tabs};
+use super::{capture, clients, counsel, input, lifecycle, scripts, tabs};
 use crate::agent::{Contact, Halt, Run, Status};
 use crate::observation::same_value;
 use crate::protocol::client::{HostRequest, Phase};
@@ -64,7 +64,9 @@ async fn serve(message: &str, sender: &Value) -> Result<Value, Halt> {
             }
             to_json(texts)
         }
-        PageCall::Capture { witness, texts, unread } => to_json(capture::capture(&witness, &texts, unread).await),
+        PageCall::Capture { witness, screen } => to_json(capture::capture(&witness, &screen).await),
+        PageCall::Consult { briefing, screen } => to_json(counsel::consult(&briefing, screen).await),
+        PageCall::Ask(question) => to_json(counsel::ask(question).await),
         PageCall::SwitchTab => {
             tabs::switch();
             Value::Null

@@ -33,6 +33,12 @@ pub struct Session {
     /// When the standing last changed, or the loop last called.
     pub heard_at: u32,
     pub has_reloaded: bool,
+    /// The loop is silent because the model is thinking.
+    #[serde(skip)]
+    pub is_consulting: bool,
+    /// What the user is being asked to approve, and the answer.
+    pub question: Option<String>,
+    pub answer: Option<bool>,
     /// Since the last checkpoint.
     pub happenings: Vec<Happened>,
     last_number: u32,
@@ -123,6 +129,9 @@ impl Session {
             standing: Standing::Starting,
             heard_at: 0,
             has_reloaded: false,
+            is_consulting: false,
+            question: None,
+            answer: None,
             happenings: Vec::new(),
             last_number: 0,
             open_requests: BTreeMap::new(),
@@ -150,7 +159,8 @@ impl Session {
     }
 
     pub fn note(&mut self, what: Happening) {
-        self.last_number += 1;
+        // A restart may lose the last few numbers, and the run ignores any that it has heard before.
+        self.last_number = (self.last_number + 1).max(self.now());
         self.happenings.push(Happened { number: self.last_number, at: self.now(), what });
     }
 
@@ -180,6 +190,9 @@ impl Session {
     pub fn view(&self) -> RunView {
         let mut url = self.url.clone();
         self.redactor().redact(&mut url);
-        RunView { phase: self.phase, tab: self.tab, url, report: self.report() }
+        let is_finished = self.phase == Phase::Finished;
+        let lesson = is_finished.then(|| self.run.lesson()).flatten().map(|lesson| self.redactor().lesson(lesson));
+        let question = self.question.clone().filter(|_| !is_finished);
+        RunView { phase: self.phase, tab: self.tab, url, report: self.report(), question, lesson }
     }
 }

@@ -11,7 +11,6 @@ mod rejection;
 mod schema;
 
 use std::cell::Cell;
-use std::ops::AddAssign;
 use std::pin::Pin;
 use std::time::Duration;
 
@@ -24,6 +23,7 @@ pub use self::error::ModelError;
 use self::http::{Failure, Response};
 use self::rejection::Rejection;
 use super::clock;
+pub use crate::plan::Usage;
 pub use crate::protocol::model::{ModelSettings, Provider};
 
 pub const MAX_REPLY_BYTES: usize = 1 << 20;
@@ -51,22 +51,6 @@ pub struct Answer {
     /// Not checked against the schema, which some servers ignore.
     pub json: Result<Value, ModelError>,
     pub usage: Usage,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Usage {
-    /// Every HTTP request, failed ones too.
-    pub calls: u32,
-    pub input_tokens: u32,
-    pub output_tokens: u32,
-}
-
-impl AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.calls = self.calls.saturating_add(other.calls);
-        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
-        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
-    }
 }
 
 type Sleep = Box<dyn Fn(Duration) -> Pin<Box<dyn Future<Output = ()>>>>;

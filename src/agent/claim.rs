@@ -1,0 +1,111 @@
+//! A model's "done". It must quote evidence that its own actions brought about; the usual checks then follow.
+
+use super::Run;
+use crate::guard::risk_of_name;
+use crate::observation::{Words, fold, quote};
+use crate::task::{Expect, Value};
+
+const SHORTEST_QUOTE: usize = 3;
+/// A quote is learned without the numbers that will differ next time, if this much of it is left.
+const SHORTEST_LASTING: usize = 8;
+
+impl Run {
+    pub(super) fn claim_done(&mut self, evidence: &str, answer: &str) -> Result<(), String> {
+        let evidence = evidence.trim().trim_matches('"');
+        let is_question = self.is_question();
+        if self.task.expect.is_none() {
+            if let Some(why) = self.doubt_about(evidence, is_question, answer) {
+                self.dialogue.false_claims += 1;
+                return Err(why);
+            }
+            let is_untouched = self.seen_before.is_empty() && self.learning.route.is_empty();
+            self.proving.rebase(is_question || is_untouched, self.seen_before.matches(&fold(evidence)).count());
+        }
+        if !answer.trim().is_empty() && is_question {
+            self.data.insert("answer".into(), answer.into());
+        }
+        let text = Some(self.task.parameterise(evidence));
+        self.claim = Some(self.task.expect.clone().unwrap_or(Expect { text, ..Expect::default() }));
+        Ok(())
+    }
+
+    fn goal(&self) -> String {
+        fold(&self.task.render(self.task.goal.as_deref().unwrap_or_default()).to_string())
+    }
+
+    /// It asks for something to be read, and for nothing to be changed.
+    pub(super) fn is_question(&self) -> bool {
+        let goal = self.goal();
+        let has_order = goal
+            .split([',', ';', '.'])
+            .flat_map(|part| part.split(" and "))
+            .flat_map(|part| part.split(" then "))
+            .any(|part| Words::are_risky(part.trim().split(' ').next().unwrap_or_default()));
+        (goal.ends_with('?') || Words::Question.begin(&goal)) && !has_order
+    }
+
+    /// What can be said against the claim before the page is even looked at.
+    fn doubt_about(&self, evidence: &str, is_question: bool, answer: &str) -> Option<String> {
+        let page = &self.visit.state.as_ref()?.page;
+        let (folded, goal) = (fold(evidence), self.goal());
+        if folded.chars().filter(|letter| letter.is_alphanumeric()).count() < SHORTEST_QUOTE
+            || page.occurrences(&folded).next().is_none()
+        {
+            return Some(format!(
+                "\"done\" must quote text that the page shows, and it does not show {}",
+                quote(evidence)
+            ));
+        }
+        if is_question {
+            return (answer.trim().is_empty() && self.data.is_empty())
+                .then(|| "the goal is a question, and \"done\" gave no answer".into());
+        }
+        if Words::Visit.begin(&goal) && !goal.contains(" and ") {
+            return None;
+        }
+        if page
+            .occurrences(&folded)
+            .all(|(first, _)| first.control().is_some_and(|control| control.text().len() < folded.len() + 12))
+        {
+            return Some(format!("{} is a control's name, which proves nothing", quote(evidence)));
+        }
+        // Going to another page changes what shows, and does nothing.
+        let has_acted = self.learning.route.iter().any(|taken| {
+            taken.seen.effect.is_some_and(|effect| effect.writes || !effect.navigates) && taken.step.verb() != "fill"
+        });
+        let must_commit = risk_of_name(goal.split(' ').next().unwrap_or_default());
+        let has_committed = |risk| {
+            self.learning.risks.contains(&risk)
+                && (risk != crate::task::Risk::Pay
+                    || self.ledger.last_step().is_some_and(|step| self.traffic.left_for(step)))
+        };
+        if !(has_acted || self.traffic.accepted_since(0)) || must_commit.is_some_and(|risk| !has_committed(risk)) {
+            return Some("nothing that has been done so far carries the goal out".into());
+        }
+        let used = |value: &Value| {
+            self.trace.iter().any(|entry| {
+                fold(&format!("{} {}", entry.target, entry.evidence.as_deref().unwrap_or_default()))
+                    .contains(&fold(&value.to_string()))
+            })
+        };
+        let named = self
+            .task
+            .goal
+            .iter()
+            .flat_map(|goal| crate::task::placeholders(goal))
+            .filter_map(|name| self.task.params.get(name));
+        let unused = named
+            .filter(|value| matches!(value, Value::Text(_)))
+            .find(|value| !used(value) && page.occurrences(&fold(&value.to_string())).next().is_none())?;
+        Some(format!("nothing that has been done or shown involves {}", quote(&unused.to_string())))
+    }
+}
+
+/// The longest stretch of a quote that has no number in it.
+pub(super) fn lasting_part(template: &str) -> String {
+    let words: Vec<&str> = template.split(' ').collect();
+    let stretches = words
+        .split(|word| !word.contains("{{") && word.contains(|letter: char| letter.is_ascii_digit()))
+        .map(|stretch| stretch.join(" "));
+    stretches.max_by_key(String::len).filter(|stretch| stretch.len() >= SHORTEST_LASTING).unwrap_or(template.into())
+}

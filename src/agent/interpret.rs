@@ -1,0 +1,111 @@
+//! A model's actions as steps. Its numbers become names, so that each is found and checked afresh, and can be learned.
+
+use super::Run;
+use crate::observation::{Description, NodeRef, Observation, Point, Query, Role, Wanted, numbers_in, quote};
+use crate::plan::{Cue, Move, Verb};
+use crate::task::{Action, Click, Key, Step, Value};
+
+impl Run {
+    pub(super) fn step_from(&self, proposed: &Move, page: &Observation) -> Result<(Step, Cue), String> {
+        let Move { action, target, value } = proposed;
+        let either = if target.trim().is_empty() { value } else { target };
+        let confirm = value.trim() == "confirm";
+        let action = match action {
+            Verb::Press => {
+                let key = [target, value].into_iter().find(|key| key.len() > 1 && Key::parse(key).is_some());
+                Action::Press { key: key.ok_or(format!("{} is not a named key", quote(either)))?.clone(), confirm }
+            }
+            Verb::Goto => Action::Goto { url: self.task.parameterise(either) },
+            Verb::Read => Action::Read {
+                label: self.own_words(target),
+                key: if value.is_empty() { target.clone() } else { value.clone() },
+            },
+            _ => return self.step_on_node(proposed, page),
+        };
+        Ok((action.into(), Cue::default()))
+    }
+
+    fn step_on_node(&self, Move { action, target, value }: &Move, page: &Observation) -> Result<(Step, Cue), String> {
+        let flag = value.trim().to_ascii_lowercase().parse::<bool>().ok();
+        let wanted = |is_toggle: bool| match action {
+            Verb::Fill if is_toggle => Wanted::Toggle,
+            Verb::Fill => Wanted::Field,
+            Verb::Upload => Wanted::File,
+            _ => Wanted::Pointable,
+        };
+        let node = self
+            .node_meant(target, wanted(flag.is_some()), page)
+            .or_else(|_| self.node_meant(target, wanted(false), page))?;
+        let is_toggle = node.role().is_toggle() || (flag.is_some() && !node.role().is_field());
+        if *action == Verb::Fill
+            && (node.role() == Role::Link || node.role() == Role::Button)
+            && !node.has("aria-haspopup")
+            && !node.has("aria-pressed")
+        {
+            return Err(format!("{} is a {}, and holds no value", quote(&node.display_name()), node.role().name()));
+        }
+        let spot = match numbers_in(value)[..] {
+            [x, y] if node.tag == "canvas" => Some(Point {
+                x: (x as f32 - node.rect.x) / node.rect.width,
+                y: (y as f32 - node.rect.y) / node.rect.height,
+            }),
+            _ => None,
+        };
+        let described = node.describe(wanted(is_toggle), &self.task.param_values()).filter(|_| spot.is_none());
+        let pin = described.is_none().then_some((node.id, spot));
+        let unnamed = || {
+            Some(node.display_name()).filter(|name| !name.is_empty()).unwrap_or(format!("a {} with no name", node.tag))
+        };
+        let Description { name, within } = described.unwrap_or_else(|| Description {
+            name: unnamed() + &spot.map(|_| format!(" at {value}")).unwrap_or_default(),
+            within: None,
+        });
+        let name = self.own_words(&name);
+        let action = match action {
+            Verb::Fill => Action::Fill { label: name, value: self.value_from(value, is_toggle, flag) },
+            Verb::Hover => Action::Hover { name },
+            Verb::Upload => Action::Upload { label: name, file: self.task.parameterise(value) },
+            Verb::Drag => {
+                let to = self.node_meant(value, Wanted::Pointable, page)?;
+                Action::Drag { name, to: self.own_words(&to.display_name()) }
+            }
+            _ => Action::Click(Click {
+                name,
+                count: if value.trim() == "double" { 2 } else { 1 },
+                confirm: value.trim() == "confirm",
+                ..Click::default()
+            }),
+        };
+        Ok((Step { action, within: within.map(|text| self.task.parameterise(&text)) }, Cue { pin, ..Cue::default() }))
+    }
+
+    /// A page's or a model's words are a name, never a selector.
+    fn own_words(&self, name: &str) -> String {
+        let name = self.task.parameterise(name);
+        if name.starts_with("css=") { format!(" {name}") } else { name }
+    }
+
+    fn value_from(&self, value: &str, is_toggle: bool, flag: Option<bool>) -> Value {
+        match value.trim().strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+            _ if is_toggle => Value::Flag(flag.unwrap_or(true)),
+            Some(items) if items.contains('"') || items.is_empty() => {
+                Value::List(items.split('"').skip(1).step_by(2).map(|item| self.task.parameterise(item)).collect())
+            }
+            _ => Value::Text(self.task.parameterise(value)),
+        }
+    }
+
+    fn node_meant<'a>(&self, target: &str, wanted: Wanted, page: &'a Observation) -> Result<NodeRef<'a>, String> {
+        let target = target.trim();
+        let bracketed = target.strip_prefix('[').and_then(|rest| rest.split(']').next());
+        if let Ok(number) = bracketed.unwrap_or(target).parse() {
+            let node = self.visit.references.node(number).and_then(|id| page.get(id)).filter(|node| !node.is_foreign());
+            return node.ok_or(format!("there is no [{number}] on this page"));
+        }
+        match page.find(&Query::Name(target.into()), wanted, None).map(|found| self.narrow(found.nodes)).as_deref() {
+            Some([only]) => Ok(*only),
+            Some([_, _, ..]) => Err(format!("several things match {}; give its number", quote(target))),
+            _ => Err(format!("nothing on the page matches {}; give a number from the page", quote(target))),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Policy for steps that the user did not write: a model's, and those of a macro that someone else taught.
+//! Nothing that a page, a model or a macro says can widen it.
+
+use super::run::Flow;
+use super::{Need, Run, Source, Status};
+use crate::guard::{commit_key, risk_unasked};
+use crate::observation::{Fit, NodeRef, fit, hash, label_key, quote};
+use crate::task::{Action, Risk, Step, Value, placeholders};
+
+impl Run {
+    /// Returns `Ok` if the step may run on this target.
+    pub(super) fn permit(&mut self, step: &Step, target: Option<NodeRef>) -> Flow {
+        // A name or an amount that has changed since is another question.
+        let key = hash(target.filter(|_| step.verb() != "fill").map(NodeRef::display_name));
+        if self.script.cue().is_none_or(|cue| cue.by_person) || self.attempt.permitted == Some(key) {
+            return Ok(());
+        }
+        let name = format!("{} {}", step.verb(), quote(&self.target_of(step)));
+        if let Some(why) = self.objection(step, target) {
+            return Err(self.stop(Status::Blocked, format!("{name} is refused: {why}")));
+        }
+        let risk = risk_unasked(step, target, &self.task);
+        if self.script.source == Source::Model {
+            self.refuse_repeat(step, target, risk, &name)?;
+        }
+        match (
+            risk.filter(|risk| !self.task.allow.contains(risk)),
+            self.visit.answer.take().filter(|_| self.visit.asked == key),
+        ) {
+            (None, _) | (_, Some(true)) => {}
+            (Some(risk), None) if self.plan.can_ask => {
+                let (name, site) = target.map_or((name, self.task.origins[0].clone()), |node| {
+                    (format!("{} {}", step.verb(), quote(&node.display_name())), node.origin())
+                });
+                self.visit.asked = key;
+                return Err(Need::Ask(format!("{name} on {site}, which may {}", risk.name())));
+            }
+            (Some(risk), answer) => {
+                let why = if answer.is_some() {
+                    "it was not approved".into()
+                } else {
+                    format!("nobody is there to approve it; add \"{}\" to \"allow\" to let it", risk.name())
+                };
+                return Err(self.stop_for_good(Status::Blocked, format!("{name} may {}, and {why}", risk.name())));
+            }
+        }
+        self.attempt.permitted = Some(key);
+        if self.script.source == Source::Model {
+            self.dialogue.try_from(self.digest(), self.deed_of(step), name);
+        }
+        Ok(())
+    }
+
+    pub fn answered(&mut self, is_approved: bool) {
+        self.visit.answer = Some(is_approved);
+        // The page had time to change.
+        self.visit.approach.aim = None;
+    }
+
+    fn refuse_repeat(&mut self, step: &Step, target: Option<NodeRef>, risk: Option<Risk>, name: &str) -> Flow {
+        let commit = target
+            .filter(|_| !matches!(step.action, Action::Fill { .. } | Action::Hover { .. }))
+            .map_or(self.deed_of(step), commit_key);
+        let doubt = self
+            .ledger
+            .in_doubt()
+            .chain(self.traffic.in_doubt())
+            .find(|earlier| risk.is_some() && !self.traffic.has_outcome(*earlier));
+        let why = if let Some(earlier) = self.ledger.step_of(commit).or(doubt) {
+            format!("step {earlier} may have done that on the server already")
+        } else if self.dialogue.dead_at(self.digest()).any(|(deed, _)| deed == self.deed_of(step)) {
+            "it was tried from this very state, and led nowhere".into()
+        } else {
+            return Ok(());
+        };
+        Err(self.stop(Status::Stalled, format!("{name} is refused: {why}")))
+    }
+
+    fn objection(&self, step: &Step, target: Option<NodeRef>) -> Option<String> {
+        let is_secret = |name: &&str| self.task.secrets.contains_key(*name);
+        let mut secrets = step.templates().into_iter().flat_map(placeholders).filter(is_secret);
+        if let Some(secret) = secrets.next() {
+            let is_whole_value = matches!(&step.action, Action::Fill { value: Value::Text(text), .. } if self.task.render(text).to_string() == format!("{{{{{secret}}}}}"));
+            if !(is_whole_value
+                && secrets.next().is_none()
+                && target.is_some_and(|field| self.takes_secret(field, secret)))
+            {
+                return Some(format!("the secret \"{secret}\" may go only into its own field, on its own site"));
+            }
+        }
+        if let Action::Upload { file, .. } = &step.action
+            && !self.task.files().contains(&self.task.render(file).to_string())
+        {
+            return Some("the task's \"files\" does not name that file".into());
+        }
+        let control = target
+            .and_then(NodeRef::control)
+            .filter(|_| matches!(step.action, Action::Click(_) | Action::Press { .. }))?;
+        let form = control.form().filter(|_| control.submits_form() || matches!(step.action, Action::Press { .. }));
+        let address = control
+            .facts()
+            .attribute("href")
+            .or(control.facts().attribute("formaction"))
+            .or(form.and_then(|form| form.facts().attribute("action")))?;
+        origin_in(address, &control.origin())
+            .filter(|origin| !self.task.lists_origin(origin))
+            .map(|origin| format!("it leads to {origin}, which \"origins\" does not list"))
+    }
+
+    fn takes_secret(&self, field: NodeRef, secret: &str) -> bool {
+        let is_named = |label: &String| {
+            field
+                .names()
+                .into_iter()
+                .chain([field.display_name()])
+                .any(|name| fit(&name, &label_key(label)) == Some(Fit::Whole))
+        };
+        let own_field = self.task.secrets.get(secret).and_then(|secret| secret.field.as_ref());
+        (field.is_input(&["password"]) || own_field.is_some_and(is_named))
+            && self.task.secret_belongs_on(secret, &field.origin())
+    }
+}
+
+/// The origin that an address names, if it names one. Browsers ignore tabs and new lines in it, and read `\` as `/`.
+fn origin_in(address: &str, here: &str) -> Option<String> {
+    let address = address.trim().replace(['\t', '\n', '\r'], "").replace('\\', "/").to_lowercase();
+    let (scheme, rest) = address.split_once("//").filter(|(scheme, _)| matches!(*scheme, "" | "http:" | "https:"))?;
+    let host = rest.trim_start_matches('/').split(['/', '?', '#']).next()?.rsplit('@').next()?;
+    Some(format!("{}//{host}", if scheme.is_empty() { here.split("//").next()? } else { scheme }))
+}

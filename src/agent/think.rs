@@ -1,0 +1,235 @@
+//! A model's turn: what it is told, and what becomes of its answer. It proposes; the guard decides.
+
+use super::run::{Attempt, Flow, POLL_MS};
+use super::verify::Proving;
+use super::{Gesture, Need, Run, Source, Status, Verdict};
+use crate::observation::{NodeRef, Observation, Overflow, Point, quote};
+use crate::plan::{Briefing, Decision, Move, PAGE_LIMIT, Script, Verb, View};
+
+const MOST_FRUITLESS_TURNS: u32 = 6;
+const MOST_FALSE_CLAIMS: u32 = 3;
+const MOST_ACTIONS: usize = 20;
+const MOST_MARKS: usize = 120;
+/// The longest wait for a page to finish loading before the model is shown it.
+const LOADING_MS: u32 = 3000;
+
+/// A model's answer, or why it cannot be used; or, outside, why there is none.
+pub type Consultation = Result<Result<Decision, String>, String>;
+
+impl Run {
+    pub(super) fn think(&mut self, page: &Observation) -> Flow<Need> {
+        if self.is_busy(page) && self.waited() < LOADING_MS.min(self.task.patience_ms) {
+            return Err(Need::Wait(POLL_MS));
+        }
+        // The model is spared the cookie banners, and never gets to answer one.
+        if let Some(blocker) = crate::guard::Blocker::soliciting(page) {
+            self.try_exit(&blocker)?;
+        }
+        let state = self.digest();
+        self.report_to_model(state);
+        let dialogue = &mut self.dialogue;
+        if dialogue.false_claims >= MOST_FALSE_CLAIMS {
+            let why = dialogue.last_setback.clone().unwrap_or_default();
+            return Err(self.stop_for_good(Status::Unverified, format!("the model said \"done\" without proof: {why}")));
+        }
+        if dialogue.fruitless >= MOST_FRUITLESS_TURNS {
+            let why = dialogue.last_setback.as_ref().map(|why| format!("; the last: {why}")).unwrap_or_default();
+            return Err(self.stop_for_good(
+                Status::Stalled,
+                format!("the model made no progress in {MOST_FRUITLESS_TURNS} turns{why}"),
+            ));
+        }
+        if self.observations >= self.task.budget || dialogue.turns >= 2 * self.task.budget {
+            return Err(self.stop_for_good(
+                Status::BudgetExhausted,
+                format!("the budget of {} ended before the model had finished", self.task.budget),
+            ));
+        }
+        dialogue.turns += 1;
+        dialogue.fruitless += 1;
+        self.visit.unsaved = true;
+        Ok(Need::Consult(Box::new(self.briefing(page, state))))
+    }
+
+    fn report_to_model(&mut self, state: u64) {
+        let dialogue = &mut self.dialogue;
+        let news = &self.trace[dialogue.reported..];
+        for entry in news {
+            let verdict = match entry.result {
+                Some(Verdict::StateChanged) => "changed",
+                Some(Verdict::NoChange) => "no change",
+                _ => "failed",
+            };
+            dialogue.note_step(format!(
+                "{} {}: {verdict}; {}",
+                entry.action,
+                quote(&entry.target),
+                entry.evidence.as_deref().unwrap_or_default()
+            ));
+        }
+        if news.iter().any(|entry| {
+            entry.source != Source::Recovery && (entry.result == Some(Verdict::StateChanged) || entry.action == "read")
+        }) {
+            dialogue.view = View { with_screenshot: dialogue.view.with_screenshot, ..View::default() };
+            if dialogue.has_been_at(state) {
+                dialogue.note("You have been in this very state before. Take another path, or give up.".into());
+            } else {
+                dialogue.fruitless = 0;
+            }
+        }
+        dialogue.reported = self.trace.len();
+    }
+
+    fn briefing(&mut self, page: &Observation, state: u64) -> Briefing {
+        let (dialogue, references) = (&mut self.dialogue, &mut self.visit.references);
+        let outline = page.outline(references, &mut dialogue.last_reference);
+        let header = format!("Address: {}\nTitle: {}\n", quote(&page.url), quote(&page.title));
+        let (text, parts) =
+            outline.view(dialogue.view.search.as_deref(), dialogue.view.part, PAGE_LIMIT - header.len());
+        let searched = dialogue
+            .view
+            .search
+            .as_ref()
+            .map(|words| format!(" of the lines with {}", quote(words)))
+            .unwrap_or_default();
+        dialogue.view.with_screenshot |=
+            outline.has_blind_spots && (!outline.has_named_controls || dialogue.fruitless > 2);
+        let on_screen = page.nodes().filter(|node| node.surface().is_some_and(NodeRef::is_on_screen));
+        let marks =
+            on_screen.filter_map(|node| Some((references.of(node.id)?, node.surface()?.bounds()))).take(MOST_MARKS);
+        let task = &self.task;
+        let shown = |template: &str| task.render(template).to_string();
+        let unmentioned = task.params.iter().filter(|(name, _)| {
+            !task.goal.iter().flat_map(|goal| crate::task::placeholders(goal)).any(|used| used == *name)
+        });
+        Briefing {
+            goal: unmentioned.fold(shown(task.goal.as_deref().unwrap_or_default()), |goal, (name, value)| {
+                format!("{goal}\n{name}: {value}")
+            }),
+            secrets: task.secrets.keys().cloned().collect(),
+            files: task.files(),
+            expected: task.expect.as_ref().map(|expect| {
+                expect.templates().map(|template| quote(&shown(template))).collect::<Vec<_>>().join(" and ")
+            }),
+            summary: dialogue.summary.clone(),
+            wants_summary: dialogue.wants_summary(),
+            history: dialogue.history(),
+            dead: dialogue.dead_at(state).map(|(_, name)| name.into()).collect(),
+            page: header + &text,
+            view: format!("part {} of {parts}{searched}", dialogue.view.part % parts + 1),
+            marks: dialogue.view.with_screenshot.then(|| marks.collect()),
+        }
+    }
+
+    pub fn consulted(&mut self, consultation: Consultation) {
+        self.visit.unsaved = true;
+        let page = self.visit.state.as_ref().map(|state| state.page.clone()).unwrap_or_default();
+        let outcome = match consultation {
+            Ok(decision) => decision.and_then(|decision| self.follow(decision, &page)),
+            Err(reason) => return drop(self.stop_for_good(Status::Error, reason)),
+        };
+        if let Err(why) = outcome {
+            self.tell_model(why);
+        }
+    }
+
+    pub(super) fn tell_model(&mut self, why: String) {
+        self.dialogue.note(format!("Not done: {why}."));
+        self.dialogue.last_setback = Some(why);
+    }
+
+    fn follow(&mut self, decision: Decision, page: &Observation) -> Result<(), String> {
+        self.dialogue.take_summary(&decision.summary);
+        self.dialogue.prediction = decision.effect;
+        self.visit.is_after_thought = true;
+        let is_step = |it: &&Move| {
+            !matches!(
+                it.action,
+                Verb::Scroll | Verb::Search | Verb::More | Verb::Screenshot | Verb::Done | Verb::GiveUp
+            )
+        };
+        let first = decision.actions.first().ok_or("the reply had no action")?;
+        let view = &mut self.dialogue.view;
+        match first.action {
+            Verb::Search => {
+                (view.search, view.part) = (
+                    Some(format!("{} {}", first.target, first.value).trim().into())
+                        .filter(|words: &String| !words.is_empty()),
+                    0,
+                )
+            }
+            Verb::More => view.part += 1,
+            Verb::Screenshot => view.with_screenshot = true,
+            Verb::Scroll => {
+                self.visit.wanted_scroll =
+                    Some(if format!("{}{}", first.target, first.value).contains("up") { -1.0 } else { 1.0 })
+            }
+            Verb::Done => self.claim_done(&first.target, &first.value)?,
+            Verb::GiveUp => {
+                let why = [&first.value, &first.target, &decision.reasoning].into_iter().find(|text| !text.is_empty());
+                self.stop_for_good(
+                    Status::Blocked,
+                    format!("the model gave up: {}", quote(why.map_or("", String::as_str))),
+                );
+            }
+            _ => {
+                // "Done" is never taken on trust from a reply that has not seen its own actions' effect.
+                let steps =
+                    decision.actions.iter().take_while(is_step).take(MOST_ACTIONS).map(|it| self.step_from(it, page));
+                self.script = Script::new(Source::Model, steps.collect::<Result<Vec<_>, _>>()?);
+            }
+        }
+        // Reading on through a long page is no circling, though it does use turns.
+        if matches!(first.action, Verb::More | Verb::Scroll) && self.dialogue.view.part < 12 && self.visit.scrolls < 12
+        {
+            self.visit.scrolls += 1;
+            self.dialogue.fruitless = self.dialogue.fruitless.saturating_sub(1);
+        }
+        Ok(())
+    }
+
+    /// The clock went on while the model thought.
+    pub(super) fn resume_after_thought(&mut self, page: &Observation) -> Flow {
+        if std::mem::take(&mut self.visit.is_after_thought) {
+            self.attempt = Attempt { exits: std::mem::take(&mut self.attempt.exits), ..Attempt::default() };
+            self.begin_again();
+        }
+        let Some(direction) = self.visit.wanted_scroll.take() else { return Ok(()) };
+        let scrollers = page.nodes().filter(|node| node.style.overflow == Overflow::Scrolls && node.is_on_screen());
+        let tall = scrollers.filter(|node| node.style.content.is_some_and(|all| all.height > node.rect.height + 8.0));
+        let scroller = tall.max_by_key(|node| (node.layer().is_some(), node.rect.area() as u32)).unwrap_or(page.root());
+        self.traffic.input(self.now);
+        Err(self.stir(Gesture::Scroll {
+            node: scroller.id,
+            by: Point { x: 0.0, y: 0.9 * direction * scroller.rect.height },
+        }))
+    }
+
+    /// Gives a run that could not go on to the model, if there is one and that is safe. Says whether it did.
+    pub(super) fn hand_over(&mut self, status: Status, reason: &str) -> bool {
+        let is_server_trouble = self.traffic.refusal().is_some() || self.traffic.open_write().is_some();
+        let is_own_failure =
+            matches!(status, Status::Blocked | Status::Stalled | Status::Unverified) && !is_server_trouble;
+        let is_claim = self.script.source == Source::Model && self.script.current().is_none();
+        if self.script.source == Source::Macro && is_own_failure && self.traffic.failed_document().is_none() {
+            self.learning.macro_failed = true;
+        }
+        let may_go_on = is_own_failure || (is_claim && status == Status::VisualMismatch);
+        self.dialogue.false_claims += u32::from(is_claim);
+        if !self.plan.has_model
+            || self.script.source == Source::Task
+            || !may_go_on
+            || self.dialogue.false_claims >= MOST_FALSE_CLAIMS
+        {
+            return false;
+        }
+        self.report_to_model(self.digest());
+        self.tell_model(reason.into());
+        self.script = Script::new(Source::Model, []);
+        self.claim = None;
+        self.proving = Proving::carried_over(&mut self.proving);
+        self.attempt = Attempt::default();
+        self.begin_again();
+        true
+    }
+}

@@ -1,0 +1,61 @@
+//! A completed run's route as a macro.
+
+use std::collections::BTreeMap;
+
+use super::{MACRO_VERSION, Macro, MacroStep, Teacher};
+use crate::agent::{Lesson, Taken};
+use crate::task::{Secret, Task, placeholders};
+
+impl Macro {
+    /// Nothing is learned from a run that did not complete, or from a replay that needed no help.
+    pub fn from_lesson(lesson: &Lesson, task: &Task, now: u64) -> Option<Self> {
+        if !lesson.is_complete || lesson.route.is_empty() || (lesson.replayed.is_some() && !lesson.has_used_model) {
+            return None;
+        }
+        let as_step = |taken: &Taken| MacroStep {
+            step: taken.step.clone(),
+            seen: taken.seen.clone(),
+            by_person: taken.by_person,
+        };
+        let steps: Vec<MacroStep> = without_dead_ends(&lesson.route).into_iter().map(as_step).collect();
+        let names =
+            steps.iter().flat_map(|step| step.step.templates()).chain(lesson.expect.templates()).flat_map(placeholders);
+        let is_param = |name: &&str| {
+            task.params.contains_key(*name)
+                || placeholders(&lesson.goal).any(|used| used == *name && !task.secrets.contains_key(used))
+        };
+        let secret = |name: &str| {
+            (name.to_string(), Secret { env: None, ..task.secrets.get(name).cloned().unwrap_or_default() })
+        };
+        let secrets: BTreeMap<String, Secret> = names.filter(|name| !is_param(name)).map(secret).collect();
+        Some(Self {
+            version: MACRO_VERSION,
+            site: task.origins[0].clone(),
+            goal: lesson.goal.clone(),
+            taught_by: if lesson.has_used_model { Teacher::Model } else { Teacher::Task },
+            secrets,
+            steps,
+            expect: lesson.expect.clone(),
+            successes: 1,
+            failures: 0,
+            succeeded_at: now,
+        })
+    }
+}
+
+/// Cuts out each stretch that came back to where it began, having written and read nothing on the way.
+fn without_dead_ends(route: &[Taken]) -> Vec<&Taken> {
+    let mut kept: Vec<&Taken> = Vec::new();
+    for taken in route {
+        let matters =
+            |earlier: &&Taken| earlier.seen.effect.is_some_and(|effect| effect.writes) || earlier.step.verb() == "read";
+        let start = kept
+            .iter()
+            .rposition(|earlier| earlier.from.is_some() && earlier.from == taken.from && earlier.seen.effect.is_some());
+        if let Some(start) = start.filter(|start| !kept[*start..].iter().any(matters)) {
+            kept.truncate(start);
+        }
+        kept.push(taken);
+    }
+    kept
+}

@@ -1,0 +1,74 @@
+//! From a node back to words: the name, and the `in` if one is needed, that find it and nothing else.
+
+use super::{NodeRef, Query, Role, Wanted, fold, has_phrase};
+
+const LONGEST_NAME: usize = 100;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description {
+    pub name: String,
+    pub within: Option<String>,
+}
+
+impl NodeRef<'_> {
+    /// `preferred` are texts, such as parameters' values, that should be used wherever they serve.
+    pub fn describe(self, wanted: Wanted, preferred: &[String]) -> Option<Description> {
+        let own = self.display_name().trim_matches([' ', '*', ':']).to_string();
+        let shown_in = |text: String| preferred.iter().filter(move |value| has_phrase(&text, &fold(value))).cloned();
+        // "Pay $64.00" will be "Pay $12.00" next time.
+        let without_amount = own
+            .split(|letter: char| letter.is_ascii_digit() || "($€£¥".contains(letter))
+            .next()
+            .map(|name| name.trim().to_string());
+        let first_text = self.texts().next().map(|text| text.text().to_string());
+        let names = shown_in(fold(&own))
+            .chain(without_amount.filter(|_| wanted == Wanted::Pointable))
+            .chain([own.clone()])
+            .chain(first_text)
+            .chain(self.nicknames());
+        let names: Vec<String> =
+            names.filter(|name| !name.is_empty() && name.len() < LONGEST_NAME && !name.starts_with("css=")).collect();
+
+        let boxes = self.ancestors().take(8).take_while(|up| up.text().len() < 600);
+        let record = boxes.clone().find(|up| up.is_record());
+        let by_preference = record
+            .into_iter()
+            .flat_map(|record| shown_in(record.folded().into()))
+            .filter(|value| !has_phrase(&fold(&own), &fold(value)));
+        let nearby =
+            boxes.flat_map(NodeRef::texts).filter(|text| !self.contains(*text) && text.text().len() < LONGEST_NAME);
+        let nearby = nearby.map(|text| text.phrase().text().to_string()).take(16).chain(self.heading());
+        let places: Vec<Option<String>> = by_preference.map(Some).chain([None]).chain(nearby.map(Some)).collect();
+
+        let finds_it = |description: &Description| {
+            let found = self.page.find(&Query::Name(description.name.clone()), wanted, description.within.as_deref());
+            let is_it = |node: NodeRef| self.contains(node) || (node.contains(self) && node.folded() == self.folded());
+            // A shortened name must not depend on the others being absent today.
+            let is_sound = |found: &super::Found| {
+                found.quality > super::Match::PartOfName || preferred.contains(&description.name)
+            };
+            found.is_some_and(|found| is_sound(&found) && matches!(found.nodes[..], [only] if is_it(only)))
+        };
+        places
+            .iter()
+            .flat_map(|within| names.iter().map(|name| Description { name: name.clone(), within: within.clone() }))
+            .find(finds_it)
+    }
+
+    /// The heading that it stands under.
+    pub fn heading(self) -> Option<String> {
+        let is_over = |heading: &NodeRef| {
+            heading.lineage().take(3).skip(1).any(|section| section.contains(self)) && !heading.contains(self)
+        };
+        let mut earlier = (0..self.index).rev().map(|index| self.page.at(index));
+        earlier
+            .find(|node| node.role() == Role::Heading && !node.text().is_empty() && is_over(node))
+            .map(|heading| heading.text().into())
+    }
+
+    /// The origin of the frame that it is in.
+    pub fn origin(self) -> String {
+        let document = self.lineage().find(|node| node.tag == "#document");
+        document.and_then(|document| document.facts().attribute("origin")).unwrap_or(&self.page.origin).into()
+    }
+}

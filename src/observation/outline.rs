@@ -1,0 +1,173 @@
+//! A page as text, for a planner: what can be seen, a line for each row or paragraph, with a number on each control.
+
+use std::collections::HashMap;
+
+use super::{Field, NodeId, NodeRef, Observation, Role, fold, quote};
+
+/// A line is broken here, so that no single one can fill the planner's view.
+const LONGEST_LINE: usize = 400;
+const MOST_OPTIONS: usize = 12;
+
+/// The numbers that controls go by. One keeps its number for as long as it is on the page.
+#[derive(Default)]
+pub struct References {
+    numbers: HashMap<NodeId, u32>,
+}
+
+impl References {
+    /// `last` is the highest number that the run has given out, in any document.
+    fn number(&mut self, node: NodeId, last: &mut u32) -> u32 {
+        *self.numbers.entry(node).or_insert_with(|| {
+            *last += 1;
+            *last
+        })
+    }
+
+    pub fn of(&self, node: NodeId) -> Option<u32> {
+        self.numbers.get(&node).copied()
+    }
+
+    pub fn node(&self, number: u32) -> Option<NodeId> {
+        self.numbers.iter().find(|(_, found)| **found == number).map(|(node, _)| *node)
+    }
+}
+
+#[derive(Default)]
+pub struct Outline {
+    lines: Vec<String>,
+    /// It has a canvas, or controls that nothing names.
+    pub has_blind_spots: bool,
+    pub has_named_controls: bool,
+}
+
+impl Observation {
+    pub fn outline(&self, references: &mut References, last: &mut u32) -> Outline {
+        let mut outline = Outline::default();
+        // An open dialog comes first, since it is what a person would be looking at.
+        let dialogs: Vec<_> = self.nodes().filter(|node| node.role() == Role::Dialog && node.is_on_screen()).collect();
+        for part in dialogs.last().into_iter().copied().chain([self.root()]) {
+            outline.lines.push(if part.index > 0 {
+                "(dialog)".into()
+            } else if dialogs.is_empty() {
+                String::new()
+            } else {
+                "(behind the dialog)".into()
+            });
+            outline.lines.push(String::new());
+            outline.write(part, dialogs.last().copied().filter(|_| part.index == 0), &mut |node| {
+                references.number(node, last)
+            });
+        }
+        outline.lines.retain(|line| !line.is_empty());
+        outline
+    }
+}
+
+impl Outline {
+    fn write(&mut self, root: NodeRef, left_out: Option<NodeRef>, number: &mut dyn FnMut(NodeId) -> u32) {
+        let (mut skip_until, mut line_ends_at) = (0, 0);
+        for node in root.subtree() {
+            let end = node.index + node.size();
+            if node.index < skip_until || node.is_foreign() || Some(node) == left_out {
+                skip_until = skip_until.max(if node.is_foreign() || Some(node) == left_out { end } else { 0 });
+                continue;
+            }
+            // A row, or a small card, stays on one line, so that each button is beside what it is for.
+            if node.index >= line_ends_at && (node.index == line_ends_at || !node.style.inline) {
+                self.lines.push(String::new());
+                let is_one_line = node.text().len() < LONGEST_LINE
+                    && (node.is_record()
+                        || !node.subtree().skip(1).any(|inner| !inner.style.inline && !inner.is_control()));
+                line_ends_at = if is_one_line { end } else { 0 };
+            }
+            if node.role() == Role::Heading && node.is_visible() {
+                self.add("#");
+            }
+            if is_target(node) {
+                self.add(&format!("[{}] {}", number(node.id), describe(node)));
+                let is_nameless = node.display_name().is_empty();
+                self.has_blind_spots |= is_nameless || node.tag == "canvas";
+                self.has_named_controls |= !is_nameless && node.tag != "canvas";
+                skip_until = if node.subtree().skip(1).any(|inner| inner.is_control() && inner.is_visible()) {
+                    skip_until
+                } else {
+                    end
+                };
+            } else if node.is_text()
+                && !node.ancestors().take(3).any(|up| up.labelled_control().is_some_and(NodeRef::is_usable_field))
+            {
+                node.text().split(' ').for_each(|word| self.add(word));
+            }
+        }
+    }
+
+    fn add(&mut self, piece: &str) {
+        let piece = &piece[..piece.floor_char_boundary(2 * LONGEST_LINE)];
+        match self.lines.last_mut() {
+            _ if piece.is_empty() => {}
+            Some(line) if line.len() < LONGEST_LINE => line.extend([if line.is_empty() { "" } else { " " }, piece]),
+            _ => self.lines.push(piece.into()),
+        }
+    }
+
+    /// One part, of at most `limit` bytes, of the lines that have all the words of `search`; and how many parts there are.
+    pub fn view(&self, search: Option<&str>, part: usize, limit: usize) -> (String, usize) {
+        let words = fold(search.unwrap_or_default());
+        let is_hit = |index: usize| {
+            self.lines.get(index).is_some_and(|line| words.split(' ').all(|word| fold(line).contains(word)))
+        };
+        // The lines after a hit often hold its buttons.
+        let is_shown = |index: &usize| search.is_none() || (index.saturating_sub(2)..=*index).any(is_hit);
+        let mut parts = vec![String::new()];
+        for line in (0..self.lines.len()).filter(is_shown).map(|index| &self.lines[index]) {
+            match parts.last_mut() {
+                Some(text) if text.len() + line.len() < limit => text.extend([line, "\n"]),
+                _ => parts.push(format!("{line}\n")),
+            }
+        }
+        let count = parts.len();
+        (parts.swap_remove(part % count), count)
+    }
+}
+
+fn is_target(node: NodeRef) -> bool {
+    let is_makeshift = || {
+        node.is_visible()
+            && node.invites_click()
+            && node.tag != "label"
+            && node.text().len() < 120
+            && !node.subtree().any(NodeRef::is_control)
+            && node.control().is_none()
+    };
+    let is_control = node.is_control() && (node.role() != Role::Listbox || node.tag == "select");
+    (is_control && (node.surface().is_some() || node.is_input(&["file"])))
+        || (node.tag == "canvas" && node.is_visible())
+        || is_makeshift()
+}
+
+fn describe(node: NodeRef) -> String {
+    let role = match node.role() {
+        _ if node.is_input(&["password"]) => "password",
+        _ if node.is_input(&["file"]) => "file",
+        _ if node.is_input(&["date"]) => "date",
+        _ if node.tag == "canvas" => "canvas",
+        Role::Generic => "clickable",
+        role => role.name(),
+    };
+    let mut text = format!("{role} {}", quote(&node.display_name()));
+    if node.role().is_field() {
+        text += &format!(" = {}", quote(&Field::of(node).map_or_else(|| node.held_text(), |field| field.shown())));
+    }
+    if !node.choices.is_empty() {
+        let labels: Vec<_> = node.choices.iter().take(MOST_OPTIONS).map(|choice| quote(&choice.label)).collect();
+        text += &format!(" of {}{}", labels.join(", "), if node.choices.len() > MOST_OPTIONS { ", …" } else { "" });
+    }
+    let is_chosen = !node.role().is_field() && node.declared_tick() == Some(true);
+    let states = [
+        (node.is_disabled(), " (disabled)"),
+        (node.is("aria-expanded", "true"), " (open)"),
+        (is_chosen, " (selected)"),
+    ];
+    text.extend(states.iter().filter(|(applies, _)| *applies).map(|(_, word)| *word));
+    text
+}
