@@ -14,6 +14,7 @@ use super::extension::Extension;
 use super::find::find_browser;
 use super::pipe::Pipe;
 use super::scratch::Scratch;
+use crate::cli::memory;
 
 const LOG: &str = "browser.log";
 
@@ -30,8 +31,6 @@ const FLAGS: &[&str] = &[
     "--disable-component-update",
     "--disable-default-apps",
     "--disable-sync",
-    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,\
-     PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
     // Nothing that asks a question or covers the page.
     "--no-first-run",
     "--no-default-browser-check",
@@ -44,7 +43,19 @@ const FLAGS: &[&str] = &[
     // A container's /dev/shm is too small for real pages.
     "--disable-dev-shm-usage",
 ];
-use crate::cli::memory;
+
+const DISABLED_FEATURES: &[&str] = &[
+    "AutofillServerCommunication",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "SpareRendererForSitePerProcess",
+    "Translate",
+    // The address bar's suggestions are web pages, and loading them is two fifths of the work of a launch.
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+];
 
 /// Nobody could press Cancel on the debugger's bar, which would only resize the page.
 const HEADLESS_FLAGS: &[&str] = &["--headless", "--mute-audio", "--silent-debugger-extension-api"];
@@ -108,6 +119,7 @@ impl Launcher {
     fn command(&self, scratch: &Path) -> io::Result<Command> {
         let mut command = Command::new(&self.program);
         command.args(FLAGS).arg(format!("--user-data-dir={}", create_profile(scratch)?.display()));
+        command.arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
         if !self.headed {
             command.args(HEADLESS_FLAGS);
         }
