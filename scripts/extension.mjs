@@ -1,5 +1,4 @@
 // Builds the unpacked extension. `make extension` runs it from the project's root, with the tools on the PATH.
-import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -78,7 +77,6 @@ async function buildContentScripts() {
 }
 
 async function buildPage([name, entry]) {
-  if (!existsSync(`extension/${name}`)) return;
   await copy(`extension/${name}/${name}.html`, `${name}.html`);
   await bundle(`extension/${name}/${entry}`, `${name}.js`);
 }
@@ -89,7 +87,7 @@ const outcomes = await Promise.allSettled([
   buildContentScripts(),
   ...Object.entries(PAGES).map(buildPage),
   copy('extension/manifest.json', 'manifest.json'),
-  existsSync('extension/icons') && copy('extension/icons', 'icons'),
+  copy('extension/icons', 'icons'),
 ]);
 
 const failures = outcomes.filter(({ status }) => status === 'rejected');
