@@ -139,7 +139,7 @@ impl Run {
         self.visit.previous.as_ref().is_some_and(|before| {
             !before
                 .get(node.id)
-                .is_some_and(|old| old.surface().is_some() && !old.text().is_empty() == !node.text().is_empty())
+                .is_some_and(|old| old.surface().is_some() && old.text().is_empty() == node.text().is_empty())
         })
     }
 }

@@ -39,6 +39,7 @@ pub(super) struct Proving {
     last_try_at: u32,
     tries: usize,
     failures: u8,
+    may_retry: bool,
 }
 
 /// How much of the evidence was there before the action that should have produced it.
@@ -178,6 +179,7 @@ impl Run {
         self.proving.pending = Some(Proof { is_fresh, is_optimistic: self.traffic.open_write().is_some() });
         self.proving.first_try_at.get_or_insert(self.now);
         self.proving.tries += 1;
+        self.proving.may_retry = false;
         self.proving.last_try_at = self.now;
         self.visit.stirred_at = self.now;
         self.visit.evidence = evidence.node;
@@ -221,7 +223,8 @@ impl Run {
             self.recheck(page)?;
         }
         let places = self.places(page);
-        if let Ok(places) = &places {
+        // After a setback it is `after_setback` that decides on another try, however slow the looks are.
+        if let (Ok(places), true) = (&places, self.proving.setback.is_none() || self.proving.may_retry) {
             self.photograph(places.clone())?;
         }
         let failure = self.failure(page, places.err())?;
@@ -310,6 +313,7 @@ impl Run {
             Status::ScreenshotError => self.proving.failures < MOST_FAILED_CAPTURES,
             _ => trying_for < PAINTING_MS.min(self.task.patience_ms) && self.has_patience(),
         };
+        self.proving.may_retry = may_improve;
         if may_improve { Err(Need::Wait(RECAPTURE_MS)) } else { Ok(setback) }
     }
 

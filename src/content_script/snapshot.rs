@@ -156,7 +156,7 @@ impl Walk<'_> {
         let root = dom::shadow_root(&element, &node.tag);
         let is_leaf = is_field || node.window.is_some();
         let is_shut = node.tag == "details" && !node.has("open");
-        let looks_like_field = is_field || node.editable || node.has("aria-haspopup") || node.is("role", "combobox");
+        let looks_like_field = is_field || node.editable || node.has_popup() || node.is("role", "combobox");
         let assigned = (node.tag == "slot")
             .then(|| element.unchecked_ref::<HtmlSlotElement>().assigned_nodes())
             .filter(|nodes| nodes.length() > 0);
@@ -336,6 +336,8 @@ fn read_state(element: &Element, node: &mut Node) {
         "input" if node.is_input(&["submit", "button", "reset", "image", "hidden"]) => {}
         "input" | "textarea" => {
             let value = dom::properties(element).value().as_string().unwrap_or_default();
+            let value =
+                if node.is_input(&["file"]) { value.trim_start_matches("C:\\fakepath\\").into() } else { value };
             node.value = Some(if node.is_input(&["password"]) { "•".repeat(value.chars().count()) } else { value });
         }
         "select" => {

@@ -27,7 +27,7 @@ pub struct Blocker<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit<'a> {
     Click(NodeRef<'a>),
-    /// A click on a bare part of the sheet behind a dialog or a menu.
+    /// A click on something inert beside it: the sheet behind a dialog, or a heading.
     Backdrop(NodeRef<'a>),
     Escape,
     /// Takes the focus and the pointer away, which closes suggestions and hover menus.
@@ -82,7 +82,7 @@ impl<'a> Blocker<'a> {
         let spans_window = content.rect.width >= 0.8 * content.page.root().rect.width;
         let kind = match () {
             () if content.talks_of_cookies() && asks => BlockerKind::Consent,
-            () if is_waiting() && content.text().len() < 120 => BlockerKind::Spinner,
+            () if is_waiting() && content.text().len() < 120 && (is_veil || names.is_empty()) => BlockerKind::Spinner,
             () if has(&[Role::Dialog]) => BlockerKind::Modal,
             () if has(&[Role::Menu, Role::Listbox, Role::Option, Role::Tooltip]) => BlockerKind::Dropdown,
             () if is_veil && (!content.text().is_empty() || content.subtree().any(|node| node.tag == "iframe")) => {
@@ -149,7 +149,15 @@ impl<'a> Blocker<'a> {
                     .concat()
             }
             BlockerKind::Consent => {
-                let may_close = !Words::ClosingAccepts.occur_in(self.content.folded());
+                let agrees = |sentence: &str| {
+                    (Words::Terms.occur_in(sentence) || Words::Accept.occur_in(sentence))
+                        && !Words::Reject.occur_in(sentence)
+                };
+                let may_close = !self
+                    .content
+                    .folded()
+                    .split(". ")
+                    .any(|sentence| Words::ClosingAccepts.occur_in(sentence) && agrees(sentence));
                 let opens_settings = |name: &str| {
                     Words::Settings.occur_in(name)
                         && !Words::Accept.occur_in(name)
@@ -164,7 +172,7 @@ impl<'a> Blocker<'a> {
             }
             BlockerKind::Modal => [closers(), named(&declines), escape(), self.acknowledgement(), backdrop()].concat(),
             BlockerKind::Dropdown if self.content.subtree().any(|node| node.role().is_option()) => {
-                [escape(), vec![Exit::Leave], backdrop(), self.opener(), self.own_escape()].concat()
+                [escape(), vec![Exit::Leave], backdrop(), self.opener(), self.outside(), self.own_escape()].concat()
             }
             BlockerKind::Dropdown => [
                 closers(),
@@ -174,6 +182,7 @@ impl<'a> Blocker<'a> {
                 self.acknowledgement(),
                 backdrop(),
                 self.opener(),
+                self.outside(),
             ]
             .concat(),
             BlockerKind::Toast | BlockerKind::Bar => {
@@ -272,10 +281,25 @@ impl<'a> Blocker<'a> {
         let is_opener = |node: &NodeRef| {
             let is_linked =
                 node.references("aria-controls").any(|list| self.content.contains(list) || list.contains(self.content));
-            let is_beside = node.has("aria-haspopup") && node.bounds().distance(self.content.bounds()) < 24.0;
+            let is_beside = node.has_popup() && node.bounds().distance(self.content.bounds()) < 24.0;
             node.is("aria-expanded", "true") && (is_linked || is_beside) && !self.content.contains(*node)
         };
         self.content.page.nodes().find(is_opener).map(Exit::Click).into_iter().collect()
+    }
+
+    /// Most pop-ups close on a click anywhere else, and a plain heading is the safest place for one.
+    fn outside(&self) -> Vec<Exit<'a>> {
+        let is_plain = |node: &NodeRef| {
+            let is_inert =
+                !node.style.pointer_cursor && !node.lineage().chain(node.subtree()).any(NodeRef::invites_click);
+            let is_clear = !node.bounds().overlaps(self.content.bounds()) && !node.lineage().any(NodeRef::is_record);
+            node.role() == Role::Heading
+                && node.is_on_screen()
+                && is_inert
+                && is_clear
+                && node.layer() == self.target.and_then(NodeRef::layer)
+        };
+        self.content.page.nodes().find(is_plain).map(Exit::Backdrop).into_iter().collect()
     }
 
     /// A list that has the focus takes Escape for itself, even inside a dialog.
@@ -312,7 +336,7 @@ fn buttons(content: NodeRef<'_>) -> impl Iterator<Item = NodeRef<'_>> {
         node.is_visible()
             && (is_button
                 || is_makeshift()
-                || (node.role() == Role::Button && node.is("aria-expanded", "false") && node.has("aria-haspopup")))
+                || (node.role() == Role::Button && node.is("aria-expanded", "false") && node.has_popup()))
             && !node.is_disabled()
     })
 }

@@ -25,7 +25,14 @@ fn sign(node: NodeRef) -> Option<Busy> {
     if node.is("aria-busy", "true") {
         return Some(Busy::Declared);
     }
-    let is_indeterminate = node.role() == Role::Progress && !node.has("aria-valuenow") && !node.has("value");
+    // A toast's bar only counts down to its going.
+    let is_countdown = || {
+        node.style.motion == Motion::Passing
+            || node.is("aria-hidden", "true")
+            || node.ancestors().take(4).any(|up| up.role() == Role::Alert)
+    };
+    let is_indeterminate =
+        node.role() == Role::Progress && !is_countdown() && !node.has("aria-valuenow") && !node.has("value");
     let (width, height) = (node.rect.width, node.rect.height);
     let is_spinner = (14.0..=200.0).contains(&width) && (width - height).abs() < 4.0;
     let is_skeleton = || {

@@ -224,7 +224,14 @@ impl Traffic {
     pub fn server(&self) -> Server {
         match self.refusal() {
             Some(_) => Server::Refused,
-            None if self.exchanges.iter().any(|it| it.is_telling() && it.succeeded()) => Server::Accepted,
+            None if self
+                .exchanges
+                .iter()
+                .rfind(|it| it.is_telling() && (it.succeeded() || !it.request.may_be_analytics))
+                .is_some_and(Exchange::succeeded) =>
+            {
+                Server::Accepted
+            }
             None => Server::Unseen,
         }
     }

@@ -53,11 +53,11 @@ impl<'a> Field<'a> {
             // A select's box may hold the input that filters it; a range has a thumb at each end.
             [outer, inner] if outer.contains(inner) => Self::of(outer),
             [_, _, ..] => None,
-            [] if node.has("aria-haspopup") => field(node, Shape::Single, vec![]),
+            [] if node.has_popup() => field(node, Shape::Single, vec![]),
             [] => match alike_parts(node) {
                 Some(parts) => field(node, Shape::Choices, parts),
                 None => {
-                    let opener = node.subtree().find(|part| part.is_visible() && part.has("aria-haspopup"));
+                    let opener = node.subtree().find(|part| part.is_visible() && part.has_popup());
                     let is_clickable = node.subtree().any(|part| part.is_visible() && part.invites_click());
                     let is_drawn =
                         is_clickable || node.style.pointer_cursor || node.subtree().any(|part| part.style.boxed);
@@ -85,7 +85,7 @@ impl<'a> Field<'a> {
 fn is_part(part: NodeRef, whole: NodeRef) -> bool {
     let is_member = part.role() == Role::Option && whole.role() == Role::Listbox && part.is_visible();
     (is_member || (part.is_usable_field() && (part.role() != Role::Listbox || part.tag == "select")))
-        && !part.is_in_popup_of(whole)
+        && !part.surface().unwrap_or(part).is_in_popup_of(whole)
 }
 
 /// The row of one-character inputs that `input` is in; empty if there is none.
@@ -119,7 +119,13 @@ impl NodeRef<'_> {
             let mut units = [Words::Day, Words::Month, Words::Year].into_iter().filter(|unit| unit.occur_in(&words));
             units.next().filter(|_| units.next().is_none())
         };
-        clues.filter_map(unit_in).next()
+        // An unnamed select tells by what it offers.
+        let by_options = || match self.choices.iter().filter_map(|choice| choice.label.trim().parse().ok()).max() {
+            Some(28..=31) => Some(Words::Day),
+            Some(1000..=2999) => Some(Words::Year),
+            _ => (12..=13).contains(&self.choices.len()).then_some(Words::Month),
+        };
+        clues.filter_map(unit_in).next().or_else(by_options)
     }
 }
 
@@ -138,7 +144,7 @@ fn alike_parts(node: NodeRef) -> Option<Vec<NodeRef>> {
                 && is_clickable(*part)
         };
         let is_worded = first.text().chars().any(char::is_alphanumeric);
-        let is_chips = outer.lineage().take(4).any(|up| up.role() == Role::Combobox || up.has("aria-haspopup"));
+        let is_chips = outer.lineage().take(4).any(|up| up.role() == Role::Combobox || up.has_popup());
         (parts.len() >= if is_worded { 2 } else { 3 } && parts.iter().all(is_alike) && !is_chips).then_some(parts)
     })
 }
@@ -190,6 +196,13 @@ fn widget_after(text: NodeRef) -> Option<NodeRef> {
     for wrapper in text.lineage().take(7) {
         let mut plain_texts = 0;
         for later in wrapper.later_siblings().filter(|later| later.is_visible() || later.is_usable_field()) {
+            if let Some(number) = later
+                .later_siblings()
+                .find(|next| !next.text().is_empty())
+                .filter(|next| is_stepped_number(later, *next))
+            {
+                return Some(number);
+            }
             let is_next_label =
                 later.role() == Role::Heading || (later.tag == "label" && later.labelled_control().is_none());
             let is_help_icon = later.bounds().width < 28.0 && !later.subtree().any(NodeRef::is_usable_field);
@@ -221,6 +234,13 @@ fn widget_after(text: NodeRef) -> Option<NodeRef> {
     None
 }
 
+/// A plain number with a minus button before it.
+fn is_stepped_number(button: NodeRef, number: NodeRef) -> bool {
+    let is_minus = Words::Decrease.include(button.folded())
+        || (button.text().is_empty() && Words::Decrease.occur_in(&button.clues()));
+    is_minus && !number.is_text() && number.text().parse::<f64>().is_ok()
+}
+
 /// A lone button is taken for a select only if it looks like one: a fill must never press "Save".
 fn is_command(node: NodeRef) -> bool {
     let mut buttons = node.subtree().filter(|part| part.role() == Role::Button && part.is_visible());
@@ -235,7 +255,7 @@ fn is_command(node: NodeRef) -> bool {
     // An anchor for a list that is not drawn yet.
     let hides_list = || button != node && node.style.position == super::Position::Relative;
     let is_picker = Words::Choose.occur_in(&button.clues()) || has_arrow() || hides_list();
-    !button.has("aria-haspopup") && !button.has("aria-expanded") && (Words::are_risky(button.folded()) || !is_picker)
+    !button.has_popup() && !button.has("aria-expanded") && (Words::are_risky(button.folded()) || !is_picker)
 }
 
 /// The widget for `text` in the sibling `later`: `None` to look further, `Some(None)` if it belongs to another label.
@@ -254,7 +274,10 @@ fn widget_in<'a>(later: NodeRef<'a>, text: NodeRef<'a>) -> Option<Option<NodeRef
     }
     Some(match Field::of(later) {
         Some(field) if field.shape != Shape::Single => Some(field.node).filter(|_| is_near(text, first)),
-        Some(field) => Some(field.node).filter(|node| is_near(text, *node) && is_free(*node, text)),
+        // A slider's thumb may be at the far end of its track.
+        Some(field) => Some(field.node).filter(|node| {
+            is_near(text, if node.role() == Role::Slider { later } else { *node }) && is_free(*node, text)
+        }),
         None => nearest(text, fields).filter(|node| is_free(*node, text)),
     })
 }

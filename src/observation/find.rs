@@ -86,9 +86,14 @@ impl Observation {
     }
 
     fn field_in_column(&self, heading: &Query, row: &str) -> Option<Vec<(Match, NodeRef<'_>)>> {
-        let fields =
-            self.cells(heading, row).into_iter().flat_map(NodeRef::subtree).filter(|node| node.is_usable_field());
-        Some(fields.map(|field| (Match::Text, field)).collect()).filter(|found: &Vec<_>| !found.is_empty())
+        // A cell with no field in it may turn into one when it is pressed.
+        let fields_in = |cell: NodeRef<'_>| {
+            let fields: Vec<usize> =
+                cell.subtree().filter(|node| node.is_usable_field()).map(|field| field.index).collect();
+            if fields.is_empty() && !cell.subtree().any(NodeRef::is_control) { vec![cell.index] } else { fields }
+        };
+        let fields = self.cells(heading, row).into_iter().flat_map(fields_in);
+        Some(fields.map(|index| (Match::Text, self.at(index))).collect()).filter(|found: &Vec<_>| !found.is_empty())
     }
 
     /// Matches in plain text: the text itself to point at, or the field that it labels.
@@ -135,7 +140,7 @@ fn can_be(node: NodeRef, wanted: Wanted) -> bool {
             // An open list often has the name of its select.
             Role::Listbox => node.tag == "select" || node.layer().is_none_or(|layer| layer.role() == Role::Dialog),
             Role::Group | Role::RadioGroup | Role::Toolbar => true,
-            Role::Button => node.has("aria-haspopup") || node.captions().next().is_some(),
+            Role::Button => node.has_popup() || node.captions().next().is_some(),
             Role::Generic | Role::Table => is_labelled() && node.size() < 400,
             _ => role.is_field(),
         },

@@ -134,6 +134,10 @@ impl Node {
         self.attribute(attribute).is_some_and(|found| found.eq_ignore_ascii_case(value))
     }
 
+    pub fn has_popup(&self) -> bool {
+        self.has("aria-haspopup") && !self.is("aria-haspopup", "false")
+    }
+
     pub fn number(&self, attribute: &str) -> Option<f64> {
         self.attribute(attribute)?.trim().parse().ok()
     }

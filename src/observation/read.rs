@@ -66,29 +66,38 @@ impl Observation {
     }
 }
 
+/// Found by where things are drawn, since a grid may have no element for a row, or several.
 fn cell_under<'a>(headings: &[NodeRef<'a>], anchor: NodeRef<'a>) -> Option<NodeRef<'a>> {
-    let row = anchor
-        .lineage()
-        .find(|node| node.role() == Role::Row)
-        .or_else(|| anchor.lineage().find(|node| node.is_record()))?;
-    let is_above = |heading: &&NodeRef| {
-        let in_header = heading.lineage().take(6).any(|up| up.role() == Role::ColumnHeader && !row.contains(up));
-        // Without roles, a header is a line of several headings that is as wide as the row.
-        let is_header_line = |line: NodeRef| {
-            line.texts().nth(1).is_some() && (line.rect.width - row.rect.width).abs() < 40.0 && line.rect.height < 80.0
+    let record = anchor.lineage().find(|node| node.is_record());
+    let column_of = |heading: &NodeRef<'a>| {
+        let declared = heading.lineage().take(6).find(|up| up.role() == Role::ColumnHeader);
+        // With no role, a heading is the only one of its name, in a line that also has one over the anchor.
+        let plain = || {
+            let column = heading.lineage().take_while(|up| up.folded() == heading.phrase().folded()).last()?;
+            let is_over_anchor =
+                |other: NodeRef| other.rect.shares_line_with(column.rect) && other.rect.shared_width(anchor.rect) > 0.0;
+            (headings.len() == 1 && column.parent()?.children().any(is_over_anchor)).then_some(column)
         };
-        let is_repeated = headings.iter().any(|other| row.contains(*other));
-        heading.index < row.index && !is_repeated && (in_header || heading.ancestors().take(4).any(is_header_line))
+        declared
+            .or_else(plain)
+            .filter(|column| column.index < anchor.index && !column.rect.shares_line_with(anchor.rect))
     };
-    let heading = *headings.iter().rfind(is_above)?;
-    let column = heading
-        .lineage()
-        .take(6)
-        .find(|up| matches!(up.role(), Role::ColumnHeader | Role::Cell))
-        .unwrap_or(heading.phrase());
-    let line = row.subtree().find(|node| node.children().filter(|child| !child.is_text()).nth(1).is_some())?;
-    let overlap = |cell: &NodeRef| cell.rect.shared_width(column.rect) as u32;
-    line.children().filter(|cell| !cell.is_text() && overlap(cell) > 0).max_by_key(overlap)
+    if record.is_some_and(|record| headings.iter().any(|heading| record.contains(*heading))) {
+        return None;
+    }
+    let column = headings.iter().rev().find_map(column_of)?;
+    let table = column.common_ancestor(anchor);
+    let is_crossing = |cell: &NodeRef| {
+        let is_in_column = cell.rect.shared_width(column.rect) >= 0.6 * cell.rect.width.max(column.rect.width);
+        let is_in_row = (cell.rect.y..cell.rect.bottom()).contains(&anchor.rect.centre().y) && cell.rect.height < 400.0;
+        !cell.is_text() && is_in_column && is_in_row && !cell.contains(column)
+    };
+    let is_other_table = column
+        .ancestors()
+        .take_while(|up| *up != table)
+        .any(|up| up.tag == "table" && up.subtree().any(|node| node.tag == "td"));
+    let cells = table.subtree().filter(is_crossing).filter(|_| !is_other_table);
+    cells.clone().find(|cell| matches!(cell.role(), Role::Cell | Role::RowHeader)).or_else(|| cells.clone().next())
 }
 
 fn shown_in(node: NodeRef) -> String {
@@ -120,6 +129,21 @@ fn definition(term: NodeRef, key: &str) -> Option<(Match, String)> {
         && outer.parent()?.texts().nth(1).is_some()
     {
         return only_cell_below(outer).map(|cell| (quality, shown_in(cell)));
+    }
+    let is_like_heading = |other: &NodeRef| {
+        other.tag == outer.tag
+            && other.rect.shares_line_with(outer.rect)
+            && !other.text().contains(|letter: char| letter.is_ascii_digit())
+    };
+    let has_rows_below =
+        later.clone().any(|other| other.rect.y >= outer.rect.bottom() && other.rect.shared_width(outer.rect) > 0.0);
+    if !outer.style.inline
+        && has_rows_below
+        && later.clone().next().is_some_and(|next| is_like_heading(&next))
+        && outer.parent()?.children().filter(is_like_heading).count() > 2
+    {
+        // One of a line of column headings: what follows it is only the next.
+        return None;
     }
     let text = if outer.style.inline {
         let rest =

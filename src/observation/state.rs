@@ -1,6 +1,6 @@
 //! A control's state: what it holds, and whether it is ticked, disabled or there to be used at all.
 
-use super::{NodeRef, Role, Words, words_of};
+use super::{NodeRef, Overflow, Role, Words, words_of};
 
 impl<'a> NodeRef<'a> {
     /// What a field holds, or else the text that it shows.
@@ -40,7 +40,9 @@ impl<'a> NodeRef<'a> {
     }
 
     pub fn is_disabled(self) -> bool {
-        let around = self.lineage().take(4).take_while(|node| *node == self || node.folded() == self.folded());
+        let around = self.lineage().take(4).take_while(|node| {
+            *node == self || (node.folded() == self.folded() && node.rect.height < self.rect.height + 32.0)
+        });
         let looks_disabled = |node: Self| node.disabled || (!node.text().is_empty() && node.is_marked(Words::Disabled));
         around.clone().any(looks_disabled)
             || self.lineage().any(|node| node.is("aria-disabled", "true") || (node.disabled && node.is_control()))
@@ -67,6 +69,15 @@ impl<'a> NodeRef<'a> {
             }
             _ if self.is_input(&["file"]) => label(),
             _ if self.style.hidden || self.is("aria-hidden", "true") => None,
+            // A code editor takes its keys in a speck of a text area.
+            _ if self.tag == "textarea" && (self.bounds().width <= 8.0 || self.bounds().height <= 8.0) => {
+                let editor = self.ancestors().take(3).find(|up| up.rect.width > 80.0 && up.rect.height > 8.0)?;
+                let is_alone = editor.subtree().filter(|node| node.role().is_field()).count() == 1;
+                (editor.is_visible()
+                    && is_alone
+                    && (editor.style.overflow != Overflow::Visible || editor.rect.distance(self.rect) == 0.0))
+                    .then_some(editor)
+            }
             // A transparent select lies over its stand-in; a clipped one has been replaced by it.
             _ if self.tag == "select" => wrapper().filter(|_| self.bounds().width > 8.0),
             Role::Combobox | Role::Slider => wrapper(),
@@ -96,6 +107,11 @@ impl<'a> NodeRef<'a> {
             };
             outer.tag != "label" && outer.rect.height <= 160.0 && !outer.subtree().any(is_other)
         };
+        if self.role() == Role::Cell
+            || (self.role() == Role::Generic && !self.text().is_empty() && !self.invites_click())
+        {
+            return self;
+        }
         let mut widget = self;
         for outer in self.ancestors().take(6) {
             let is_drawn = widget.style.boxed && widget.is_visible() && widget.rect.width > 40.0;

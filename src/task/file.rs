@@ -95,6 +95,9 @@ impl Task {
         if json.len() > MAX_TASK_BYTES {
             return refuse("the file", format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20));
         }
+        if !json.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
+            return refuse("line 1", "a task is one JSON object, with no comment or other text before its \"{\"");
+        }
         let file: TaskFile = read_json(json)?;
         let Some(url) = file.url.as_deref().or(default_url) else {
             return refuse("url", MISSING_URL);

@@ -89,7 +89,7 @@ pub enum Color {
 
 impl Color {
     pub fn parse(text: &str) -> Option<Self> {
-        match text.to_ascii_lowercase().as_str() {
+        match text.trim().to_ascii_lowercase().as_str() {
             "green" => Some(Self::Green),
             "red" => Some(Self::Red),
             other => {

@@ -57,6 +57,9 @@ fn watch(source: &Value) {
     });
     drop(send_to(source, "Network.enable", json!({ "maxPostDataSize": LONGEST_BODY })));
     drop(send_to(source, "Page.enable", json!({})));
+    // The network log has a body only if the page reads it, and a GraphQL answer's says whether it failed.
+    let graphql = ["*graphql*", "*/gql*"].map(|url| json!({ "urlPattern": url, "requestStage": "Response" }));
+    drop(send_to(source, "Fetch.enable", json!({ "patterns": graphql })));
     drop(send_to(source, "Target.setAutoAttach", children));
 }
 
@@ -64,6 +67,7 @@ pub fn on_event(source: &Value, method: &str, params: &Value) {
     let tab = tab_id(&source["tabId"]);
     match method.split_once('.').unwrap_or_default() {
         ("Network", event) => network::on_debugger_event(source, event, params),
+        ("Fetch", "requestPaused") => network::on_held_answer(source, params),
         ("Target", "attachedToTarget") => {
             let child = json!({ "tabId": tab, "sessionId": params["sessionId"] });
             watch(&child);

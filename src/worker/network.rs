@@ -1,5 +1,7 @@
 //! The network log: from the debugger, which also sees sockets and service workers, or else from `webRequest`.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use url::{Position, Url};
 use wasm_bindgen_futures::spawn_local;
@@ -110,6 +112,28 @@ pub fn on_debugger_event(source: &Value, event: &str, params: &Value) {
         }
         _ => {}
     }
+}
+
+/// Reads the answer to a GraphQL mutation on its way to the page. Any other is let through at once.
+pub fn on_held_answer(source: &Value, params: &Value) {
+    let (source, id, held) =
+        (source.clone(), text(&params["networkId"]).to_string(), json!({ "requestId": params["requestId"] }));
+    let status = status_of(&params["responseStatusCode"]);
+    let is_json = |header: &Value| {
+        text(&header["name"]).eq_ignore_ascii_case("content-type")
+            && text(&header["value"]).split(';').next().is_some_and(|kind| kind.ends_with("json"))
+    };
+    let is_awaited = session::live(|session| session.open_requests.get(&id).is_some_and(|open| open.is_graphql_write));
+    let is_telling = is_awaited == Some(true)
+        && status == 200
+        && params["responseHeaders"].as_array().into_iter().flatten().any(is_json);
+    spawn_local(async move {
+        if is_telling && let Ok(reply) = debugger::send_to(&source, "Fetch.getResponseBody", held.clone()).await {
+            let body = STANDARD.decode(text(&reply["body"])).unwrap_or_default();
+            answered(&id, Answer::of_graphql(status, &String::from_utf8_lossy(&body)));
+        }
+        drop(debugger::send_to(&source, "Fetch.continueRequest", held));
+    });
 }
 
 /// For tabs with no debugger, and for a new tab's first page, which is asked for before the debugger can attach.

@@ -62,8 +62,7 @@ describe('on an ordinary screen', () => {
     assert.equal((await browser.chrome('tabs.get', front)).active, true);
   });
 
-  const skip = 'the run never ends: Run::photograph tries again for ever when its looks are a second apart';
-  test('without the debugger, a hidden tab has no screenshot, not that of another', { skip }, async (t) => {
+  test('without the debugger, a hidden tab has no screenshot, not that of another', async (t) => {
     const saving = gate();
     const shop = await site(t, { '/': profile(), '/api/save': saving, '/other': page('Saved') });
     await browser.start({ url: shop.origin, ...SAVE_PROFILE }, { force_synthetic: true });

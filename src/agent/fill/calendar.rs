@@ -5,7 +5,7 @@ use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::Before;
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
-use crate::observation::{Field, NodeRef, Observation, Role, Words, fold, numbers_in};
+use crate::observation::{Field, NodeRef, Observation, Words, fold, numbers_in};
 
 const MOST_TURNS: usize = 600;
 /// From this many months away it is worth looking for a quicker way than the arrows.
@@ -209,7 +209,7 @@ fn arrows<'a>(months: &[Month<'a>]) -> Vec<(NodeRef<'a>, i64)> {
         let placed = if bounds.centre().x < grid.centre().x { -1 } else { 1 };
         let is_leap = Words::Year.occur_in(&clues)
             || ["super", "double", "«", "»", "<<", ">>"].iter().any(|sign| clues.contains(sign));
-        let opens_view = node.has("aria-haspopup")
+        let opens_view = node.has_popup()
             || node.has("aria-expanded")
             || Words::Close.occur_in(&clues)
             || (said == 0 && Words::Year.occur_in(&clues));
@@ -281,22 +281,4 @@ async fn set_by_controls(
         (Some(title), popup) if !has_leap => super::years::zoom_to(hand, title, popup.id, date).await,
         _ => Ok(false),
     }
-}
-
-/// Presses the "OK" of a calendar that waits for one.
-pub async fn accept(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
-    hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
-    let page = hand.page.clone();
-    let Some(popup) = on_show(hand, &page, before).first().and_then(|month| month.panel.layer()) else { return Ok(()) };
-    let is_ok = |name: &str| {
-        Words::Acknowledge.include(name) && !Words::Next.include(name)
-            || Words::SaveChoices.include(name)
-            || name == "select"
-    };
-    if let Some(button) =
-        popup.subtree().find(|node| node.role() == Role::Button && before.lacks(*node) && is_ok(node.folded()))
-    {
-        hand.try_click(button).await?;
-    }
-    Ok(())
 }

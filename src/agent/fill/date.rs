@@ -166,7 +166,8 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
         hand.click(field.node).await?;
         is_open = hand.until(if can_type { REACTION_MS } else { 2 * REACTION_MS }, has_calendar).await?;
     }
-    if let Some(button) = calendar_button(&field).filter(|_| !is_open && !(can_type && pattern.is_some())) {
+    let knows_format = can_type && pattern.is_some();
+    if let Some(button) = calendar_button(&field).filter(|_| !is_open && !knows_format) {
         hand.click(button).await?;
         is_open = hand.until(2 * REACTION_MS, has_calendar).await?;
     }
@@ -194,7 +195,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
     if hand.until_field(REACTION_MS / 2, is_picked).await? && calendar::distance(hand, &before, date).is_none() {
         return Ok(());
     }
-    calendar::accept(hand, &before).await?;
+    super::dropdown::accept(hand, &before).await?;
     if hand.until_field(REACTION_MS, is_picked).await? { Ok(()) } else { Err(hand.mismatch()) }
 }
 
@@ -204,9 +205,7 @@ fn calendar_button<'a>(field: &Field<'a>) -> Option<NodeRef<'a>> {
         let is_small = node.is_visible() && node.invites_click() && *node != field.node && node.bounds().width < 64.0;
         is_small
             && node.bounds().distance(widget.bounds()) < 24.0
-            && (node.has("aria-haspopup")
-                || Words::Calendar.occur_in(&node.clues())
-                || node.text().contains(['📅', '🗓', '📆']))
+            && (node.has_popup() || Words::Calendar.occur_in(&node.clues()) || node.text().contains(['📅', '🗓', '📆']))
     };
     widget.lineage().take(3).find_map(|around| around.subtree().find(is_opener))
 }

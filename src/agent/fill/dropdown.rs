@@ -1,14 +1,14 @@
 //! Custom selects and autocompletes: open the list, type or scroll until the option shows, and click it.
 
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
-use super::options::{Before, best_fits, best_index, is_remark, names_of, offered};
-use super::{Sequel, multiselect};
+use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button};
+use super::{Sequel, inline, multiselect};
 use crate::agent::seek::scroll_offset;
 use crate::agent::{Driver, Gesture, Typing};
 use crate::guard::{indicators, is_in_motion};
 use crate::observation::{
-    Field, Fit, Motion, NodeId, NodeRef, Observation, Overflow, Point, Role, Words, fit, fold, has_phrase, label_key,
-    quote,
+    Field, Fit, Motion, NodeId, NodeRef, Observation, Overflow, Point, Role, Shape, Words, fit, fold, has_phrase,
+    label_key, quote,
 };
 
 /// How long suggestions may take to be asked for, once the typing has stopped.
@@ -46,7 +46,17 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let page = hand.job.page.clone();
     let field = hand.require(&page)?;
     let (before, shown_before) = (Before::of(&page), field.pieces());
+    if field.shape == Shape::Custom {
+        open(hand, &before).await?;
+        hand.has_opened = true;
+        if inline::editor(&hand.page, &before, field.node.bounds()).is_some()
+            && options_in(hand, &hand.page, &before).is_empty()
+        {
+            return inline::fill(hand, &before, field.node.bounds()).await;
+        }
+    }
     let Some(label) = choose(hand, &before, &wanted).await? else { return Ok(()) };
+    accept(hand, &before).await?;
     let is_chosen = |field: &Field| {
         let shown = fold(&field.pieces().join(" "));
         let is_short_form = field.pieces() != shown_before && !shown.is_empty() && has_phrase(&fold(&label), &shown);
@@ -99,16 +109,24 @@ pub async fn open(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
     hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
     let page = hand.page.clone();
     let field = hand.require(&page)?;
-    if !offered(&field, before).is_empty() || std::mem::take(&mut hand.has_opened) {
+    if std::mem::take(&mut hand.has_opened) || !offered(&field, before).is_empty() {
         return Ok(());
     }
-    hand.click(field.node).await?;
+    // A plain wrapper may be wider than the part that takes the click.
+    let inner = || {
+        field
+            .node
+            .subtree()
+            .find(|part| part.is_visible() && part.invites_click())
+            .filter(|_| field.shape == Shape::Custom)
+    };
+    hand.click(inner().filter(|part| part.text() == field.node.text()).unwrap_or(field.node)).await?;
     let wait = if field.node.accepts_typing() { REACTION_MS / 3 } else { 2 * REACTION_MS };
     let is_open = hand
         .until(wait, |hand, page| {
             hand.field(page).is_some_and(|field| {
                 !offered(&field, before).is_empty()
-                    || search_box(&field, before).is_some_and(|entry| before.lacks(entry))
+                    || page.focus().is_some_and(|entry| entry.accepts_typing() && before.lacks(entry))
             })
         })
         .await?;
@@ -159,7 +177,34 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
         hand.press("Enter", 1, entry).await?;
         return Ok(Some(wanted.into()));
     }
+    let page = hand.page.clone();
+    let is_open_ended = typed_in.is_some() && hand.require(&page)?.node.accepts_typing();
+    if is_open_ended
+        && is_there(hand) == Some(Fit::Partial)
+        && !options_in(hand, &page, before).iter().any(|option| names_it(*option, wanted))
+    {
+        return Err(Trouble::Refused(format!("has no option {}, only others with a name like it", quote(wanted))));
+    }
     pick(hand, before, wanted).await.map(Some)
+}
+
+/// Among suggestions, "Porto, Portugal" is Porto, and "Porto Alegre" is somewhere else.
+fn names_it(option: NodeRef, wanted: &str) -> bool {
+    let is_set_off = |name: &str| {
+        let (before, after) = name.split_once(&label_key(wanted))?;
+        Some(!before.trim_end().ends_with(char::is_alphabetic) && !after.trim_start().starts_with(char::is_alphabetic))
+    };
+    is_set_off(option.folded()) == Some(true)
+        || option.texts().any(|text| text.phrase().folded() == label_key(wanted) && !text.phrase().style.inline)
+}
+
+/// Presses the "OK" of a list or calendar that waits for one. Says whether there was one.
+pub async fn accept(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done<bool> {
+    let page = hand.look().await?;
+    let Some(button) = ok_button(&page, before) else { return Ok(false) };
+    hand.try_click(button).await?;
+    hand.until(2 * REACTION_MS, |_, page| ok_button(page, before).is_none()).await?;
+    Ok(true)
 }
 
 async fn type_query(hand: &mut Hand<'_, impl Driver>, before: &Before, query: &str) -> Done<Option<NodeId>> {
@@ -300,6 +345,7 @@ pub async fn take_suggestion(hand: &mut Hand<'_, impl Driver>, page_before: &Obs
 
 /// Closes a list that has stayed open, unless the Escape might close the dialog around it instead.
 pub async fn close(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done {
+    accept(hand, before).await?;
     let is_open = |hand: &Hand<'_, _>, page: &Observation| {
         let is_collapsed = hand.field(page).is_none_or(|field| field.node.is("aria-expanded", "false"));
         !is_collapsed && options_in(hand, page, before).iter().any(|option| option.layer().is_some())

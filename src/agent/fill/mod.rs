@@ -8,6 +8,7 @@ mod date;
 mod dropdown;
 mod editor;
 mod hand;
+mod inline;
 mod multiselect;
 mod native;
 mod options;
@@ -22,7 +23,7 @@ use std::rc::Rc;
 
 use super::locate::Locator;
 use super::{Contact, Driver, Halt, Sight};
-use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, hash, quote, same_value};
+use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, hash, quote};
 use crate::task::{Task, Text, Value};
 use date::Date;
 use hand::{Hand, Trouble};
@@ -164,7 +165,7 @@ pub fn holds(field: &Field, want: &Want) -> bool {
         _ if field.node.is_input(&["password"]) => wanted.is_empty() && field.shown().is_empty(),
         _ if want.text().has_secret() => false,
         Family::Editor => editor::holds(field, &wanted),
-        Family::Code | Family::Text => same_value(&field.shown(), &wanted),
+        Family::Code | Family::Text => text::shows(field, &wanted),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::dropdown::{choose, close, open, pick, search_box};
 use super::hand::{Done, Hand, REACTION_MS};
-use super::options::{Before, names_of, offered};
-use crate::agent::{Driver, Gesture};
-use crate::observation::{Field, NodeRef, Words, fit, has_phrase, label_key};
+use super::options::{Before, names_of, offered, ok_button};
+use crate::agent::{Driver, Gesture, Typing};
+use crate::observation::{Field, Fit, Motion, NodeRef, Words, fit, has_phrase, label_key};
 
 /// What the field shows as chosen. One piece of text may list several.
 fn shown_items(field: &Field, wanted: &[String]) -> Vec<String> {
@@ -79,19 +79,20 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         let is_summary = |item: &String| {
             item.chars().any(|letter| letter.is_ascii_digit()) && !options.iter().any(|option| is_named(*option, item))
         };
-        // A box that says "3 selected" leaves it to the list to say which.
-        let is_summed_up = extra.iter().any(is_summary) && !options.is_empty();
+        // A box that says "3 selected", or that waits for an "OK", leaves it to the list to say which.
+        let is_summed_up = (extra.iter().any(is_summary) || ok_button(&page, &before).is_some()) && !options.is_empty();
         let unwanted = options.iter().find(|option| {
             let is_shown = is_summed_up || extra.iter().any(|item| is_named(**option, item));
             option.is_ticked() && is_shown && !wanted.iter().any(|item| is_named(**option, item))
         });
+        let lacking = if is_summed_up { wanted.iter().find(|item| !is_ticked(item)) } else { missing.first() }.cloned();
         if let Some((_, remover)) = chips(&field).into_iter().find(|(text, _)| extra.contains(text)) {
             if !hand.try_click(remover).await? {
                 close(hand, &before).await?;
             }
         } else if let Some(option) = unwanted {
             hand.try_click(*option).await?;
-        } else if let Some(item) = missing.iter().find(|item| !(is_summed_up && is_ticked(item))) {
+        } else if let Some(item) = &lacking {
             if added.iter().filter(|done| *done == item).count() >= 2 {
                 break;
             }
@@ -125,6 +126,10 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
                     && offered(field, &before).iter().filter(|option| option.is_ticked()).count() != ticked)
         };
         hand.until_field(REACTION_MS, has_changed).await?;
+        // A chip that is still growing in would be taken for missing, and a second click would take it out again.
+        let is_still =
+            |field: &Field| field.node.widget_box().subtree().all(|part| part.style.motion != Motion::Passing);
+        hand.until_field(REACTION_MS, is_still).await?;
     }
     Err(hand.mismatch())
 }
@@ -134,7 +139,7 @@ fn is_whole(label: &str, item: &str) -> bool {
 }
 
 fn is_named(option: NodeRef, item: &str) -> bool {
-    names_of(option).iter().any(|name| fit(name, &label_key(item)) == Some(crate::observation::Fit::Whole))
+    names_of(option).iter().any(|name| fit(name, &label_key(item)) == Some(Fit::Whole))
 }
 
 fn is_placeholder(field: &Field) -> bool {
@@ -167,7 +172,7 @@ async fn remove_otherwise(hand: &mut Hand<'_, impl Driver>, before: &Before, ext
     };
     if let Some(entry) = search_box(&field, before).filter(|entry| widget.contains(*entry)) {
         hand.perform(Gesture::Focus(entry.id)).await?;
-        hand.replace(&"".into(), crate::agent::Typing::Keys, entry.held_text().is_empty(), entry.id).await?;
+        hand.replace(&"".into(), Typing::Keys, entry.held_text().is_empty(), entry.id).await?;
         // The first Backspace may only select the last chip.
         for _ in 0..2 {
             if hand.until_field(REACTION_MS / 4, is_shorter).await? {

@@ -35,7 +35,14 @@ pub fn offered<'a>(field: &Field<'a>, before: &Before) -> Vec<NodeRef<'a>> {
     let is_own = |node: &NodeRef| {
         node.is_visible() && !is_chip(*node) && (before.lacks(*node) || lists.iter().any(|list| list.contains(*node)))
     };
-    let declared: Vec<_> = page.nodes().filter(|node| node.role().is_option()).filter(is_own).collect();
+    let declared: Vec<_> = page
+        .nodes()
+        .filter(|node| {
+            node.role().is_option()
+                || (node.role().is_toggle() && node.role() != Role::Switch && !node.text().is_empty())
+        })
+        .filter(is_own)
+        .collect();
     if !declared.is_empty() {
         return declared;
     }
@@ -109,4 +116,22 @@ pub fn best_index(labels: &[Vec<String>], wanted: &str) -> Result<usize, String>
             Err(format!("has no option {}{offer}{}", quote(wanted), if labels.len() > 6 { " and more" } else { "" }))
         }
     }
+}
+
+/// The "OK" or "Apply" of a pop-up that has opened since `before`, with choices in it and nothing to type.
+pub fn ok_button<'a>(page: &'a Observation, before: &Before) -> Option<NodeRef<'a>> {
+    let is_ok =
+        |name: &str| (Words::Acknowledge.include(name) && !Words::Next.include(name)) || Words::Apply.include(name);
+    let is_picker = |layer: NodeRef| {
+        let choices = layer.subtree().filter(|node| {
+            node.role().is_option() || node.role().is_toggle() || node.is_text() && node.text().parse::<u8>().is_ok()
+        });
+        before.lacks(layer) && choices.count() > 1 && !layer.is_solicitation()
+    };
+    page.nodes().find(|node| {
+        node.role() == Role::Button
+            && before.lacks(*node)
+            && is_ok(node.folded())
+            && node.layer().is_some_and(is_picker)
+    })
 }

@@ -1,5 +1,7 @@
 //! Sliders: by the arrow keys, whose step is measured, and failing that by the pointer.
 
+use std::cmp::Ordering;
+
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use crate::agent::{Driver, Gesture, Grip};
 use crate::observation::{Field, NodeRef, Point, Shape, numbers_in};
@@ -91,8 +93,16 @@ pub async fn by_keys(hand: &mut Hand<'_, impl Driver>, wanted: f64, arrows: [&st
     if steps_left(hand, step) > MOST_STEPS {
         by_pointer(hand, wanted).await?;
     }
-    for _ in 0..4 {
-        nudge(hand, wanted, arrows, steps_left(hand, step).round().min(MOST_STEPS) as u32).await?;
+    nudge(hand, wanted, arrows, steps_left(hand, step).round().min(MOST_STEPS) as u32).await?;
+    // Steps may be uneven, so the rest are taken one by one, until the value is reached or passed.
+    let side = current(hand).partial_cmp(&Some(wanted));
+    for _ in 0..MOST_STEPS as u32 {
+        if current(hand).partial_cmp(&Some(wanted)) != side
+            || side == Some(Ordering::Equal)
+            || nudge(hand, wanted, arrows, 1).await?.is_none()
+        {
+            break;
+        }
     }
     Ok(true)
 }

@@ -4,7 +4,7 @@ use super::dropdown;
 use super::hand::{Done, Hand, REACTION_MS};
 use super::holds;
 use crate::agent::{Driver, Typing};
-use crate::observation::{NodeRef, Words};
+use crate::observation::{Field, NodeRef, Words, same_value};
 
 /// Longer text goes in all at once, as a person would paste it.
 const MOST_KEYS: usize = 80;
@@ -14,7 +14,12 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let entry = hand.require(&page)?.node;
     let text = hand.job.want.text();
     let is_unseen = text.has_secret() || entry.is_input(&["password"]);
-    let first = if text.to_string().chars().count() > MOST_KEYS { Typing::Insert } else { Typing::Keys };
+    // In a phone field, the key for a plus may open the list of countries.
+    let first = if text.to_string().chars().count() > MOST_KEYS || text.to_string().starts_with('+') {
+        Typing::Insert
+    } else {
+        Typing::Keys
+    };
     let focus = hand.enter(entry).await?;
     for (attempt, style) in [first, Typing::Keys, Typing::Insert].into_iter().enumerate() {
         let is_empty = attempt == 0 && hand.page.get(focus).is_some_and(|node| node.held_text().is_empty());
@@ -47,4 +52,16 @@ fn may_suggest(entry: NodeRef) -> bool {
     is_free_text
         && !entry.has("list")
         && (entry.is("autocomplete", "off") || Words::Suggesting.occur_in_words(&entry.hints()))
+}
+
+pub fn shows(field: &Field, wanted: &str) -> bool {
+    // A phone field may move the dialling code into a button beside the number.
+    let with_code = || {
+        let mut beside = field.node.ancestors().take(2).flat_map(NodeRef::texts);
+        let code =
+            beside.find(|text| text.text().starts_with('+') && text.bounds().shares_line_with(field.node.bounds()))?;
+        Some(format!("{} {}", code.text(), field.shown()))
+    };
+    same_value(&field.shown(), wanted)
+        || (wanted.starts_with('+') && with_code().is_some_and(|shown| same_value(&shown, wanted)))
 }

@@ -330,7 +330,11 @@ export default [
         new Awesomplete($('#job'), { autoFirst: true });
         $('button').onclick = () => save({ job: $('#job').value });`,
     }),
-    task: fillAndSave({ 'Job title': 'Gardener' }),
+    // A `fill` alone asks for an option. The key after it says that the typed text is to stand.
+    task: {
+      steps: [{ fill: 'Job title', value: 'Gardener' }, { press: 'Escape' }, { click: 'Save' }],
+      expect: { text: SAVED },
+    },
     effects: saved({ job: 'Gardener' }),
     async solve(page) {
       await page.locator('#job').fill('Gardener');
