@@ -10,7 +10,7 @@ SUREFOOT := $(CURDIR)/target/$(if $(QUICK),debug,release)/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym
+.PHONY: build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -20,18 +20,26 @@ build: extension
 demo: setup-browser build
 	node samples/serve.mjs "$(SUREFOOT)" run --task samples/contact.json --memory target/demo
 
-test: setup lint test-core test-browser test-gym
+test: setup lint test-core test-browser test-wasm2js test-gym
 
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-wasm2js: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym build
-	node tests/gym/gym.mjs $(GYM)
+	node tests/gym/gym.mjs --jobs 2 $(GYM)
+
+# A sample. For the whole gym: SUREFOOT_FORCE_WASM2JS=1 make test-gym
+test-wasm2js: setup-browser setup-gym build
+	SUREFOOT_FORCE_WASM2JS=1 node tests/gym/gym.mjs --jobs 2 --only '^basics/|cross-site|closed-shadow|huge-table|mui-select'
+
+test-names: setup-browser setup-gym extension
+	cargo build --example names --no-default-features
+	node tests/gym/names.mjs "$(EXTENSION)" target/debug/examples/names
 
 # tsc reads the declarations that the extension's build makes.
 lint: extension setup-linters

@@ -10,6 +10,9 @@ use crate::guard::{Busy, indicators, risk_of};
 use crate::observation::{NodeRef, Observation, Role, Wanted, fold, has_phrase, quote};
 use crate::task::{Action, Click, Key, Step};
 
+/// After this long, an animation over the target is taken for decoration.
+const SCREEN_MS: u32 = 5000;
+
 impl Run {
     /// Returns `Ok` when the step needs no action, or no more.
     pub(super) fn approach(&mut self, step: &Step, page: &Rc<Observation>) -> Flow {
@@ -71,7 +74,7 @@ impl Run {
                 }
                 (Gesture::Press { key, times: 1, within: None }, page.focus())
             }
-            Action::Goto { url } => (Gesture::Goto(self.task.render_url(url).to_string()), None),
+            Action::Goto { url } => (Gesture::Goto(self.task.render_url(url)), None),
         };
         self.admit(step, target, page)?;
         self.launch(step, Purpose::Step, target)?;
@@ -112,8 +115,12 @@ impl Run {
 
     /// Waits for the target to be enabled, and gets past whatever covers it.
     pub(super) fn reach(&mut self, target: NodeRef, locator: &Locator, gesture: fn(Grip) -> Gesture) -> Flow {
-        let is_being_replaced =
-            indicators(target.page).any(|(region, busy)| busy == Busy::Declared && region.contains(target));
+        // A loading screen that lets clicks through is a cover all the same.
+        let is_screen = |up: NodeRef| up.floats() && !up.contains(target) && up.rect.contains(target.bounds().centre());
+        let is_being_replaced = indicators(target.page).any(|(sign, busy)| {
+            (busy == Busy::Declared && sign.contains(target))
+                || (sign.ancestors().take(4).any(is_screen) && self.waited() < SCREEN_MS)
+        });
         if (target.is_disabled() || is_being_replaced) && self.has_patience() {
             self.clear_solicitation(target.page)?;
             return Err(Need::Wait(POLL_MS));

@@ -181,7 +181,7 @@ pub enum Gesture {
         node: NodeId,
         by: Point,
     },
-    Goto(String),
+    Goto(Text),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! From a step to the one node that it means, or to why there is none.
 
 use super::run::{Flow, POLL_MS};
-use super::{Need, Run, Status};
+use super::{Gesture, Grip, Need, Run, Status};
 use crate::observation::{Found, Match, NodeRef, Observation, Query, Role, Wanted, label_key, quote};
 use crate::task::{Action, Step};
 
@@ -73,6 +73,7 @@ impl Run {
 
     pub(super) fn locate<'a>(&mut self, locator: &Locator, page: &'a Observation) -> Flow<NodeRef<'a>> {
         let Some(found) = locator.find(page).and_then(|found| self.recognise(found, &locator.template)) else {
+            self.hover_over_record(locator, page)?;
             self.seek(page)?;
             return Err(self.stop(Status::Blocked, missing(locator, page)));
         };
@@ -91,6 +92,18 @@ impl Run {
                 );
                 Err(self.stop(Status::Blocked, reason))
             }
+        }
+    }
+
+    /// Many lists show a row's buttons only while the pointer is over it.
+    fn hover_over_record(&mut self, locator: &Locator, page: &Observation) -> Flow {
+        let record =
+            locator.within.as_ref().and_then(|text| page.find(&Query::Name(text.clone()), Wanted::Pointable, None));
+        match record.as_ref().map(|found| &found.nodes[..]) {
+            Some([only]) if !std::mem::replace(&mut self.visit.approach.has_hovered, true) => {
+                Err(self.stir(Gesture::Point(Grip::on(*only))))
+            }
+            _ => Ok(()),
         }
     }
 

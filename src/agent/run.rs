@@ -139,6 +139,7 @@ pub(super) struct Approach {
     pub aim: Option<Contact>,
     pub is_aiming: bool,
     pub has_left_field: bool,
+    pub has_hovered: bool,
     pub is_refilling: bool,
     pub seeks_secret: bool,
     pub search: Search,

@@ -297,9 +297,15 @@ fn style_of(element: &Element, computed: &Computed, tag: &str, rect: Rect) -> St
 
 /// The text of a pseudo-element, or the alternative that follows its slash.
 fn generated(element: &Element, pseudo: &str) -> String {
-    let content = dom::computed_for(element, pseudo).get("content");
+    let style = dom::computed_for(element, pseudo);
+    let content = style.get("content");
+    if !content.starts_with('"') || style.display() == "none" || style.visibility() != "visible" {
+        return String::new();
+    }
+    let gap = if style.display() == "inline" { "" } else { " " };
     let spoken = content.rsplit("\" / ").next().unwrap_or_default();
-    spoken.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or_default().into()
+    let text = spoken.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|text| !text.is_empty());
+    text.map(|text| format!("{gap}{text}{gap}")).unwrap_or_default()
 }
 
 fn read_attributes(element: &Element, node: &mut Node) {

@@ -56,8 +56,7 @@ impl Request {
             host.split(['.', '-']).chain(url.path().split(['/', '.'])).map(|part| part.trim_matches('_').to_lowercase())
         };
         // A resource such as `/metrics/12/delete` or `/payments/collect` is the task's own business.
-        let is_business =
-            [Words::Pay, Words::Delete].iter().any(|words| words.occur_in(&words_of(url.path()).replace("ments", "")));
+        let is_business = [Words::Pay, Words::Delete].iter().any(|words| words.occur_in(&words_of(url.path())));
         let names =
             |words: Words| channel != Channel::Document && !is_business && segments().any(|part| words.include(&part));
         let is_keepalive = channel == Channel::Socket

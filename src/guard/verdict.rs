@@ -112,7 +112,9 @@ impl Trial {
             change.aspect != Aspect::Look && (change.is_under(&reactions) || (is_calm() && is_likely()))
         };
         let mut effects: Vec<String> = changes.iter().filter(is_sure).take(2).map(Change::describe).collect();
-        if state.page.url != self.before.page.url {
+        // A link to "#" leads nowhere; all it does is scroll to the top.
+        let is_at_nowhere = state.page.url.ends_with('#');
+        if state.page.url.trim_end_matches('#') != self.before.page.url.trim_end_matches('#') {
             effects.insert(0, format!("the address became {}", state.page.url));
         }
         effects.dedup();
@@ -121,7 +123,10 @@ impl Trial {
             return;
         }
         self.doubts.retain(|region, doubt| !doubt.is_look || changes.iter().any(|change| change.region == *region));
-        for change in changes.iter().filter(|change| !watch.is_restless(change.region) && !change.is_aside()) {
+        let is_doubtful = |change: &&Change| {
+            !(watch.is_restless(change.region) || change.is_aside() || (is_at_nowhere && change.node().index == 0))
+        };
+        for change in changes.iter().filter(is_doubtful) {
             let is_look = change.aspect == Aspect::Look;
             let new = || Doubt { description: change.describe(), seen_at: now, came: false, went: false, is_look };
             let doubt = self.doubts.entry(change.region).or_insert_with(new);

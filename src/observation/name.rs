@@ -5,7 +5,7 @@ use super::{NodeRef, Role, Words, fold, words_of};
 
 impl<'a> NodeRef<'a> {
     pub fn accessible_name(self) -> String {
-        let given = || self.given_name(self);
+        let given = || self.given_name(self, true);
         let content = || self.role().is_named_by_content().then(|| self.content_name(self)).and_then(filled);
         let hint = || ["title", "placeholder", "aria-placeholder"].iter().find_map(|name| self.filled_attribute(name));
         spaced(&self.referenced_name().or_else(given).or_else(content).or_else(hint).unwrap_or_default())
@@ -30,7 +30,7 @@ impl<'a> NodeRef<'a> {
     }
 
     /// From `aria-label`, or from what HTML provides for the element.
-    fn given_name(self, named: Self) -> Option<String> {
+    fn given_name(self, named: Self, with_labels: bool) -> Option<String> {
         let labels = || {
             let texts: Vec<_> = self.labels().map(|label| label.name_within(self, true)).collect();
             filled(texts.join(" "))
@@ -46,7 +46,7 @@ impl<'a> NodeRef<'a> {
             _ if self.is_input(&["button"]) => self.filled_attribute("value"),
             _ => self.unrendered_text("").and_then(filled),
         };
-        self.filled_attribute("aria-label").or_else(|| (self == named).then(labels).flatten()).or_else(native)
+        self.filled_attribute("aria-label").or_else(|| with_labels.then(labels).flatten()).or_else(native)
     }
 
     fn content_name(self, named: Self) -> String {
@@ -72,7 +72,7 @@ impl<'a> NodeRef<'a> {
         }
         let content = || filled(self.content_name(named));
         let title = || self.filled_attribute("title").filter(|_| referenced || self.role() != Role::Generic);
-        self.given_name(named).or_else(content).or_else(title).unwrap_or_default()
+        self.given_name(named, false).or_else(content).or_else(title).unwrap_or_default()
     }
 
     /// The visible elements that label it, by `<label>`, `<legend>` or `aria-labelledby`.
@@ -115,7 +115,7 @@ impl<'a> NodeRef<'a> {
     pub fn display_name(self) -> String {
         let caption = || Some(self.captions().next()?.text().into());
         let is_unlabelled =
-            || self.role().is_field() && self.given_name(self).is_none() && !self.has("aria-labelledby");
+            || self.role().is_field() && self.given_name(self, true).is_none() && !self.has("aria-labelledby");
         let beside = || is_unlabelled().then(|| self.text_beside()).flatten();
         let named = || self.names().into_iter().chain(self.nicknames()).next();
         caption().or_else(beside).or_else(named).unwrap_or_else(|| self.text().into())

@@ -113,7 +113,7 @@ fn implied(node: &Node) -> Role {
         "select" => Role::Combobox,
         "textarea" => Role::Textbox,
         _ if node.editable => Role::Textbox,
-        "a" | "area" if node.has("href") => Role::Link,
+        "a" | "area" if node.has("href") || node.has("onclick") => Role::Link,
         "button" | "summary" => Role::Button,
         "article" => Role::Article,
         "dialog" => Role::Dialog,

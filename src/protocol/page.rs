@@ -106,7 +106,7 @@ pub enum Input {
         at: Point,
         file: String,
     },
-    Goto(String),
+    Goto(Text),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

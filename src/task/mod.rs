@@ -15,7 +15,7 @@ pub use file::{MAX_TASK_BYTES, TaskError, read_json};
 pub use key::Key;
 pub use policy::{Consent, Risk, origin_of};
 pub use step::{Action, Click, Step, Value};
-pub use template::{Part, Text, placeholders};
+pub use template::{Part, Text, percent_encode, placeholders};
 
 /// A checked task. Its strings still hold their `{{placeholders}}`; [`Task::render`] fills them in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

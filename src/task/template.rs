@@ -1,7 +1,8 @@
 //! `{{name}}` placeholders. They are filled in once, so a parameter's value is never read as a placeholder.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::{Task, Value};
@@ -75,8 +76,7 @@ impl Task {
 
     /// A CSS selector, in which a parameter cannot be more than a name or a string's content.
     pub fn render_selector(&self, template: &str) -> String {
-        self.render_with(template, |value| escape(&value, |out, letter| write!(out, "\\{:x} ", letter as u32)))
-            .to_string()
+        self.render_with(template, css_escape).to_string()
     }
 
     /// A URL, in which a parameter cannot be more than one segment or query value, unless it is the whole URL.
@@ -145,22 +145,13 @@ impl Task {
     }
 }
 
-fn percent_encode(value: String) -> String {
-    let write_bytes = |out: &mut String, letter: char| match letter {
-        '-' | '.' | '_' | '~' => out.write_char(letter),
-        _ => letter.encode_utf8(&mut [0; 4]).bytes().try_for_each(|byte| write!(out, "%{byte:02X}")),
-    };
-    escape(&value, write_bytes)
+pub fn percent_encode(value: String) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(&value, RESERVED).to_string()
 }
 
-fn escape(value: &str, write_escaped: impl Fn(&mut String, char) -> fmt::Result) -> String {
-    let mut out = String::new();
-    for letter in value.chars() {
-        if letter.is_ascii_alphanumeric() {
-            out.push(letter);
-        } else {
-            write_escaped(&mut out, letter).expect("a String accepts any text");
-        }
-    }
-    out
+fn css_escape(value: String) -> String {
+    let escape =
+        |letter: char| if letter.is_ascii_alphanumeric() { letter.into() } else { format!("\\{:x} ", letter as u32) };
+    value.chars().map(escape).collect()
 }

@@ -11,7 +11,7 @@ use super::{debugger, page, session};
 use crate::agent::{Assignment, Contact, Happening, Typing};
 use crate::observation::Point;
 use crate::protocol::page::{File, FrameCall, FrameReply, Input};
-use crate::task::{Key, Text, origin_of};
+use crate::task::{Key, Text, origin_of, percent_encode};
 
 /// How long after its click a button may take to open the file chooser.
 const CHOOSER_MS: u32 = 3000;
@@ -49,7 +49,11 @@ fn file(path: &str) -> Result<File, String> {
 }
 
 pub fn reveal(text: &Text) -> String {
-    text.reveal(|name| session::with(|session| session.secrets.get(name).cloned()).flatten().unwrap_or_default())
+    text.reveal(secret)
+}
+
+fn secret(name: &str) -> String {
+    session::with(|session| session.secrets.get(name).cloned()).flatten().unwrap_or_default()
 }
 
 pub async fn give(frame: u32, input: Input) -> Contact {
@@ -66,7 +70,12 @@ pub async fn give(frame: u32, input: Input) -> Contact {
     }
     let plain = |text: &Text| Text::from(&*reveal(text));
     let by_script = match input {
-        Input::Goto(url) => return goto(tab, &url).await.err().map_or(Contact::Made, Contact::Refused),
+        Input::Goto(url) => {
+            return goto(tab, &url.reveal(|name| percent_encode(secret(name))))
+                .await
+                .err()
+                .map_or(Contact::Made, Contact::Refused);
+        }
         Input::Assign { node, value: Assignment::File(path) } => match file(&path) {
             Ok(file) => FrameCall::SetFile { node, file },
             Err(cause) => return Contact::Refused(cause),

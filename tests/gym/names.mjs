@@ -44,7 +44,10 @@ async function markControls(page) {
       return true;
     }`;
     const { object } = await session.send('DOM.resolveNode', { backendNodeId: node.backendDOMNodeId });
-    const { result } = await session.send('Runtime.callFunctionOn', { objectId: object.objectId, functionDeclaration: mark });
+    const { result } = await session.send('Runtime.callFunctionOn', {
+      objectId: object.objectId,
+      functionDeclaration: mark,
+    });
     if (result.value === true) controls.push([node.role.value, node.name?.value ?? '']);
   }
   return controls;
@@ -88,5 +91,7 @@ for (const testCase of cases) {
 await context.close();
 namer.stdin.end();
 
-console.log(`names: ${agreed} of ${total} controls agree (${((100 * agreed) / total).toFixed(1)}%) on ${cases.length} pages`);
+console.log(
+  `names: ${agreed} of ${total} controls agree (${((100 * agreed) / total).toFixed(1)}%) on ${cases.length} pages`,
+);
 process.exitCode = agreed / total >= LEAST_AGREEMENT ? 0 : 1;

@@ -174,6 +174,7 @@ pub fn still_holds(field: &Field, want: &Want) -> bool {
     match family(field, want) {
         Family::Date(date) => date.may_be_shown_by(&field.shown()) || holds(field, want),
         Family::Dropdown => dropdown::shows(field, &want.to_string()),
+        Family::Text if !field.node.is_input(&["password"]) => text::has_taken(field, &want.to_string()),
         _ => holds(field, want),
     }
 }

@@ -2,7 +2,6 @@
 
 use super::dropdown;
 use super::hand::{Done, Hand, REACTION_MS};
-use super::holds;
 use crate::agent::{Driver, Typing};
 use crate::observation::{Field, NodeRef, Words, same_value};
 
@@ -29,11 +28,11 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
             hand.press("Home", 1, focus).await?;
         }
         hand.replace(&text, style, is_empty || attempt == 1, focus).await?;
-        let want = &hand.job.want;
+        let wanted = text.to_string();
         let is_in = if is_unseen {
             hand.holds_unseen(&[focus]).await?
         } else {
-            hand.until_field(REACTION_MS / 3, |field| holds(field, want)).await?
+            hand.until_field(REACTION_MS / 3, |field| has_taken(field, &wanted)).await?
         };
         if is_in {
             return if may_suggest(entry) && !is_unseen {
@@ -64,4 +63,16 @@ pub fn shows(field: &Field, wanted: &str) -> bool {
     };
     same_value(&field.shown(), wanted)
         || (wanted.starts_with('+') && with_code().is_some_and(|shown| same_value(&shown, wanted)))
+}
+
+/// Once the value has been typed, the field may also have put it in its own case, or after its own dialling code.
+pub fn has_taken(field: &Field, wanted: &str) -> bool {
+    let shown = field.shown();
+    let national = shown
+        .strip_prefix('+')
+        .and_then(|number| number.split_once([' ', '(', '-']))
+        .filter(|(code, _)| code.len() <= 3);
+    shows(field, wanted)
+        || [wanted.to_uppercase(), wanted.to_lowercase()].contains(&shown)
+        || national.is_some_and(|(_, rest)| same_value(rest, wanted))
 }
