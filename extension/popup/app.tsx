@@ -3,22 +3,30 @@ import { useEffect } from 'preact/hooks';
 import { useDraft } from './drafts';
 import { FileView } from './file/file-view';
 import { FormView } from './form/form-view';
+import { GoalView } from './goal/goal-view';
+import { MacrosView } from './macros/macros-view';
 import { Icon } from './parts/icon';
 import { Tabs } from './parts/tabs';
+import { RecordPanel } from './record/record-panel';
+import { ReviewForm } from './record/review-form';
 import { RunPanel } from './run/run-panel';
+import { SettingsView } from './settings/settings-view';
 import { isInPanel, isInToolbar, moveToPanel } from './side-panel';
 import { siteOf, type Tab, useTab } from './tab';
-import { useRun } from './worker';
+import { useActivity } from './worker';
 
-/** The ways to say what to do. Each has a tab. */
+/** Each has a tab. The first needs no model and no macro, so it is the one that a new user sees. */
 const VIEWS = [
   { name: 'Form', icon: 'form', View: FormView },
   { name: 'Task file', icon: 'file', View: FileView },
+  { name: 'Goal', icon: 'goal', View: GoalView },
+  { name: 'Macros', icon: 'repeat', View: MacrosView },
+  { name: 'Settings', icon: 'sliders', View: SettingsView },
 ] as const;
 
 export function App({ openedOn }: { openedOn: Tab }): VNode {
   const tab = useTab(openedOn);
-  const run = useRun();
+  const { run, recording } = useActivity();
   const [chosen, choose] = useDraft<string>('view', VIEWS[0].name);
   const { name, View } = VIEWS.find((view) => view.name === chosen) ?? VIEWS[0];
   useEffect(() => {
@@ -39,8 +47,15 @@ export function App({ openedOn }: { openedOn: Tab }): VNode {
       </header>
       <main>
         {run && <RunPanel run={run} tab={tab} />}
-        {run === null && !isInPanel && (
-          <Tabs label="What to run" tabs={VIEWS} chosen={name} onChoose={choose}>
+        {run === null &&
+          recording &&
+          (recording.phrases ? (
+            <ReviewForm recording={recording} phrases={recording.phrases} />
+          ) : (
+            <RecordPanel recording={recording} />
+          ))}
+        {run === null && recording === null && !isInPanel && (
+          <Tabs label="Views" tabs={VIEWS} chosen={name} onChoose={choose}>
             <View tab={tab} />
           </Tabs>
         )}

@@ -7,6 +7,7 @@ import './styles/theme.css';
 import './styles/layout.css';
 import './styles/controls.css';
 import './styles/run.css';
+import './styles/macros.css';
 
 document.body.classList.toggle('panel', isInPanel);
 const [tab] = await Promise.all([currentTab(), loadDrafts()]);

@@ -1,7 +1,17 @@
 // The popup's side of src/protocol/client.rs.
 
 import { useEffect, useState } from 'preact/hooks';
-import type { ClientMessage, Form, RunView, Start, WorkerMessage } from '../generated/protocol';
+import type {
+  ClientMessage,
+  Form,
+  MacroView,
+  RecordCall,
+  RecordingView,
+  RunView,
+  SettingsCall,
+  Start,
+  WorkerMessage,
+} from '../generated/protocol';
 
 export type Needs = Extract<WorkerMessage, { type: 'needs' }>;
 export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files'>;
@@ -78,19 +88,56 @@ export async function steer(type: Command): Promise<void> {
   await insist(() => ask({ type }, 'run'));
 }
 
-/** The current or last run: `null` if there is none, `undefined` until the worker has said. */
-export function useRun(): RunView | null | undefined {
-  const [run, setRun] = useState<RunView | null>();
+/** Asked once only: heard twice, it could answer the next question. */
+export async function approve(is_approved: boolean): Promise<void> {
+  await ask({ type: 'approve', is_approved }, 'run');
+}
+
+export async function listMacros(): Promise<MacroView[]> {
+  return (await insist(() => ask({ type: 'macros', call: { type: 'list' } }, 'macros'))).macros;
+}
+
+export async function forgetMacro(id: string): Promise<void> {
+  await insist(() => ask({ type: 'macros', call: { type: 'forget', id } }, 'done'));
+}
+
+export async function exportMacros(): Promise<string> {
+  return (await insist(() => ask({ type: 'macros', call: { type: 'export' } }, 'exported'))).json;
+}
+
+export function importMacros(json: string): Promise<Extract<WorkerMessage, { type: 'imported' }>> {
+  return ask({ type: 'macros', call: { type: 'import', json } }, 'imported');
+}
+
+export function settings(call: SettingsCall): Promise<Extract<WorkerMessage, { type: 'settings' }>> {
+  return insist(() => ask({ type: 'settings', call }, 'settings'));
+}
+
+export async function record(call: Exclude<RecordCall, { type: 'read' }>): Promise<void> {
+  await ask({ type: 'record', call }, 'done');
+}
+
+/** Each is `null` if there is none, and `undefined` until the worker has said. */
+export interface Activity {
+  /** The current or last run. */
+  run?: RunView | null;
+  recording?: RecordingView | null;
+}
+
+export function useActivity(): Activity {
+  const [activity, setActivity] = useState<Activity>({});
   useEffect(() => {
     let port: chrome.runtime.Port;
     let retry: number | undefined;
+    const hear = (message: WorkerMessage): void => {
+      if (message.type === 'run') setActivity((known) => ({ ...known, run: message.run }));
+      if (message.type === 'recording') setActivity((known) => ({ ...known, recording: message.recording }));
+    };
     const watch = (): void => {
-      port = connect(
-        (message) => message.type === 'run' && setRun(message.run),
-        () => {
-          retry = setTimeout(watch, RECONNECT_MS);
-        },
-      );
+      port = connect(hear, () => {
+        retry = setTimeout(watch, RECONNECT_MS);
+      });
+      port.postMessage({ type: 'record', call: { type: 'read' } } satisfies ClientMessage);
     };
     watch();
     return () => {
@@ -98,5 +145,5 @@ export function useRun(): RunView | null | undefined {
       port.disconnect();
     };
   }, []);
-  return run;
+  return activity;
 }

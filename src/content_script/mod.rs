@@ -8,6 +8,7 @@ mod frames;
 mod measure;
 mod mutations;
 mod pointer;
+mod record;
 mod registry;
 mod snapshot;
 mod synthetic;
@@ -29,6 +30,11 @@ pub async fn on_message(message: JsValue) -> JsValue {
     match serde_wasm_bindgen::from_value(message) {
         Ok(ToPage::Frame(call)) => to_js(&Ok::<_, String>(frame::answer(call).await)),
         Ok(ToPage::ReadForm) => to_js(&Ok::<_, String>(Observation::new(snapshot::take(0, &[]), Vec::new()).form())),
+        Ok(ToPage::StartRecording) => {
+            record::start();
+            to_js(&Ok::<_, String>(()))
+        }
+        Ok(ToPage::StopRecording) => to_js(&Ok::<_, String>(record::stop())),
         Ok(ToPage::Lend { epoch, mut run }) => {
             wasm_bindgen_futures::spawn_local(async move {
                 let mut driver = PageDriver::new(epoch, !run.task().secrets.is_empty());

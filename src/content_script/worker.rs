@@ -16,7 +16,7 @@ const RETRY_MS: u32 = 100;
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["chrome", "runtime"], js_name = sendMessage)]
-    async fn send_message(message: &JsValue) -> Result<JsValue, JsValue>;
+    pub async fn send_message(message: &JsValue) -> Result<JsValue, JsValue>;
 }
 
 thread_local! {

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::model::ModelSettings;
+use super::views::{MacroView, ModelView, RecordingView};
 use crate::agent::{Consultation, Lesson, Report};
+use crate::learn::Naming;
 use crate::observation::Form;
 use crate::plan::{Plan, Usage};
 
@@ -39,11 +42,66 @@ pub enum ClientMessage {
         task: String,
         tab: i32,
     },
+    Macros {
+        call: MacroCall,
+    },
+    Settings {
+        call: SettingsCall,
+    },
+    Record {
+        call: RecordCall,
+    },
     /// The host's answer to a `request`.
     Reply {
         id: u32,
         reply: HostReply,
     },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum MacroCall {
+    /// Answered with `macros`.
+    List,
+    /// Answered with `done`.
+    Forget { id: String },
+    /// Answered with `exported`.
+    Export,
+    /// Answered with `imported`.
+    Import { json: String },
+}
+
+/// Each is answered with `settings`. A model with no `key` has the stored one, if its provider and URL are the same.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum SettingsCall {
+    Read,
+    SetModel {
+        model: ModelSettings,
+    },
+    /// Makes one small request, and stores nothing.
+    TestModel {
+        model: ModelSettings,
+    },
+    RemoveModel,
+    SetRetention {
+        run_days: u16,
+        step_days: u16,
+    },
+}
+
+/// `read` is answered with `recording`, and the others with `done`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum RecordCall {
+    Read,
+    Start { tab: i32 },
+    Stop,
+    Save { naming: Naming },
+    Discard,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -81,6 +139,28 @@ pub enum WorkerMessage {
         secrets: Vec<String>,
         files: Vec<String>,
     },
+    Macros {
+        macros: Vec<MacroView>,
+    },
+    Exported {
+        json: String,
+    },
+    Imported {
+        added: usize,
+        replaced: usize,
+        /// The goals of the macros that were left out.
+        expired: Vec<String>,
+    },
+    Settings {
+        model: Option<ModelView>,
+        run_days: u16,
+        step_days: u16,
+    },
+    /// Also sent to every viewer whenever it changes.
+    Recording {
+        recording: Option<RecordingView>,
+    },
+    Done,
     Refused {
         reason: String,
     },

@@ -3,3 +3,4 @@
 pub mod client;
 pub mod model;
 pub mod page;
+pub mod views;

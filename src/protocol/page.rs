@@ -5,15 +5,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::{Assignment, Contact, Grip, Run, Typing};
 use crate::guard::{Mark, Span, Witness};
+use crate::learn::Note;
 use crate::observation::{NodeId, Point, Rect, Snapshot};
 use crate::plan::Briefing;
 use crate::task::{Key, Text};
 
 #[derive(Serialize, Deserialize)]
 pub enum ToPage {
-    Lend { epoch: u32, run: Box<Run> },
+    Lend {
+        epoch: u32,
+        run: Box<Run>,
+    },
     ReadForm,
+    StartRecording,
+    /// Answers `Ending`.
+    StopRecording,
     Frame(FrameCall),
+}
+
+/// From a page that is being recorded. Answered with `true` while more is wanted.
+#[derive(Serialize, Deserialize)]
+pub struct Recorded {
+    pub notes: Vec<Note>,
 }
 
 /// `R` is the run, which the sender only borrows.

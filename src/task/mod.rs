@@ -105,6 +105,13 @@ impl Color {
 }
 
 impl Task {
+    /// Adds secrets that the task does not name, such as its macro's. Each may go into a password input only.
+    pub fn declare_secrets<'a>(&mut self, names: impl Iterator<Item = &'a String>) {
+        for name in names.filter(|name| !self.params.contains_key(*name)) {
+            self.secrets.entry(name.clone()).or_default();
+        }
+    }
+
     /// The files that the run may upload, as written (relative to the task file).
     pub fn files(&self) -> Vec<String> {
         let file = |step: &Step| match &step.action {

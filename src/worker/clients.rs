@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
-use super::{lifecycle, scripts, session};
+use super::{library, lifecycle, recording, scripts, session, settings};
 use crate::agent::Status;
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
 
@@ -78,6 +78,12 @@ pub fn show(view: Option<RunView>) {
     CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
 }
 
+pub fn tell_viewers(message: &WorkerMessage) {
+    CLIENTS.with_borrow(|clients| {
+        clients.ports.iter().filter(|(_, is_host)| !**is_host).for_each(|(port, _)| post(*port, message))
+    });
+}
+
 pub fn complain(reason: String) {
     let message = WorkerMessage::Refused { reason };
     CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
@@ -99,7 +105,9 @@ pub fn received(port: &Value, message: &Value) {
 async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMessage>, String> {
     match message {
         ClientMessage::Start(start) => lifecycle::start(start, is_host).await?,
-        ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop if session::live(|_| ()).is_none() => {
+        ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop | ClientMessage::Approve { .. }
+            if session::live(|_| ()).is_none() =>
+        {
             lifecycle::announce();
         }
         ClientMessage::Approve { is_approved } => {
@@ -123,10 +131,10 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
                 form.map_err(|cause| format!("Surefoot cannot read this page: {cause}"))?,
             )));
         }
-        ClientMessage::CheckTask { task, tab } => {
-            let (task, _) = lifecycle::read_task(&task, Some(tab)).await?;
-            return Ok(Some(WorkerMessage::Needs { files: task.files(), secrets: task.secrets.into_keys().collect() }));
-        }
+        ClientMessage::CheckTask { task, tab } => return library::needs(&task, tab).await.map(Some),
+        ClientMessage::Macros { call } => return library::serve(call).await.map(Some),
+        ClientMessage::Settings { call } => return settings::serve(call).await.map(Some),
+        ClientMessage::Record { call } => return recording::serve(call).await.map(Some),
         ClientMessage::Reply { id, reply } => {
             if let Some(waiting) = CLIENTS.with_borrow_mut(|clients| clients.waiting.remove(&id)).filter(|_| is_host) {
                 let _ = waiting.send(reply);

@@ -15,7 +15,7 @@ use crate::task::Task;
 
 const ANSWER_POLL_MS: u32 = 100;
 /// A call to the browser keeps the worker from being stopped as idle while a slow model thinks.
-const KEEP_ALIVE_MS: u32 = 20_000;
+pub const KEEP_ALIVE_MS: u32 = 20_000;
 
 pub async fn prepare(task: &Task, redactor: &Redactor) -> Result<Plan, String> {
     let memory = Memory::open().await.map_err(|error| error.to_string())?;

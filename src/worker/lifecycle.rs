@@ -4,7 +4,7 @@ use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 
 use super::session::{self, Session, Standing, Tab};
-use super::{chrome, clients, counsel, debugger, input, network, tabs};
+use super::{chrome, clients, counsel, debugger, input, network, recording, tabs};
 use crate::agent::{DriverKind, Run, Status};
 use crate::protocol::client::{Phase, Start};
 use crate::services::Redactor;
@@ -18,8 +18,9 @@ const ERROR_PAGE_MS: u32 = 3000;
 pub async fn wake() {
     session::load().await;
     clients::load_screenshot().await;
+    recording::load().await;
     let is_running = session::live(|session| session.heard_at = session.now()).is_some();
-    chrome::listen(is_running);
+    chrome::listen(is_running || recording::live_tab().is_some());
     if is_running {
         // The document may have changed, unseen, just as the worker was stopped.
         spawn_local(tabs::resume_if_moved());
@@ -51,7 +52,10 @@ pub async fn read_task(json: &str, tab: Option<i32>) -> Result<(Task, bool), Str
 }
 
 pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
-    let (task, has_url) = read_task(&start.task, start.tab).await?;
+    let (mut task, has_url) = read_task(&start.task, start.tab).await?;
+    if task.steps.is_empty() {
+        task.declare_secrets(start.secrets.keys());
+    }
     if let Some(name) = task.secrets.keys().find(|name| start.secrets.get(*name).is_none_or(String::is_empty)) {
         return Err(format!("The secret \"{name}\" has no value."));
     }
@@ -62,6 +66,9 @@ pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
     }
     if session::live(|_| ()).is_some() {
         return Err("Another run is under way. Stop it first.".into());
+    }
+    if recording::exists() {
+        return Err("A recording is under way. Save or discard it first.".into());
     }
     let url = run.task().url.clone();
     let mut session = Session::new(run, start.secrets, is_hosted);
@@ -152,17 +159,23 @@ pub fn finish() {
 
 /// Tells the clients, and the toolbar's icon, how the run stands.
 pub fn announce() {
-    let view = session::with(|session| session.view());
-    let (text, color) = match view.as_ref().map(|view| (view.phase, view.report.status)) {
+    show_badge();
+    clients::show(session::with(|session| session.view()));
+}
+
+pub fn show_badge() {
+    let run = session::with(|session| (session.phase, session.question.is_some(), session.run.report().status));
+    let (text, color) = match run {
+        _ if recording::live_tab().is_some() => ("REC", "#b91c1c"),
         None => ("", "#000000"),
-        Some((Phase::Running, _)) => ("…", "#2563eb"),
-        Some((Phase::Paused, _)) => ("II", "#64748b"),
-        Some((_, Status::Complete)) => ("✓", "#15803d"),
+        Some((Phase::Running, ..)) => ("…", "#2563eb"),
+        Some((Phase::Paused, true, _)) => ("?", "#f59e0b"),
+        Some((Phase::Paused, ..)) => ("II", "#64748b"),
+        Some((.., Status::Complete)) => ("✓", "#15803d"),
         Some(_) => ("!", "#b91c1c"),
     };
     chrome::tell("action.setBadgeText", json!([{ "text": text }]));
     chrome::tell("action.setBadgeBackgroundColor", json!([{ "color": color }]));
-    clients::show(view);
 }
 
 pub fn tick() {

@@ -9,9 +9,11 @@ mod counsel;
 mod debugger;
 mod downloads;
 mod input;
+mod library;
 mod lifecycle;
 mod network;
 mod page;
+mod recording;
 mod scripts;
 mod session;
 mod settings;
@@ -40,8 +42,14 @@ pub fn on_event(name: &str, arguments: &str) {
         ("debugger", "onDetach") => debugger::on_detach(first, second),
         ("downloads", "onChanged") => downloads::on_changed(first),
         ("webRequest", event) => network::on_web_request(event, first),
-        ("webNavigation", event) => tabs::on_navigation(event, first),
-        ("tabs", "onRemoved") => tabs::on_removed(first),
+        ("webNavigation", event) => {
+            recording::on_navigation(event, first);
+            tabs::on_navigation(event, first);
+        }
+        ("tabs", "onRemoved") => {
+            recording::on_removed(first);
+            tabs::on_removed(first);
+        }
         ("tabs", "onActivated") => capture::on_activated(),
         ("tick", _) => lifecycle::tick(),
         _ => {}
@@ -51,5 +59,9 @@ pub fn on_event(name: &str, arguments: &str) {
 /// A call from a content script, and who sent it, as JSON. Answers with JSON.
 #[wasm_bindgen]
 pub async fn on_message(message: String, sender: String) -> String {
-    page::answer(&message, &serde_json::from_str(&sender).unwrap_or_default()).await
+    let sender = serde_json::from_str(&sender).unwrap_or_default();
+    if recording::heard(&message, &sender) {
+        return true.to_string();
+    }
+    page::answer(&message, &sender).await
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { useDraft } from '../drafts';
+import { FileButton } from '../parts/file-button';
 import { Icon } from '../parts/icon';
 import { Labelled } from '../parts/labelled';
 import { Launcher } from '../parts/launcher';
@@ -41,7 +42,13 @@ export function FileView({ tab }: { tab: Tab }): VNode {
   };
   return (
     <Launcher job={job} problem={unreadable ?? refusal} onClear={() => replace('')}>
-      <FileButton onChoose={(file) => readTaskFile(file).then(replace, (error) => setUnreadable(reasonOf(error)))} />
+      <FileButton
+        kind="chooser"
+        onChoose={(file) => readTaskFile(file).then(replace, (error) => setUnreadable(reasonOf(error)))}
+      >
+        <Icon name="file" />
+        Choose a task file…
+      </FileButton>
       <Labelled label="Or paste a task" hint={'It runs in this tab: from its "url", or else from this page.'}>
         {(naming) => (
           <textarea
@@ -59,24 +66,5 @@ export function FileView({ tab }: { tab: Tab }): VNode {
       </Labelled>
       {needs && <NeedsEditor needs={needs} given={given} onChange={setGiven} />}
     </Launcher>
-  );
-}
-
-function FileButton({ onChoose }: { onChoose(file: File): void }): VNode {
-  const chooser = useRef<HTMLInputElement>(null);
-  const take = (input: HTMLInputElement): void => {
-    const file = input.files?.[0];
-    if (file) onChoose(file);
-    // Or choosing the same file again, after mending it, would raise no event.
-    input.value = '';
-  };
-  return (
-    <>
-      <button type="button" class="chooser" onClick={() => chooser.current?.click()}>
-        <Icon name="file" />
-        Choose a task file…
-      </button>
-      <input ref={chooser} type="file" accept=".json" hidden onChange={(event) => take(event.currentTarget)} />
-    </>
   );
 }

@@ -11,12 +11,14 @@ interface Props {
   job(): Job | Promise<Job>;
   /** What is known to be wrong before Start is pressed. */
   problem?: string;
+  /** The name of the button that calls `onClear`. */
+  clearing?: string;
   onClear(): void;
   children: ComponentChildren;
 }
 
 /** An editor above a Start button. */
-export function Launcher({ job, problem, onClear, children }: Props): VNode {
+export function Launcher({ job, problem, clearing = 'Clear', onClear, children }: Props): VNode {
   const [isStarting, setStarting] = useState(false);
   const [refusal, setRefusal] = useState<string>();
 
@@ -43,7 +45,7 @@ export function Launcher({ job, problem, onClear, children }: Props): VNode {
       <div class="actions">
         <Problem reason={refusal ?? problem} />
         <button type="button" onClick={clear}>
-          Clear
+          {clearing}
         </button>
         <button type="submit" class="primary" aria-disabled={isStarting}>
           <Icon name={isStarting ? 'spinner' : 'play'} />

@@ -59,6 +59,9 @@ export function Figures({ report }: Props): VNode {
     ['Server', serverAnswer(report)],
     ['Observations', String(report.observations)],
     ['Time', `${(report.elapsed_ms / 1000).toFixed(1)} s`],
+    ['Model calls', String(report.model_calls)],
+    ['Tokens in / out', `${report.tokens.input.toLocaleString()} / ${report.tokens.output.toLocaleString()}`],
+    ['Steps from a macro', String(report.macro_hits)],
   ];
   return <Pairs kind="figures" pairs={pairs} />;
 }

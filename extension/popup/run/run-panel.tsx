@@ -6,7 +6,7 @@ import { Problem } from '../parts/problem';
 import { isInPanel } from '../side-panel';
 import type { Tab } from '../tab';
 import { reasonOf } from '../use-answer';
-import { type Command, steer } from '../worker';
+import { approve, type Command, steer } from '../worker';
 import { Data, Doubts, Figures, Screenshot } from './outcome';
 import { Steps } from './steps';
 import { explain, lookOfRun } from './wording';
@@ -17,7 +17,7 @@ export function RunPanel({ run, tab }: { run: RunView; tab: Tab }): VNode {
   const standing = useRef<HTMLDivElement>(null);
   const details = useRef<HTMLElement>(null);
   // The button that had the focus has gone. Were it handed to another, a second Enter would press that.
-  useLayoutEffect(() => standing.current?.focus(), [isFinished]);
+  useLayoutEffect(() => standing.current?.focus(), [isFinished, run.question]);
   useLayoutEffect(() => {
     details.current?.scrollTo({ top: isFinished ? 0 : details.current.scrollHeight });
   }, [isFinished, run.report.trace.length]);
@@ -38,10 +38,10 @@ export function RunPanel({ run, tab }: { run: RunView; tab: Tab }): VNode {
         {isFinished && <Doubts report={run.report} />}
         <Data report={run.report} />
         <Steps run={run} />
-        {isFinished && <Screenshot report={run.report} />}
         {isFinished && <Figures report={run.report} />}
+        {isFinished && <Screenshot report={run.report} />}
       </section>
-      <Controls key={isFinished} run={run} tab={tab} />
+      <Controls key={`${isFinished} ${run.question}`} run={run} tab={tab} />
     </div>
   );
 }
@@ -52,6 +52,9 @@ function Controls({ run, tab }: { run: RunView; tab: Tab }): VNode {
   const command = (type: Command) => (click: MouseEvent) => {
     // The second half of a double click was meant for the button that was here before.
     if (click.detail < 2) steer(type).catch(complain);
+  };
+  const answer = (isApproved: boolean) => (click: MouseEvent) => {
+    if (click.detail < 2) approve(isApproved).catch(complain);
   };
   const showTab = async (): Promise<void> => {
     const shown = await chrome.tabs.update(run.tab, { active: true });
@@ -65,6 +68,17 @@ function Controls({ run, tab }: { run: RunView; tab: Tab }): VNode {
         <button type="button" class="primary" onClick={command('dismiss')}>
           {isInPanel ? 'Done' : 'New task'}
         </button>
+      ) : run.question ? (
+        <>
+          <button type="button" class="wide danger" onClick={answer(false)}>
+            <Icon name="cross" />
+            Refuse
+          </button>
+          <button type="button" class="primary" onClick={answer(true)}>
+            <Icon name="check" />
+            Approve
+          </button>
+        </>
       ) : (
         <>
           {run.tab !== tab.id && (

@@ -31,10 +31,12 @@ const VERDICTS: Record<Verdict, Look> = {
 const READ: Look = { title: 'Read', icon: 'check', tone: 'good' };
 const RUNNING: Look = { title: 'Running', icon: 'spinner', tone: 'busy' };
 const PAUSED: Look = { title: 'Paused', icon: 'pause', tone: 'plain' };
+const ASKING: Look = { title: 'Approve this?', icon: 'alert', tone: 'warn' };
 
 const SERVER: Record<Server, string> = { accepted: 'Accepted', refused: 'Refused', unseen: 'No answer seen' };
 
-export function lookOfRun({ phase, report }: RunView): Look {
+export function lookOfRun({ phase, report, question }: RunView): Look {
+  if (question) return ASKING;
   return { running: RUNNING, paused: PAUSED, finished: STATUSES[report.status] }[phase];
 }
 
@@ -50,7 +52,8 @@ export function serverAnswer({ server, in_doubt }: Report): string {
 }
 
 /** Until the run has finished, its report's status and reason are only what a crash would leave. */
-export function explain({ phase, report }: RunView): string {
+export function explain({ phase, report, question }: RunView): string {
+  if (question) return `${capitalize(question)}. The run is paused until you answer.`;
   if (phase === 'running') return 'You can close this. The run goes on.';
   if (phase === 'paused') return 'No new step begins until you resume.';
   return capitalize(report.reason ?? 'the page and its screenshot agree');

@@ -32,6 +32,8 @@ export function usePopup() {
     await Promise.all(context.pages().map((page) => page !== home && page.close()));
     await home.evaluate(async () => {
       const port = chrome.runtime.connect({ name: 'viewer' });
+      port.postMessage({ type: 'record', call: { type: 'discard' } });
+      await new Promise((resolve) => port.onMessage.addListener(({ type }) => type === 'done' && resolve()));
       for (const type of ['stop', 'dismiss']) port.postMessage({ type });
       await new Promise((resolve) => port.onMessage.addListener(({ run }) => run === null && resolve()));
       port.disconnect();

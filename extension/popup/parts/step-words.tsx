@@ -1,0 +1,14 @@
+import type { VNode } from 'preact';
+import type { StepView } from '../../generated/protocol';
+import { capitalize } from '../run/wording';
+
+export function StepWords({ step, isSecret }: { step: StepView; isSecret?: boolean }): VNode {
+  const { action, target, within, value } = step;
+  return (
+    <>
+      {action === 'goto' ? 'Go to' : capitalize(action)} <bdi class="target">{target}</bdi>
+      {within && <> in “{within}”</>}
+      {value !== null && (isSecret ? ' with a secret, which was not recorded' : <>: “{value}”</>)}
+    </>
+  );
+}

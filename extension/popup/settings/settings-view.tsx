@@ -1,0 +1,17 @@
+import type { VNode } from 'preact';
+import { Problem } from '../parts/problem';
+import { useAnswer } from '../use-answer';
+import { settings } from '../worker';
+import { ModelForm } from './model-form';
+import { RetentionForm } from './retention-form';
+
+export function SettingsView(): VNode {
+  const { value: stored, refusal } = useAnswer(() => settings({ type: 'read' }), []);
+  return (
+    <div class="scroller">
+      <Problem reason={refusal} />
+      {stored && <ModelForm stored={stored.model} />}
+      {stored && <RetentionForm runDays={stored.run_days} stepDays={stored.step_days} />}
+    </div>
+  );
+}
