@@ -2,9 +2,11 @@
 
 use super::Run;
 use crate::guard::risk_of_name;
-use crate::observation::{Words, fold, quote};
+use crate::observation::{Words, fold, has_phrase, numbers_in, quote};
 use crate::task::{Expect, Value};
 
+/// The key of a model's answer in the result's `data`.
+pub(super) const ANSWER: &str = "answer";
 const SHORTEST_QUOTE: usize = 3;
 /// A quote is learned without the numbers that will differ next time, if this much of it is left.
 const SHORTEST_LASTING: usize = 8;
@@ -13,6 +15,10 @@ impl Run {
     pub(super) fn claim_done(&mut self, evidence: &str, answer: &str) -> Result<(), String> {
         let evidence = evidence.trim().trim_matches('"');
         let is_question = self.is_question();
+        // An answer that cannot be verified is still worth reporting, under a status that says so.
+        if !answer.trim().is_empty() && is_question {
+            self.data.insert(ANSWER.into(), answer.into());
+        }
         if self.task.expect.is_none() {
             if let Some(why) = self.doubt_about(evidence, is_question, answer) {
                 self.dialogue.false_claims += 1;
@@ -20,9 +26,6 @@ impl Run {
             }
             let is_untouched = self.seen_before.is_empty() && self.learning.route.is_empty();
             self.proving.rebase(is_question || is_untouched, self.seen_before.matches(&fold(evidence)).count());
-        }
-        if !answer.trim().is_empty() && is_question {
-            self.data.insert("answer".into(), answer.into());
         }
         let text = Some(self.task.parameterise(evidence));
         self.claim = Some(self.task.expect.clone().unwrap_or(Expect { text, ..Expect::default() }));
@@ -44,6 +47,22 @@ impl Run {
         (goal.ends_with('?') || Words::Question.begin(&goal)) && !has_order
     }
 
+    /// The answer, or at least each number in it, must stand in the quote or in something that was read.
+    fn doubt_about_answer(&self, answer: &str, evidence: &str) -> Option<String> {
+        let readings = self.data.iter().filter(|(key, _)| *key != ANSWER).map(|(_, reading)| fold(reading));
+        if answer.trim().is_empty() {
+            let is_unanswered = self.data.contains_key(ANSWER) || readings.count() == 0;
+            return is_unanswered.then(|| "the goal is a question, and \"done\" gave no answer".into());
+        }
+        let (folded, numbers) = (fold(answer), numbers_in(answer));
+        let bears_out = |text: String| {
+            has_phrase(&text, folded.trim_end_matches('.'))
+                || (!numbers.is_empty() && numbers.iter().all(|number| numbers_in(&text).contains(number)))
+        };
+        (!readings.chain([evidence.to_string()]).any(bears_out))
+            .then(|| format!("the quote does not hold the answer {}", quote(answer)))
+    }
+
     /// What can be said against the claim before the page is even looked at.
     fn doubt_about(&self, evidence: &str, is_question: bool, answer: &str) -> Option<String> {
         let page = &self.visit.state.as_ref()?.page;
@@ -57,8 +76,7 @@ impl Run {
             ));
         }
         if is_question {
-            return (answer.trim().is_empty() && self.data.is_empty())
-                .then(|| "the goal is a question, and \"done\" gave no answer".into());
+            return self.doubt_about_answer(answer, &folded);
         }
         if Words::Visit.begin(&goal) && !goal.contains(" and ") {
             return None;

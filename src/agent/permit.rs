@@ -3,22 +3,24 @@
 
 use super::run::Flow;
 use super::{Need, Run, Source, Status};
-use crate::guard::{commit_key, risk_unasked};
+use crate::guard::{commit_key, risk_of, risk_unasked};
 use crate::observation::{Fit, NodeRef, fit, hash, label_key, quote};
-use crate::task::{Action, Risk, Step, Value, placeholders};
+use crate::task::{Action, Key, Risk, Step, Value, placeholders};
 
 impl Run {
     /// Returns `Ok` if the step may run on this target.
     pub(super) fn permit(&mut self, step: &Step, target: Option<NodeRef>) -> Flow {
         // A name or an amount that has changed since is another question.
         let key = hash(target.filter(|_| step.verb() != "fill").map(NodeRef::display_name));
-        if self.script.cue().is_none_or(|cue| cue.by_person) || self.attempt.permitted == Some(key) {
+        if self.script.cue().is_none_or(|cue| cue.by_person) {
+            return Ok(());
+        }
+        // Asked at every look, since the page can put another element under the same name.
+        self.forbid(step, target)?;
+        if self.attempt.permitted == Some(key) {
             return Ok(());
         }
         let name = format!("{} {}", step.verb(), quote(&self.target_of(step)));
-        if let Some(why) = self.objection(step, target) {
-            return Err(self.stop(Status::Blocked, format!("{name} is refused: {why}")));
-        }
         let risk = risk_unasked(step, target, &self.task);
         if self.script.source == Source::Model {
             self.refuse_repeat(step, target, risk, &name)?;
@@ -49,6 +51,13 @@ impl Run {
             self.dialogue.try_from(self.digest(), self.deed_of(step), name);
         }
         Ok(())
+    }
+
+    /// Stops a step that no approval could make right.
+    pub(super) fn forbid(&mut self, step: &Step, target: Option<NodeRef>) -> Flow {
+        let Some(why) = self.objection(step, target) else { return Ok(()) };
+        let reason = format!("{} {} is refused: {why}", step.verb(), quote(&self.target_of(step)));
+        Err(self.stop(Status::Blocked, reason))
     }
 
     pub fn answered(&mut self, is_approved: bool) {
@@ -97,6 +106,21 @@ impl Run {
             .and_then(NodeRef::control)
             .filter(|_| matches!(step.action, Action::Click(_) | Action::Press { .. }))?;
         let form = control.form().filter(|_| control.submits_form() || matches!(step.action, Action::Press { .. }));
+        match &step.action {
+            Action::Click(click) if click.count > 1 && (risk_of(control).is_some() || control.submits_form()) => {
+                return Some("a double click could do it twice".into());
+            }
+            // Enter on a checkbox presses the form's button, unseen by policy and by the ledger.
+            Action::Press { key, .. }
+                if Key::parse(key).is_some_and(|key| key.name == "Enter")
+                    && form.is_some()
+                    && control.role().is_field()
+                    && !control.is_text_entry() =>
+            {
+                return Some("it could submit the form; click the form's button".into());
+            }
+            _ => {}
+        }
         let address = control
             .facts()
             .attribute("href")

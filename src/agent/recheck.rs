@@ -43,6 +43,8 @@ impl Run {
         let node = self.locate(&locator, page)?;
         if purpose == Purpose::Step {
             self.admit(step, Some(node), page)?;
+        } else if self.script.source == super::Source::Model {
+            self.forbid(step, Some(node))?;
         }
         let field = fill::field_at(node);
         // An option that is a secret can be found only on a page where the secret is shown by its name.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::claim::lasting_part;
+use super::claim::{ANSWER, lasting_part};
 use super::flight::Flight;
 use super::run::{Flow, POLL_MS};
 use super::{Need, Run, Source, Status};
@@ -59,7 +59,7 @@ impl Run {
         // An answer that the model worked out would not come from a replay.
         let is_replayable = !self.learning.has_pin
             && !self.learning.has_gap
-            && !(self.dialogue.turns > 0 && self.data.contains_key("answer") && self.data.len() == 1);
+            && !(self.dialogue.turns > 0 && self.data.contains_key(ANSWER) && self.data.len() == 1);
         Some(Lesson {
             goal: recalled.map(|recalled| &recalled.goal).or(self.task.goal.as_ref())?.clone(),
             is_complete: self.report().status == Status::Complete,

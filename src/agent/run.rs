@@ -123,6 +123,8 @@ pub(super) struct Visit {
     pub evidence_cover: Option<NodeId>,
     pub references: References,
     pub is_after_thought: bool,
+    /// An ending that a model's turn brought. It waits for the next look, which tells what the turn cost.
+    pub last_word: Option<(Status, String)>,
     /// The model's wish to scroll down (1) or up (-1), and how often it has scrolled or paged.
     pub wanted_scroll: Option<f32>,
     pub scrolls: u32,

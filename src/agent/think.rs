@@ -18,6 +18,9 @@ pub type Consultation = Result<Result<Decision, String>, String>;
 
 impl Run {
     pub(super) fn think(&mut self, page: &Observation) -> Flow<Need> {
+        if let Some((status, reason)) = self.visit.last_word.take() {
+            return Err(self.stop_for_good(status, reason));
+        }
         if self.is_busy(page) && self.waited() < LOADING_MS.min(self.task.patience_ms) {
             return Err(Need::Wait(POLL_MS));
         }
@@ -126,7 +129,10 @@ impl Run {
         let page = self.visit.state.as_ref().map(|state| state.page.clone()).unwrap_or_default();
         let outcome = match consultation {
             Ok(decision) => decision.and_then(|decision| self.follow(decision, &page)),
-            Err(reason) => return drop(self.stop_for_good(Status::Error, reason)),
+            Err(reason) => {
+                self.visit.last_word = Some((Status::Error, reason));
+                return;
+            }
         };
         if let Err(why) = outcome {
             self.tell_model(why);
@@ -167,10 +173,8 @@ impl Run {
             Verb::Done => self.claim_done(&first.target, &first.value)?,
             Verb::GiveUp => {
                 let why = [&first.value, &first.target, &decision.reasoning].into_iter().find(|text| !text.is_empty());
-                self.stop_for_good(
-                    Status::Blocked,
-                    format!("the model gave up: {}", quote(why.map_or("", String::as_str))),
-                );
+                let reason = format!("the model gave up: {}", quote(why.map_or("", String::as_str)));
+                self.visit.last_word = Some((Status::Blocked, reason));
             }
             _ => {
                 // "Done" is never taken on trust from a reply that has not seen its own actions' effect.
@@ -210,7 +214,11 @@ impl Run {
         let is_server_trouble = self.traffic.refusal().is_some() || self.traffic.open_write().is_some();
         let is_own_failure =
             matches!(status, Status::Blocked | Status::Stalled | Status::Unverified) && !is_server_trouble;
-        let is_claim = self.script.source == Source::Model && self.script.current().is_none();
+        let is_claim = self.claim.is_some();
+        // What stops a run between two turns, such as a cookie wall, is not the model's to get round.
+        if self.script.source == Source::Model && self.script.current().is_none() && !is_claim {
+            return false;
+        }
         if self.script.source == Source::Macro && is_own_failure && self.traffic.failed_document().is_none() {
             self.learning.macro_failed = true;
         }

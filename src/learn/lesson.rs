@@ -47,6 +47,11 @@ impl Macro {
 fn without_dead_ends(route: &[Taken]) -> Vec<&Taken> {
     let mut kept: Vec<&Taken> = Vec::new();
     for taken in route {
+        // A model that takes over often fills the form again.
+        let mut form = kept.iter().rev().take_while(|earlier| earlier.step.verb() == "fill");
+        if form.find(|earlier| earlier.step.subject() == taken.step.subject()).is_some_and(|it| it.step == taken.step) {
+            continue;
+        }
         let matters =
             |earlier: &&Taken| earlier.seen.effect.is_some_and(|effect| effect.writes) || earlier.step.verb() == "read";
         let start = kept

@@ -17,8 +17,8 @@ A control on the page has a number, such as [12]. Give that number as the target
 - fill: makes any field hold the value: text, an option's text, "true" or "false", a date as YYYY-MM-DD, or a list as ["a", "b"]. To enter a secret, give its placeholder, such as {{password}}.
 - press: target is a key, such as Enter. hover. drag: value is the number of the place to drop it. upload: value is a file's name.
 - goto: target is an address on this site. read: target is a label on the page, value is the name to keep its text under.
-- search: shows only the lines with the words in target. more: shows the page's next part. scroll: loads more of a list ("up" or "down"). screenshot: adds a picture with the numbers drawn on; on a canvas, click with the value "x,y" in its pixels.
-- done: the goal is reached. target is a short exact quote from the page that proves it; value is the answer, if the goal is a question.
+- search: shows only the lines with the words in target. more: shows the page's next part. scroll: loads more of a list ("up" or "down"). screenshot: adds a picture with the numbers drawn on; on a canvas, click with the value "x,y" in the picture's pixels.
+- done: the goal is reached. target is a short exact quote from the page that proves it; if the goal is a question, value is the answer, and the quote must hold it.
 - give_up: value says why.
 Give one action, or several to fill one form and submit it. "effect" predicts what the last one does: "changes_page", "opens_page" or "saves".
 
@@ -62,9 +62,14 @@ fn schema() -> Value {
 
 /// What the model reads, with every secret taken out.
 pub fn user_text(briefing: &Briefing, redactor: &Redactor) -> String {
-    // A page cannot close the fence that it is shown in.
-    let fenced = |text: &str| text.replace('<', "‹");
+    // A page cannot close the fence that it is shown in. Secrets go first, while they are still spelled as they were.
+    let fenced = |text: &str| {
+        let mut text = text.to_string();
+        redactor.redact(&mut text);
+        text.replace('<', "‹")
+    };
     let mut text = format!("Goal: {}\n", briefing.goal);
+    redactor.redact(&mut text);
     let mut section = |title: &str, lines: &[String]| {
         if !lines.is_empty() {
             let _ = writeln!(text, "\n{title}:\n- {}", fenced(&lines.join("\n- ")));
@@ -80,12 +85,20 @@ pub fn user_text(briefing: &Briefing, redactor: &Redactor) -> String {
     if briefing.wants_summary {
         text += "\nIn \"summary\", say what has been done and learned so far. It will replace the history.\n";
     }
-    redactor.redact(&mut text);
     text
 }
 
 pub async fn consult(model: &Model, user: String, image_png: Option<Vec<u8>>) -> (Consultation, Usage) {
-    let answer = model.ask(&Prompt { system: SYSTEM.into(), user, image_png, schema: schema() }).await;
+    let mut prompt = Prompt { system: SYSTEM.into(), user, image_png, schema: schema() };
+    let mut answer = model.ask(&prompt).await;
+    // A model that reads only text can still go on. Servers say so with a 400 or a 500.
+    if matches!(answer.json, Err(ModelError::Rejected { .. } | ModelError::Unavailable { .. }))
+        && prompt.image_png.take().is_some()
+    {
+        let spent = answer.usage;
+        answer = model.ask(&prompt).await;
+        answer.usage += spent;
+    }
     let consultation = match answer.json {
         Ok(json) => {
             Ok(serde_json::from_value(json).map_err(|error| format!("the reply did not follow the format: {error}")))
