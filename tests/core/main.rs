@@ -1,12 +1,15 @@
 //! The core, natively: whole runs against the simulator, and the judgements that they are built from.
 
+mod dice;
 mod evidence;
 mod finding;
 mod interruptions;
+mod learning;
 mod never_twice;
 mod overlays;
 mod pixels;
 mod random_faults;
+mod random_model;
 mod recovery;
 mod simulator;
 mod statuses;

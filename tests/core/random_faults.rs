@@ -9,32 +9,13 @@ use surefoot::agent::{Server, Status};
 use surefoot::fixture::{Delivery, Fault, Interruption, Overlay, Site, Stage, Submission};
 use surefoot::task::Task;
 
+use crate::dice::Dice;
 use crate::story::{Story, parse, play_on};
 
 const SEEDS: Range<u64> = 0..10_000;
 const AMPLE_BUDGET: u32 = 30;
 /// A button with a harmless name that stays silent for longer is a dead one to any observer, and is pressed again.
 const LONGEST_HARMLESS_DELAY_MS: u32 = 1200;
-
-/// SplitMix64: the schedules must not change with a dependency's version.
-struct Dice(u64);
-
-impl Dice {
-    fn roll(&mut self, range: Range<u32>) -> u32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        range.start + ((mixed ^ (mixed >> 31)) % u64::from(range.end - range.start)) as u32
-    }
-
-    fn one_in(&mut self, odds: u32) -> bool {
-        self.roll(0..odds) == 0
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.roll(0..choices.len() as u32) as usize].clone()
-    }
-}
 
 struct Schedule {
     task: Task,

@@ -59,6 +59,8 @@ export function workspace(t) {
     at,
     start,
     run: (task, options) => start(task, options).ended,
+    macros: (...args) =>
+      execFileSync(SUREFOOT, ['macros', ...args, '--memory', 'memory'], { cwd: folder, encoding: 'utf8' }),
     runs,
     runFile,
     saved: () => JSON.parse(fs.readFileSync(runFile('result.json'), 'utf8')),

@@ -1,0 +1,123 @@
+// Goals that a scripted model plans once and memory serves afterwards.
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { page } from '../gym/kit.mjs';
+import { workspace } from './support/cli.mjs';
+import { act, scriptedModel } from './support/model.mjs';
+import { assertStatus } from './support/shop.mjs';
+import { site } from './support/sites.mjs';
+
+// Only so that a hang ends.
+const LIMIT = { timeout: 300_000 };
+const rows = ['Blue mug', 'Red kettle', 'Green teapot'].map((item) => `<li>${item} <button>Choose</button></li>`);
+const SHOP = {
+  '/': page(
+    `<h1>Catalogue</h1><a href="/help">Help</a><ul>${rows.join('')}</ul>`,
+    `$('ul').onclick = ({ target }) => {
+      location = '/desk?item=' + target.parentNode.firstChild.data.trim();
+    };`,
+  ),
+  '/help': page('<h1>Help</h1><p>Nothing to reserve here.</p><a href="/">Catalogue</a>'),
+  '/desk': ({ state }) =>
+    page(
+      `<h1>Desk</h1><form><label>Name <input></label><button>${state.button ?? 'Reserve'}</button></form>`,
+      `$('form').onsubmit = async (event) => {
+        event.preventDefault();
+        const item = new URLSearchParams(location.search).get('item');
+        await send('/api/reserve', { item, name: $('input').value });
+        say('We are holding ' + item + ', ticket ' + Date.now());
+      };`,
+    ),
+};
+
+function clerk({ goal, page, number, isRecall }) {
+  const [, item, name] = goal.match(/^(?:Reserve|Put aside) (.*) for (.*)/);
+  if (isRecall) return { routine: 1, params: Object.entries({ item, name }).map(([name, value]) => ({ name, value })) };
+  const evidence = page.match(/We are holding .*/)?.[0];
+  if (evidence) return act('done', evidence);
+  if (number('Choose', item)) return act('click', number('Choose', item));
+  return [act('fill', number('Name'), name), act('click', number('Reserve') ?? number('Hold it'))];
+}
+
+const reserve = ({ origin }, item, name) => ({
+  url: origin,
+  goal: 'Reserve {{item}} for {{name}}',
+  params: { item, name },
+  allow: ['send'],
+  patience: 2,
+});
+const onlyMacro = (space) => {
+  const { macros } = JSON.parse(space.macros('export'));
+  assert.equal(macros.length, 1);
+  return macros[0];
+};
+
+describe('memory', LIMIT, () => {
+  test('a goal is planned once, replayed for free, and repaired when the page changes', async (t) => {
+    const [shop, model, space] = [await site(t, SHOP), await scriptedModel(t, clerk), workspace(t)];
+    async function run(task, { item, name } = task.params) {
+      const [calls, writes] = [model.prompts.length, shop.ledger.length];
+      const { result } = await space.run(task, model.options);
+      assertStatus(result, 'complete');
+      assert.deepEqual(shop.ledger.slice(writes), [{ path: '/api/reserve', body: { item, name } }]);
+      assert.equal(result.model_calls, model.prompts.length - calls);
+      return result;
+    }
+    const cost = ({ model_calls, macro_hits, verified_by }) => [model_calls, macro_hits, verified_by];
+
+    const cold = await run(reserve(shop, 'Blue mug', 'Ada'));
+    assert.deepEqual(cost(cold), [3, 0, 'model']);
+    assert.deepEqual(cold.tokens, { input: 300, output: 30 });
+    assert.deepEqual(cost(await run(reserve(shop, 'Red kettle', 'Grace'))), [0, 3, 'macro']);
+    assert.equal(onlyMacro(space).successes, 2);
+
+    const reworded = { url: shop.origin, goal: 'Put aside Green teapot for Alan', allow: ['send'] };
+    assert.deepEqual(cost(await run(reworded, { item: 'Green teapot', name: 'Alan' })), [1, 3, 'macro']);
+
+    shop.state.button = 'Hold it';
+    assert.deepEqual(cost(await run(reserve(shop, 'Blue mug', 'Edsger'))), [2, 2, 'model']);
+    const { successes, failures, steps } = onlyMacro(space);
+    assert.deepEqual(
+      [successes, failures, steps.map((step) => step.do.click ?? step.do.fill)],
+      [1, 0, ['Choose', 'Name', 'Hold it']],
+    );
+    assert.deepEqual(cost(await run(reserve(shop, 'Red kettle', 'Barbara'))), [0, 3, 'macro']);
+  });
+
+  test('a dead end is cut from the macro', async (t) => {
+    const wanderer = (prompt) => {
+      if (prompt.number('Catalogue')) return act('click', prompt.number('Catalogue'));
+      return prompt.history ? clerk(prompt) : act('click', prompt.number('Help'));
+    };
+    const [shop, model, space] = [await site(t, SHOP), await scriptedModel(t, wanderer), workspace(t)];
+    const { result } = await space.run(reserve(shop, 'Blue mug', 'Ada'), model.options);
+
+    assertStatus(result, 'complete');
+    assert.equal(result.trace.length, 5);
+    assert.match(model.prompts[2].dead, /Help/);
+    assert.deepEqual(
+      onlyMacro(space).steps.map((step) => step.do),
+      [{ click: 'Choose', in: '{{item}}' }, { fill: 'Name', value: '{{name}}' }, { click: 'Reserve' }],
+    );
+  });
+
+  test('a question returns data, and what was read is read afresh for free', async (t) => {
+    const inbox = await site(t, {
+      '/': ({ state }) => page(`<h1>Inbox</h1><dl><dt>Unread</dt><dd>${state.unread ?? 7}</dd></dl>`),
+    });
+    const model = await scriptedModel(t, ({ history }) => {
+      const count = history.match(/read "(\d+)"/)?.[1];
+      return count ? act('done', 'Unread', count) : act('read', 'Unread', 'unread');
+    });
+    const [space, task] = [workspace(t), { url: inbox.origin, goal: 'How many unread mails?' }];
+
+    const { result: cold } = await space.run(task, model.options);
+    assertStatus(cold, 'complete');
+    assert.deepEqual(cold.data, { answer: '7', unread: '7' });
+
+    inbox.state.unread = 9;
+    const { result: warm } = await space.run(task, model.options);
+    assertStatus(warm, 'complete');
+    assert.deepEqual([warm.data, model.prompts.length], [{ unread: '9' }, 2]);
+  });
+});
