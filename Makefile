@@ -10,7 +10,7 @@ SUREFOOT := $(CURDIR)/target/$(if $(QUICK),debug,release)/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names
+.PHONY: build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-model
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -25,7 +25,7 @@ test: setup lint test-core test-browser test-wasm2js test-gym
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym test-wasm2js: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-wasm2js test-model: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
@@ -40,6 +40,10 @@ test-wasm2js: setup-browser setup-gym build
 test-names: setup-browser setup-gym extension
 	cargo build --example names --no-default-features
 	node tests/gym/names.mjs "$(EXTENSION)" target/debug/examples/names
+
+# Not part of `make test`: it downloads a model, and takes minutes of CPU.
+test-model: setup-browser setup-model build
+	node tests/model/ollama.test.mjs
 
 # tsc reads the declarations that the extension's build makes.
 lint: extension setup-linters

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis. make runs it,
-# with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
+# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, model. make runs
+# it, with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
 set -eu
 
 RUST=1.96.0
@@ -99,11 +99,32 @@ redis() {
   fi
 }
 
+# For `make test-model`: Ollama, and a small model for it to import.
+model() {
+  if ! has ollama; then
+    has micromamba || fail "Ollama is missing: see https://ollama.com/download"
+    installing Ollama
+    [ -x "$SUREFOOT_TOOLS-ollama/bin/ollama" ] ||
+      micromamba create --yes --quiet --prefix "$SUREFOOT_TOOLS-ollama" --channel conda-forge 'ollama=*=cpu*'
+    mkdir -p "$SUREFOOT_TOOLS/bin"
+    ln -sf "$SUREFOOT_TOOLS-ollama/bin/ollama" "$SUREFOOT_TOOLS/bin/"
+  fi
+  for name in config.json generation_config.json tokenizer.json tokenizer_config.json special_tokens_map.json \
+    model.safetensors; do
+    file=$SUREFOOT_TOOLS-smollm2/$name
+    [ ! -f "$file" ] || continue
+    installing "SmolLM2's $name"
+    curl --fail --silent --show-error --location --create-dirs --output "$file.part" \
+      "${HF_ENDPOINT:-https://huggingface.co}/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main/$name"
+    mv "$file.part" "$file"
+  done
+}
+
 for part in "$@"; do
   case $part in
     npm) npm_packages . ;;
     gym) npm_packages tests/gym ;;
-    wasm | linters | browser | redis) $part ;;
+    wasm | linters | browser | redis | model) $part ;;
     *) fail "setup.sh: there is no part called $part" ;;
   esac
 done
