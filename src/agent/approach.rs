@@ -10,6 +10,7 @@ use crate::guard::{Busy, indicators, risk_of};
 use crate::observation::{NodeRef, Observation, Role, Wanted, fold, has_phrase, quote};
 use crate::task::{Action, Click, Key, Step};
 
+const DEBOUNCE_MS: u32 = 600;
 /// After this long, an animation over the target is taken for decoration.
 const SCREEN_MS: u32 = 5000;
 
@@ -96,6 +97,13 @@ impl Run {
         else {
             return Ok(());
         };
+        // Unless the form itself is sent, the page's own model is, and that may hear of the last keys only after a pause.
+        let is_unsent = |field: NodeRef| field.is_text_entry() && !(field.has("name") && button.submits_form());
+        let last_field = self.filled.last().and_then(|filled| target.page.get(filled.node?));
+        let follows_fill = self.trace.last().is_some_and(|entry| entry.action == "fill");
+        if follows_fill && last_field.is_some_and(is_unsent) && self.now - self.visit.acted_at < DEBOUNCE_MS {
+            return Err(Need::Wait(POLL_MS));
+        }
         let is_typing = target.page.focus().is_some_and(|focus| focus.role().is_field());
         // What the typing itself brought up, such as a suggestion, may go with the focus.
         let stays = button.submits_form()

@@ -342,6 +342,9 @@ impl Run {
             () if flight.submits => NOTHING_AFTER_SUBMIT_MS,
             () => NOTHING_MS,
         };
+        if self.traffic.refusal().is_some() {
+            self.await_retry()?;
+        }
         let is_in_doubt = self.visit.trial.as_ref().is_some_and(Trial::is_in_doubt) && elapsed < 20_000;
         if elapsed < nothing_ms
             || (is_in_doubt && !may_be_idle)

@@ -15,6 +15,8 @@ const LOADING_MS: u32 = 2000;
 const READ_MS: u32 = 4000;
 /// The least wait for the answer to a write, however short the patience.
 const WRITE_MS: u32 = 30_000;
+/// An uploader reads and previews a file before it begins to send it.
+const UPLOAD_MS: u32 = 2500;
 /// How long the page gets to try a failed write again.
 const RETRY_MS: u32 = 3000;
 
@@ -35,7 +37,9 @@ impl Run {
             && now - began_at.max(arrived_at) < patience;
         let prompted_at = began_at.max(self.traffic.answered_at).max(arrived_at);
         let is_recent = now - prompted_at < RESTLESS_MS && now - began_at.max(arrived_at) < patience.max(RESTLESS_MS);
-        if is_leaving || is_arriving || is_reading || self.is_awaiting_write() {
+        let is_upload = self.trace[flight.step as usize - 1].action == "upload";
+        let may_yet_upload = is_upload && !self.traffic.wrote_for(flight.step) && now - began_at < UPLOAD_MS;
+        if is_leaving || is_arriving || may_yet_upload || is_reading || self.is_awaiting_write() {
             return Err(Need::Wait(POLL_MS / 2));
         }
         if is_recent

@@ -108,6 +108,10 @@ impl Post {
             let hit = registry::element_at(Point { x: at("clientX"), y: at("clientY") });
             self.pressed = registry::resolve(grip.node);
             self.contact = Some(match (hit, &self.pressed) {
+                // It was disabled as the pointer came down, so there will be no click.
+                (Some(hit), _) if hit.closest("button:disabled, input:disabled").is_ok_and(|found| found.is_some()) => {
+                    Contact::Missed
+                }
                 (Some(hit), Some(target)) if meeting(&hit, target, grip) != Meeting::Other => Contact::Made,
                 (Some(hit), Some(_)) => Contact::Covered(Some(registry::id_of(&hit))),
                 _ => Contact::Missed,
