@@ -94,7 +94,7 @@ impl Host<'_> {
             timeout(START_LIMIT, self.bridge.wait_until_idle()).await.context("the last run has not ended")??;
         }
         self.bridge.download_into(&self.folder.downloads()).await?;
-        self.bridge.send(&ClientMessage::Start(start)).await?;
+        self.bridge.send(&ClientMessage::Start(Box::new(start))).await?;
         self.progress.doing("Loading the page");
         self.serve().await
     }

@@ -23,7 +23,7 @@ pub const HOST_PORT: &str = "host";
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ClientMessage {
     /// Answered with `run`, or with `refused`. There is one run at a time.
-    Start(Start),
+    Start(Box<Start>),
     Pause,
     Resume,
     Stop,

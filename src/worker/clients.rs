@@ -104,7 +104,7 @@ pub fn received(port: &Value, message: &Value) {
 
 async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMessage>, String> {
     match message {
-        ClientMessage::Start(start) => lifecycle::start(start, is_host).await?,
+        ClientMessage::Start(start) => lifecycle::start(*start, is_host).await?,
         ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop | ClientMessage::Approve { .. }
             if session::live(|_| ()).is_none() =>
         {
