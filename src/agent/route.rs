@@ -57,9 +57,8 @@ impl Run {
             expect.text = expect.text.as_deref().map(lasting_part);
         }
         // An answer that the model worked out would not come from a replay.
-        let is_replayable = !self.learning.has_pin
-            && !self.learning.has_gap
-            && !(self.dialogue.turns > 0 && self.data.contains_key(ANSWER) && self.data.len() == 1);
+        let is_worked_out = self.dialogue.turns > 0 && self.data.contains_key(ANSWER) && self.data.len() == 1;
+        let is_replayable = !(self.learning.has_pin || self.learning.has_gap || is_worked_out);
         Some(Lesson {
             goal: recalled.map(|recalled| &recalled.goal).or(self.task.goal.as_ref())?.clone(),
             is_complete: self.report().status == Status::Complete,

@@ -337,7 +337,9 @@ fn read_state(element: &Element, node: &mut Node) {
     let matches = |selector| element.matches(selector) == Ok(true);
     match &*node.tag {
         "input" if node.is_input(&["checkbox", "radio"]) => {
-            node.checked = Some(element.unchecked_ref::<HtmlInputElement>().checked())
+            let input: &HtmlInputElement = element.unchecked_ref();
+            node.checked = Some(input.checked());
+            node.attributes.extend(input.indeterminate().then(|| ("aria-checked".into(), "mixed".into())));
         }
         "input" if node.is_input(&["submit", "button", "reset", "image", "hidden"]) => {}
         "input" | "textarea" => {

@@ -71,11 +71,12 @@ fn mouse_details(at: Point, is_held: bool) -> [(&'static str, JsValue); 5] {
 fn mouse(at: Point, kinds: &[&str], is_held: bool) -> bool {
     let Some(target) = registry::element_at(at) else { return false };
     let details = mouse_details(at, is_held);
-    let both = |kind: &&str| {
+    let mut has_default = false;
+    for kind in kinds {
         fire(&target, "PointerEvent", &format!("pointer{kind}"), &details);
-        fire(&target, "MouseEvent", &format!("mouse{kind}"), &details)
-    };
-    kinds.iter().map(both).last().unwrap_or(false)
+        has_default = fire(&target, "MouseEvent", &format!("mouse{kind}"), &details);
+    }
+    has_default
 }
 
 fn click(at: Point, count: u8) -> Option<()> {

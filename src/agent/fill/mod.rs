@@ -154,7 +154,7 @@ fn family(field: &Field, want: &Want) -> Family {
 pub fn holds(field: &Field, want: &Want) -> bool {
     let wanted = want.to_string();
     match family(field, want) {
-        Family::Toggle => Some(toggle::is_on(field.node)) == want.as_flag(),
+        Family::Toggle => Some(toggle::is_on(field.node)) == want.as_flag() && !toggle::is_mixed(field.node),
         Family::Choices => choices::holds(field, want),
         Family::NativeSelect => native::select_holds(field.node, want),
         Family::NativeValue => native::value_holds(field.node, &wanted),

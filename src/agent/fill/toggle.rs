@@ -1,6 +1,6 @@
 //! Tick boxes and switches.
 
-use super::hand::{Done, Hand, Trouble};
+use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use crate::agent::Driver;
 use crate::observation::{NodeRef, Role, Words};
 
@@ -10,14 +10,18 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     if toggle.role() == Role::Radio && is_on(toggle) {
         return Err(Trouble::Refused("is a radio button, which only choosing another can turn off".into()));
     }
-    let was_mixed = toggle.is("aria-checked", "mixed");
+    let was_mixed = is_mixed(toggle);
     hand.click(toggle).await?;
     let want = hand.job.want.as_flag();
     // One click takes a half-ticked box to either state. Any other is clicked once only: it may save each click.
-    if was_mixed && !hand.until_field(300, |field| Some(is_on(field.node)) == want).await? {
+    if was_mixed && hand.until_field(REACTION_MS, |field| !is_mixed(field.node)).await? && Some(is_on(hand.require(&hand.page)?.node)) != want {
         hand.click(toggle).await?;
     }
     hand.confirm().await
+}
+
+pub fn is_mixed(toggle: NodeRef) -> bool {
+    toggle.is("aria-checked", "mixed")
 }
 
 /// With no role and no telling class, a switch is on when its knob is at the right, and a box when it shows a tick.

@@ -255,7 +255,16 @@ export default [
       <Form.Item label="Job title" name="job"><AutoComplete options={[{ value: 'Baker, night shift' }, { value: 'Bakery manager' }]} /></Form.Item>
       <Form.Item label="Hours" name="hours"><Slider max={40} step={2} /></Form.Item></Form>${SAVE}`,
     ),
-    task: fillAndSave({ 'Job title': 'Baker', Hours: 16 }),
+    // A `fill` alone asks for an option. The key after it says that the typed text is to stand.
+    task: {
+      steps: [
+        { fill: 'Job title', value: 'Baker' },
+        { press: 'Escape' },
+        { fill: 'Hours', value: 16 },
+        { click: 'Save' },
+      ],
+      expect: fillAndSave({}).expect,
+    },
     effects: saved({ job: 'Baker', hours: 16 }),
     solve: thenSave(async (page) => {
       await page.getByRole('combobox').fill('Baker');
