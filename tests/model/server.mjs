@@ -10,8 +10,8 @@ import { promisify } from 'node:util';
 import { site } from '../browser/support/sites.mjs';
 
 const THREADS = Number(process.env.MODEL_THREADS ?? 1);
-// Left alone, so small a model often writes until Surefoot's own limit of 4,096 tokens.
-const MOST_OUTPUT_TOKENS = 120;
+const MOST_OUTPUT_TOKENS = 200;
+const LONGEST_STRING = 40;
 const CHAT_TEMPLATE =
   '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n';
 
@@ -21,6 +21,15 @@ async function freePort() {
   const { port } = server.address();
   await once(server.close(), 'close');
   return port;
+}
+
+/** Left alone, so small a model rambles until it is cut off, and never comes to an action. */
+function curbed(request) {
+  const { reasoning, summary, actions } = request.response_format.json_schema.schema.properties;
+  const { target, value } = actions.items.properties;
+  for (const text of [reasoning, summary, target, value]) text.maxLength = LONGEST_STRING;
+  actions.maxItems = 2;
+  return { ...request, max_tokens: MOST_OUTPUT_TOKENS, temperature: 0.3 };
 }
 
 /** Gives the command line's options for the model. */
@@ -50,7 +59,7 @@ export async function startOllama(t) {
 
   const relay = await site(t, {
     '/v1/chat/completions': async ({ body }) => {
-      const capped = JSON.stringify({ ...body, max_tokens: MOST_OUTPUT_TOKENS, temperature: 0.3 });
+      const capped = JSON.stringify(curbed(body));
       const reply = await fetch(`http://${host}/v1/chat/completions`, { method: 'POST', body: capped });
       return { status: reply.status, type: 'application/json', body: await reply.text() };
     },
