@@ -6,19 +6,15 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Tokens;
-use super::dismiss::Clearing;
 use super::fill::Job;
 use super::flight::Flight;
+use super::progress::{Approach, Attempt, Visit};
 use super::recheck::Filled;
 use super::route::{Learning, Taken};
-use super::seek::Search;
 use super::verify::Proving;
-use super::{
-    Contact, DialogKind, DriverKind, Gesture, Happening, Look, News, REPORT_VERSION, Report, Sight, Source, Status,
-    TraceEntry,
-};
-use crate::guard::{Evidence, Ladder, Ledger, Rung, State, Traffic, Trial, Visited, Watch};
-use crate::observation::{NodeId, Observation, References, quote};
+use super::{Contact, DriverKind, Gesture, Look, REPORT_VERSION, Report, Sight, Source, Status, TraceEntry};
+use crate::guard::{Evidence, Ledger, Traffic};
+use crate::observation::{Observation, quote};
 use crate::plan::{Briefing, Dialogue, Plan, Script};
 use crate::task::{Action, Expect, Step, Task};
 
@@ -63,89 +59,15 @@ pub struct Run {
     pub(super) filled: Vec<Filled>,
     pub(super) proving: Proving,
     /// A dialog that had to be declined.
-    declined: Option<String>,
+    pub(super) declined: Option<String>,
     ending: Option<(Status, Option<String>)>,
     /// No model may take over from this ending.
     is_final: bool,
-    heard: u32,
+    pub(super) heard: u32,
     pub(super) now: u32,
-    unix_ms: u64,
+    pub(super) unix_ms: u64,
     #[serde(skip)]
     pub(super) visit: Visit,
-}
-
-/// How far the current step has come.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Attempt {
-    /// When patience began to run.
-    pub since: u32,
-    pub ladder: Ladder,
-    /// The recovery that comes before the next try, and the try that it follows.
-    pub rung: Option<Rung>,
-    pub dead: Option<Flight>,
-    /// The states that an `until` has been through.
-    pub visited: Visited,
-    /// Tries that never reached the target.
-    pub misses: u8,
-    pub tab_switches: u32,
-    /// The ways out of overlays that have been tried.
-    pub exits: Vec<u64>,
-    /// The target that policy, or the user, has let the step act on.
-    pub permitted: Option<u64>,
-    /// The step as the route will hold it, and the address that it was taken at.
-    pub taken: Option<Taken>,
-    pub address: String,
-}
-
-/// What the run knows of the document that it is in. It is lost with the document, and not missed.
-#[derive(Default)]
-pub(super) struct Visit {
-    pub arrived_at: Option<u32>,
-    pub watch: Watch,
-    pub state: Option<Rc<State>>,
-    pub trial: Option<Trial>,
-    /// The page before the last step, which tells what that step brought up.
-    pub previous: Option<Rc<Observation>>,
-    /// The dialogs and menus that the run has worked in.
-    pub own_layers: Vec<NodeId>,
-    pub approach: Approach,
-    pub navigating: bool,
-    pub tabs: u32,
-    /// When the agent last scrolled, pointed or typed: what changes then is not the page's own restlessness.
-    pub stirred_at: u32,
-    /// When the last action was over, which a frozen page or a long fill can make much later than its start.
-    pub acted_at: u32,
-    pub has_acted: bool,
-    /// A digest of what the field showed when the last fill read it back.
-    pub read_back: Option<u64>,
-    /// The evidence that was last photographed, and what covered it.
-    pub evidence: Option<NodeId>,
-    pub evidence_cover: Option<NodeId>,
-    pub references: References,
-    pub is_after_thought: bool,
-    /// An ending that a model's turn brought. It waits for the next look, which tells what the turn cost.
-    pub last_word: Option<(Status, String)>,
-    /// The model's wish to scroll down (1) or up (-1), and how often it has scrolled or paged.
-    pub wanted_scroll: Option<f32>,
-    pub scrolls: u32,
-    /// The target that the user was asked about, and the answer.
-    pub asked: u64,
-    pub answer: Option<bool>,
-    pub unsaved: bool,
-}
-
-/// The way to one target.
-#[derive(Default)]
-pub(super) struct Approach {
-    /// What came of pointing at the target.
-    pub aim: Option<Contact>,
-    pub is_aiming: bool,
-    pub has_left_field: bool,
-    pub has_hovered: bool,
-    pub is_refilling: bool,
-    pub seeks_secret: bool,
-    pub search: Search,
-    pub clearing: Clearing,
 }
 
 impl Run {
@@ -235,62 +157,6 @@ impl Run {
             secrets: secrets.map(String::from).collect(),
             foreign_frames: self.visit.approach.clearing.reads_frames,
         }
-    }
-
-    pub fn hear(&mut self, news: News) {
-        (self.now, self.unix_ms) = (news.now.max(self.now), news.unix_ms);
-        (self.visit.navigating, self.visit.tabs) = (news.navigating, news.tabs);
-        for happened in news.happenings {
-            if happened.number <= self.heard {
-                continue;
-            }
-            self.heard = happened.number;
-            let effect = match happened.what {
-                Happening::Input => {
-                    self.traffic.input(happened.at);
-                    self.flight.iter_mut().for_each(|flight| flight.was_sent = true);
-                    None
-                }
-                Happening::Sent(request) => {
-                    self.traffic.sent(request, happened.at);
-                    None
-                }
-                Happening::Answered { id, answer } => {
-                    self.traffic.answered(&id, answer, happened.at);
-                    None
-                }
-                Happening::Dialog { kind, message, accepted } => Some(self.note_dialog(kind, &message, accepted)),
-                Happening::DownloadBegan { name } => Some(format!("{} began to download", quote(&name))),
-                Happening::Downloaded { name } => {
-                    self.downloads.push(name);
-                    None
-                }
-                Happening::Consulted(usage) => {
-                    self.plan.usage += usage;
-                    None
-                }
-                Happening::TabOpened => Some("a new tab opened".into()),
-            };
-            if let (Some(flight), Some(effect)) = (&mut self.flight, effect) {
-                flight.outside_effect = Some(effect);
-            }
-        }
-    }
-
-    fn note_dialog(&mut self, kind: DialogKind, message: &str, accepted: bool) -> String {
-        let message = quote(message);
-        let (question, hint) = match kind {
-            DialogKind::Alert => return format!("the page said {message}"),
-            DialogKind::Confirm => {
-                (format!("the page asked {message}"), "; add \"confirm\": true to the step to accept")
-            }
-            DialogKind::Prompt => (format!("the page prompted {message}"), ""),
-            DialogKind::Leave => ("the page asked whether to leave it and lose changes".into(), ""),
-        };
-        if !accepted {
-            self.declined = Some(format!("{question}, which was declined{hint}"));
-        }
-        question
     }
 
     pub fn advance(&mut self, look: Look) -> Need {

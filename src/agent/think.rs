@@ -1,6 +1,7 @@
 //! A model's turn: what it is told, and what becomes of its answer. It proposes; the guard decides.
 
-use super::run::{Attempt, Flow, POLL_MS};
+use super::progress::Attempt;
+use super::run::{Flow, POLL_MS};
 use super::verify::Proving;
 use super::{Gesture, Need, Run, Source, Status, Verdict};
 use crate::observation::{NodeRef, Observation, Overflow, Point, quote};

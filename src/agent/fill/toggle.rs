@@ -14,7 +14,10 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     hand.click(toggle).await?;
     let want = hand.job.want.as_flag();
     // One click takes a half-ticked box to either state. Any other is clicked once only: it may save each click.
-    if was_mixed && hand.until_field(REACTION_MS, |field| !is_mixed(field.node)).await? && Some(is_on(hand.require(&hand.page)?.node)) != want {
+    if was_mixed
+        && hand.until_field(REACTION_MS, |field| !is_mixed(field.node)).await?
+        && Some(is_on(hand.require(&hand.page)?.node)) != want
+    {
         hand.click(toggle).await?;
     }
     hand.confirm().await

@@ -1,0 +1,101 @@
+//! After an action that changed nothing: wait if it may have committed, and else climb the recovery ladder.
+
+use super::flight::{Flight, Purpose};
+use super::run::{Flow, POLL_MS};
+use super::{Contact, Gesture, Need, Run, Source, Status, Verdict};
+use crate::guard::{Rung, Trial, complaint, escape_is_harmless};
+use crate::observation::{Observation, Point, quote};
+use crate::task::Key;
+
+/// How long nothing must happen before an action is said to have done nothing. A form's submit gets longer,
+/// since pages often validate first; a hover or a recovery gets less, since nothing hangs on it.
+const NOTHING_MS: u32 = 1300;
+const NOTHING_AFTER_SUBMIT_MS: u32 = 3000;
+pub(super) const NOTHING_MUCH_MS: u32 = 400;
+
+impl Run {
+    pub(super) fn conclude_no_change(&mut self, flight: Flight, elapsed: u32, page: &Observation) -> Flow {
+        let entry = &self.trace[flight.step as usize - 1];
+        let (verb, target) = (entry.action.clone(), quote(&entry.target));
+        let has_traffic = self.traffic.left_for(flight.step);
+        // A pointer at rest, or a key that moves a caret, need not show.
+        let may_be_idle = !has_traffic && (verb == "hover" || (verb == "press" && !flight.is_risky));
+        let may_have_committed = !may_be_idle
+            && (has_traffic
+                || flight.is_risky
+                || verb != "click" && verb != "drag"
+                || flight.contact != Some(Contact::Made));
+        let nothing_ms = match () {
+            () if may_be_idle => NOTHING_MUCH_MS,
+            () if self.script.is_at_last() && self.traffic.accepted_since(flight.step) && self.holds_now(page) => 0,
+            () if may_have_committed && self.traffic.refusal().is_none() => self.task.patience_ms.max(NOTHING_MS),
+            () if flight.submits => NOTHING_AFTER_SUBMIT_MS,
+            () => NOTHING_MS,
+        };
+        if self.traffic.refusal().is_some() {
+            self.await_retry()?;
+        }
+        let is_in_doubt = self.visit.trial.as_ref().is_some_and(Trial::is_in_doubt) && elapsed < 20_000;
+        if elapsed < nothing_ms
+            || (is_in_doubt && !may_be_idle)
+            || (self.visit.navigating && elapsed < self.task.patience_ms)
+        {
+            return Err(Need::Wait(POLL_MS));
+        }
+        self.land(
+            Verdict::NoChange,
+            if has_traffic { "a request left the page, and nothing changed" } else { "nothing changed" }.into(),
+        );
+        if may_be_idle {
+            self.finish_action(&flight);
+            return Ok(());
+        }
+        if may_have_committed {
+            self.ledger.enter(flight.step, flight.commit, false);
+            self.learning.has_gap |= !self.script.is_at_last();
+            if self.script.is_at_last() && self.holds_now(page) {
+                self.finish_action(&flight);
+                return Ok(());
+            }
+            let sent = if has_traffic { "a request left the page" } else { "it may have been acted on" };
+            let outcome = self.traffic.refusal().map(|(refusal, _)| refusal).or_else(|| complaint(page));
+            let outcome = outcome.map(|outcome| format!("; {outcome}")).unwrap_or_default();
+            let reason =
+                format!("nothing changed after {verb} {target}, but {sent}, so it was not tried again{outcome}");
+            return Err(self.stop(Status::Unverified, reason));
+        }
+        self.attempt.rung = self.attempt.ladder.climb().filter(|_| self.task.recover);
+        if self.attempt.rung.is_none() {
+            let tries = self.attempt.ladder.failed_attempts;
+            let tries = if tries == 1 { "1 attempt".into() } else { format!("{tries} attempts") };
+            return Err(self.stop(Status::Stalled, format!("{verb} {target} changed nothing in {tries}")));
+        }
+        self.attempt.dead = Some(flight);
+        self.begin_again();
+        Ok(())
+    }
+
+    /// Takes the recovery ladder's next rung, and makes sure that the dead action has not come to life meanwhile.
+    pub(super) fn recover(&mut self, page: &Observation) -> Flow {
+        let Some(dead) = self.attempt.dead.clone() else { return Ok(()) };
+        if self.traffic.left_for(dead.step) || self.visit.trial.is_none() {
+            self.attempt.dead = None;
+            self.flight = Some(dead);
+            self.visit.unsaved = true;
+            return Err(Need::Wait(0));
+        }
+        let target = dead.target.and_then(|id| page.get(id));
+        let (action, name, gesture) = match self.attempt.rung.take() {
+            Some(Rung::Escape) if escape_is_harmless(page, target) => {
+                ("press", "Escape", Gesture::Press { key: Key::named("Escape"), times: 1, within: None })
+            }
+            Some(Rung::Scroll) if target.is_none_or(|target| target.layer().is_none()) => {
+                ("scroll", "down", Gesture::Scroll { node: page.root().id, by: Point { x: 0.0, y: 120.0 } })
+            }
+            _ => return Ok(()),
+        };
+        let number = self.record(action, name.into(), Source::Recovery)?;
+        self.take_off(number, 0, Purpose::Nudge, None);
+        Err(Need::Gesture(gesture))
+    }
+}
