@@ -6,19 +6,23 @@ export PATH := $(SUREFOOT_TOOLS)/bin:$(PATH)
 SHELL := /usr/bin/env sh
 
 EXTENSION ?= target/extension
-SUREFOOT := $(CURDIR)/target/$(if $(QUICK),debug,release)/surefoot
+# Tests drive the debug program, which `cargo test` has built anyway. It loads target/extension.
+SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-model
+.PHONY: build debug-build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-model
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
 build: extension
 	cargo build $(if $(QUICK),,--release)
 
+debug-build: extension
+	cargo build
+
 demo: setup-browser build
-	node samples/serve.mjs "$(SUREFOOT)" run --task samples/contact.json --memory target/demo
+	node samples/serve.mjs target/$(if $(QUICK),debug,release)/surefoot run --task samples/contact.json --memory target/demo
 
 test: setup lint test-core test-browser test-wasm2js test-gym
 
@@ -27,14 +31,14 @@ test-core: setup-redis
 
 test-browser test-gym test-wasm2js test-model: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
-test-browser: setup-browser build services-wasm
+test-browser: setup-browser debug-build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
 
-test-gym: setup-browser setup-gym build
+test-gym: setup-browser setup-gym debug-build
 	node tests/gym/gym.mjs --jobs 2 $(GYM)
 
 # A sample. For the whole gym: SUREFOOT_FORCE_WASM2JS=1 make test-gym
-test-wasm2js: setup-browser setup-gym build
+test-wasm2js: setup-browser setup-gym debug-build
 	SUREFOOT_FORCE_WASM2JS=1 node tests/gym/gym.mjs --jobs 2 --only '^basics/|cross-site|closed-shadow|huge-table|mui-select'
 
 test-names: setup-browser setup-gym extension
@@ -42,7 +46,7 @@ test-names: setup-browser setup-gym extension
 	node tests/gym/names.mjs "$(EXTENSION)" target/debug/examples/names
 
 # Not part of `make test`: it downloads a model, and takes minutes of CPU.
-test-model: setup-browser setup-model build
+test-model: setup-browser setup-model debug-build
 	node tests/model/ollama.test.mjs
 
 # tsc reads the declarations that the extension's build makes.
@@ -64,7 +68,7 @@ bundle: setup-npm setup-wasm
 	node scripts/extension.mjs --mode $(if $(QUICK),quick,release) --out "$(EXTENSION)"
 
 services-wasm: setup-npm setup-wasm
-	node scripts/services-test.mjs $(if $(QUICK),quick,release)
+	node scripts/services-test.mjs quick
 
 types: $(TYPES)
 

@@ -55,7 +55,7 @@ impl Job {
         Ok(())
     }
 
-    fn new(text: String, folder: &Path) -> Result<Self> {
+    pub fn new(text: String, folder: &Path) -> Result<Self> {
         let task = Task::parse(&text, None)?;
         let is_set = |name| env::var_os(name).is_some_and(|value| value == "1");
         let start = Start {

@@ -11,6 +11,7 @@ mod output;
 mod progress;
 mod run;
 mod run_folder;
+mod runner;
 mod runs;
 mod session;
 mod simulate;

@@ -5,23 +5,17 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use surefoot::agent::{DriverKind, Report, Status};
+use surefoot::agent::Status;
 use surefoot::fixture::Site;
-use surefoot::plan::Plan;
-use surefoot::services::clock::unix_ms;
-use surefoot::services::model::Model;
-use surefoot::services::{Redactor, coach};
 
 use super::approval;
 use super::browser::{BrowserOptions, Launcher};
-use super::interrupt::Interrupts;
 use super::job::Job;
 use super::memory::MemoryOptions;
 use super::model::ModelArgs;
 use super::output::Output;
 use super::progress::{self, Progress};
-use super::run_folder::RunFolder;
-use super::session::{Ending, Session};
+use super::runner::{Finished, Runner};
 use super::simulate::{self, simulate};
 
 #[derive(Args)]
@@ -77,56 +71,22 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     };
     let memory = options.memory.open()?;
     let output = Output::open(options.output.as_deref(), &source)?;
-    if matches!(driver, Ready::Browser(_)) {
-        let plan = coach::prepare(&memory, model.as_ref(), &job.task, &Redactor::new(&job.start.secrets)).await?;
-        job.follow(Plan { can_ask: approval::can_ask(), ..plan })?;
-    }
-    let mut folder = memory.new_run()?;
-    let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
-
-    if matches!(driver, Ready::Fixture(_)) {
-        progress::warn(simulate::WARNING);
-    }
-    let (caption, task) = (job.caption(), job.task.clone());
     let mut progress = Progress::start(&job.task.url);
-    let (report, lesson) = match driver {
+    let finished = match driver {
         Ready::Browser(launcher) => {
-            in_browser(&launcher, job, model.as_ref(), &mut folder, &mut progress, &mut interrupts).await
+            let mut runner = Runner::new(&memory, model.as_ref(), &launcher)?;
+            runner.can_ask = approval::can_ask();
+            runner.run(job, &mut progress).await?
         }
-        Ready::Fixture(site) => (simulate(site, job.task, &folder), None),
+        Ready::Fixture(site) => {
+            progress::warn(simulate::WARNING);
+            let (folder, caption) = (memory.new_run()?, job.caption());
+            let report = simulate(site, job.task.clone(), &folder);
+            Finished::new(job.task, caption, folder, report, None)
+        }
     };
-    progress.finish(&report, folder.path());
-
-    // The result is worth having in either place, so a failure of one does not stop the other.
-    if let Err(error) = folder.finish(&report) {
-        progress::complain(&error);
-    }
-    let delivered = output.write(&report).inspect_err(progress::complain).is_ok();
-    if let Some(lesson) = lesson
-        && let Err(error) = coach::learn(&memory, &task, &lesson, unix_ms()).await.context("cannot remember the route")
-    {
-        progress::complain(&error);
-    }
-    if let Err(error) = memory.record(&folder, caption, &report).await {
-        progress::complain(&error);
-    }
+    progress.finish(&finished.report, finished.folder.path());
+    let delivered = output.write(&finished.report).inspect_err(progress::complain).is_ok();
+    let report = finished.remember(&memory).await;
     Ok(if delivered && report.status == Status::Complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-async fn in_browser(
-    launcher: &Launcher,
-    job: Job,
-    model: Option<&Model>,
-    folder: &mut RunFolder,
-    progress: &mut Progress,
-    interrupts: &mut Interrupts,
-) -> Ending {
-    let (status, reason) = tokio::select! {
-        opened = Session::open(launcher) => match opened {
-            Ok(mut session) => return session.run(job, model, folder, progress, interrupts).await,
-            Err(error) => (Status::Error, format!("{error:#}")),
-        },
-        reason = interrupts.next() => (Status::Cancelled, reason),
-    };
-    (Report::before_start(DriverKind::Browser, status, reason), None)
 }
