@@ -1,4 +1,4 @@
-//! `surefoot run --driver fixture`, which needs no browser.
+//! The commands that need no browser.
 #![cfg(feature = "cli")]
 
 use std::fs;
@@ -64,4 +64,20 @@ fn a_step_that_cannot_be_simulated_exits_with_2() {
 
     assert_eq!((outcome.code, outcome.result), (Some(2), Value::Null));
     assert!(outcome.said.contains("task.json: steps[0]: the simulator cannot drag \"Card\""), "{}", outcome.said);
+}
+
+#[test]
+fn check_log_says_by_its_exit_status_how_a_log_ends() {
+    let check = |result: &str| {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let line = json!({ "step": 1, "action": "click", "target": "Next\u{1b}", "result": result, "ts": 0 });
+        fs::write(&log, format!("{line}\n").repeat(3)).unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_surefoot")).arg("check-log").arg(log.path()).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let hint = surefoot::guard::HINT;
+
+    assert_eq!(check("state_changed"), (0, "No loop and no stuck page at the end of 3 actions.\n".into()));
+    assert_eq!(check("no_change"), (1, format!("Loop: click \"Next\" was tried 3 times with no progress. {hint}\n")));
+    assert_eq!(check("done"), (2, String::new()));
 }

@@ -2,6 +2,7 @@
 
 mod approval;
 mod browser;
+mod check_log;
 mod interrupt;
 mod job;
 mod macros;
@@ -41,12 +42,16 @@ enum Command {
     Macros(macros::Options),
     /// List past runs, and choose how long they are kept
     Runs(runs::Options),
+    /// Say whether any agent's log ends in a loop or a stuck page
+    #[command(after_help = "Exit status: 1 for a loop or a stuck page, 0 for neither, 2 for a bad file.")]
+    CheckLog(check_log::Options),
 }
 
 /// A command returns an error only while it has done nothing; after that, failures are part of its result.
 pub async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(options).await,
+        Command::CheckLog(options) => check_log::run(options),
         Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };
