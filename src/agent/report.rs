@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::guard::{Server, Visual};
-use crate::plan::Source;
+use crate::plan::{Source, Usage};
 
 pub const REPORT_VERSION: u32 = 1;
 
@@ -22,6 +22,8 @@ pub struct Report {
     pub verified_by: Option<Source>,
     /// The trace's steps that may have changed something on the server without the run seeing their outcome.
     pub in_doubt: Vec<u32>,
+    /// Those, and the steps that are known or likely to have: a write, whatever its answer, or a risky click.
+    pub commits: Vec<u32>,
     pub observations: u32,
     pub model_calls: u32,
     #[serde(default)]
@@ -91,6 +93,12 @@ pub enum Verdict {
     Error,
 }
 
+impl From<Usage> for Tokens {
+    fn from(usage: Usage) -> Self {
+        Self { input: usage.input_tokens, output: usage.output_tokens }
+    }
+}
+
 impl Report {
     /// The result of a run that ended before it could act.
     pub fn before_start(driver: DriverKind, status: Status, reason: String) -> Self {
@@ -103,6 +111,7 @@ impl Report {
             server: Server::Unseen,
             verified_by: None,
             in_doubt: Vec::new(),
+            commits: Vec::new(),
             observations: 0,
             model_calls: 0,
             tokens: Tokens::default(),

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tokens;
 use super::fill::Job;
 use super::flight::Flight;
 use super::progress::{Approach, Attempt, Visit};
@@ -346,6 +345,8 @@ impl Run {
             self.traffic.in_doubt().chain(doubts).chain(in_flight.map(|flight| flight.step)).collect();
         in_doubt.sort_unstable();
         in_doubt.dedup();
+        let may_commit =
+            |step: &u32| in_doubt.contains(step) || self.ledger.has(*step) || self.traffic.wrote_for(*step);
         let report = Report {
             version: REPORT_VERSION,
             status,
@@ -358,10 +359,11 @@ impl Run {
             } else {
                 self.script.source
             }),
+            commits: self.trace.iter().map(|entry| entry.step).filter(may_commit).collect(),
             in_doubt,
             observations: self.observations,
             model_calls: self.plan.usage.calls,
-            tokens: Tokens { input: self.plan.usage.input_tokens, output: self.plan.usage.output_tokens },
+            tokens: self.plan.usage.into(),
             macro_hits: self.trace.iter().filter(|entry| entry.source == Source::Macro).count() as u32,
             elapsed_ms: self.now,
             data: self.data.clone(),

@@ -115,6 +115,7 @@ impl Run {
             expected: task.expect.as_ref().map(|expect| {
                 expect.templates().map(|template| quote(&shown(template))).collect::<Vec<_>>().join(" and ")
             }),
+            rules: self.plan.rules.clone(),
             summary: dialogue.summary.clone(),
             wants_summary: dialogue.wants_summary(),
             history: dialogue.history(),

@@ -79,7 +79,7 @@ impl Memory {
     pub async fn record(&self, folder: &RunFolder, Caption { goal, url }: Caption, report: &Report) -> Result<()> {
         let id = folder.id();
         let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
-        let run = RunRecord { id, goal, url, started_at, report: report.clone(), pinned: false };
+        let run = RunRecord::new(id, goal, url, started_at, report.clone());
         self.record_run(run).await.context("cannot record the run")?;
         self.clear_expired().await
     }

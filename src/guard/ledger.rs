@@ -28,6 +28,10 @@ impl Ledger {
         self.0.iter().rfind(|commit| commit.deed == deed).map(|commit| commit.step)
     }
 
+    pub fn has(&self, step: u32) -> bool {
+        self.0.iter().any(|commit| commit.step == step)
+    }
+
     pub fn last_step(&self) -> Option<u32> {
         self.0.last().map(|commit| commit.step)
     }

@@ -35,6 +35,7 @@ pub struct Briefing {
     pub files: Vec<String>,
     /// What the task says that done looks like.
     pub expected: Option<String>,
+    pub rules: Vec<String>,
     pub summary: String,
     pub wants_summary: bool,
     /// Each action since the summary with its verdict, and the guard's hints.
@@ -57,7 +58,8 @@ pub struct Decision {
     pub summary: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Move {
     pub action: Verb,
     #[serde(default)]
@@ -67,6 +69,7 @@ pub struct Move {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Verb {
     Click,

@@ -25,6 +25,8 @@ pub struct Plan {
     pub can_ask: bool,
     /// On this site the model did better with screenshots.
     pub sees_by_screenshot: bool,
+    /// Advice about the site, for the model's prompt and nothing else.
+    pub rules: Vec<String>,
     /// What recalling cost.
     pub usage: Usage,
 }

@@ -31,7 +31,7 @@ pub async fn learn() -> Result<(), String> {
     let started_at = now - u64::from(view.report.elapsed_ms);
     let (mut goal, mut url) = (task.goal.clone(), task.url.clone());
     goal.iter_mut().chain([&mut url]).for_each(|text| redactor.redact(text));
-    let record = RunRecord { id: started_at.to_string(), goal, url, started_at, report: view.report, pinned: false };
+    let record = RunRecord::new(started_at.to_string(), goal, url, started_at, view.report);
     let stored = async {
         let memory = Memory::open().await?;
         if let Some(lesson) = &view.lesson {

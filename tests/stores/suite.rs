@@ -103,7 +103,7 @@ pub fn run(id: &str, started_at: u64) -> RunRecord {
     let (action, target, result) = ("click".into(), "Pay".into(), Some(Verdict::NoChange));
     let trace = vec![TraceEntry { step: 1, action, target, source: Source::Task, ts: 7, result, evidence: None }];
     let report = Report { trace, ..Report::before_start(DriverKind::Browser, Status::Stalled, "stuck".into()) };
-    RunRecord { id: id.into(), goal: Some(GOAL.into()), url: SITE.into(), started_at, report, pinned: false }
+    RunRecord::new(id.into(), Some(GOAL.into()), SITE.into(), started_at, report)
 }
 
 pub async fn found(memory: &Memory<impl Store>) -> Option<Macro> {

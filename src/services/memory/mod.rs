@@ -1,16 +1,18 @@
-//! What outlives a run: macros, notes on sites, and the record of runs. `docs/stores.md` is the manual.
+//! What outlives a run: macros, rules, notes on sites, and the record of runs. `docs/stores.md` is the manual.
 
 mod approval;
 mod exchange;
 #[cfg(target_arch = "wasm32")]
 mod extension;
 mod macros;
+mod rules;
 mod runs;
 mod sites;
 mod transaction;
 
 pub use approval::ApprovalKey;
 pub use exchange::{ImportError, Imported, MAX_IMPORT_BYTES, export_json};
+pub use rules::RuleFailure;
 pub use runs::{Retention, RunRecord};
 
 use super::store::{Store, StoreError};

@@ -1,4 +1,4 @@
-//! The record of runs. A run's trace is stored apart, as its step events, so that it can expire sooner.
+//! The record of runs. A run's trace and turns are stored apart, as its step events, so that they can expire sooner.
 
 use std::mem;
 
@@ -7,19 +7,35 @@ use serde::{Deserialize, Serialize};
 use super::transaction::{self, Stored, Transaction};
 use super::{DAY_MS, Memory};
 use crate::agent::{Report, TraceEntry};
+use crate::learn::{RuleHistory, Scores, Series, Stage, Turn};
 use crate::services::store::{Store, StoreError};
 
 const RETENTION_KEY: &str = "runs";
 
 /// Stored as given, so its texts must have passed the redactor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RunRecord {
     pub id: String,
     pub goal: Option<String>,
     pub url: String,
     /// Milliseconds since 1970.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub started_at: u64,
+    /// Before its stages.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub ended_at: u64,
     pub report: Report,
+    pub scores: Scores,
+    /// The macro that it replayed, wholly or in part.
+    pub macro_id: Option<String>,
+    /// The model that planned for it, as `PROVIDER:NAME`.
+    pub model: Option<String>,
+    pub turns: Vec<Turn>,
+    pub rules: RuleHistory,
+    pub stages: Vec<Stage>,
+    /// Set for an attempt of auto-improve.
+    pub series: Option<Series>,
     /// It and its step events never expire.
     pub pinned: bool,
 }
@@ -34,6 +50,7 @@ pub struct Retention {
 #[derive(Serialize, Deserialize)]
 struct StepEvents {
     trace: Vec<TraceEntry>,
+    turns: Vec<Turn>,
 }
 
 impl Stored for RunRecord {
@@ -66,6 +83,31 @@ impl Retention {
 }
 
 impl RunRecord {
+    /// With the computed scores.
+    pub fn new(id: String, goal: Option<String>, url: String, started_at: u64, report: Report) -> Self {
+        Self {
+            id,
+            goal,
+            url,
+            started_at,
+            ended_at: started_at + u64::from(report.elapsed_ms),
+            scores: Scores::of(&report, &[]),
+            report,
+            macro_id: None,
+            model: None,
+            turns: Vec::new(),
+            rules: RuleHistory::default(),
+            stages: Vec::new(),
+            series: None,
+            pinned: false,
+        }
+    }
+
+    pub fn with_turns(self, mut turns: Vec<Turn>) -> Self {
+        Turn::link(&mut turns, &self.report.trace);
+        Self { scores: Scores::of(&self.report, &turns), turns, ..self }
+    }
+
     fn expires_at(&self, retention: Retention) -> Option<u64> {
         (!self.pinned).then(|| retention.run_expires_at(self.started_at))
     }
@@ -84,7 +126,7 @@ impl RunRecord {
 
 impl<S: Store> Memory<S> {
     pub async fn record_run(&self, mut run: RunRecord) -> Result<(), StoreError> {
-        let events = StepEvents { trace: mem::take(&mut run.report.trace) };
+        let events = StepEvents { trace: mem::take(&mut run.report.trace), turns: mem::take(&mut run.turns) };
         transaction::update(&self.store, async |transaction| {
             run.save(Some(&events), transaction.get(RETENTION_KEY).await?.unwrap_or_default(), transaction);
             Ok(())
@@ -92,7 +134,7 @@ impl<S: Store> Memory<S> {
         .await
     }
 
-    /// The newest first, without their traces.
+    /// The newest first, without their traces and turns.
     pub async fn runs(&self) -> Result<Vec<RunRecord>, StoreError> {
         let retention = self.retention().await?;
         let mut runs = transaction::list::<RunRecord>(&self.store).await?;
@@ -101,15 +143,15 @@ impl<S: Store> Memory<S> {
         Ok(runs)
     }
 
-    /// With its trace, until the step events expire.
+    /// With its trace and turns, until the step events expire.
     pub async fn run(&self, id: &str) -> Result<Option<RunRecord>, StoreError> {
         let retention = self.retention().await?;
         let run = transaction::get::<RunRecord>(&self.store, id).await?;
         let Some(mut run) = run.filter(|run| self.is_live(run.expires_at(retention))) else { return Ok(None) };
         if self.is_live(run.steps_expire_at(retention))
-            && let Some(StepEvents { trace }) = transaction::get(&self.store, id).await?
+            && let Some(StepEvents { trace, turns }) = transaction::get(&self.store, id).await?
         {
-            run.report.trace = trace;
+            (run.report.trace, run.turns) = (trace, turns);
         }
         Ok(Some(run))
     }
@@ -117,6 +159,16 @@ impl<S: Store> Memory<S> {
     /// Answers whether there is such a run.
     pub async fn pin(&self, id: &str, pinned: bool) -> Result<bool, StoreError> {
         self.rewrite_run(id, |run| run.pinned = pinned).await
+    }
+
+    /// Stores what a review has added to a run that is recorded already.
+    pub async fn amend_run(&self, reviewed: &RunRecord) -> Result<(), StoreError> {
+        let amend = |run: &mut RunRecord| {
+            let RunRecord { report, scores, rules, stages, series, .. } = reviewed.clone();
+            (run.report.model_calls, run.report.tokens) = (report.model_calls, report.tokens);
+            (run.scores, run.rules, run.stages, run.series) = (scores, rules, stages, series);
+        };
+        self.rewrite_run(&reviewed.id, amend).await.map(drop)
     }
 
     pub async fn retention(&self) -> Result<Retention, StoreError> {
