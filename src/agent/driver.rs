@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Consultation, Run};
 use crate::guard::{Answer, Evidence, Request, Visual};
 use crate::observation::{NodeId, NodeRef, Observation, Point};
-use crate::plan::{Briefing, Usage};
+use crate::plan::{Briefing, Order, Shown, Usage};
 use crate::task::{Key, Text};
 
 // Every host runs the loop on one thread, so the futures need not be `Send`.
@@ -26,6 +26,9 @@ pub trait Driver {
 
     /// Asks the model for its next action.
     async fn consult(&mut self, briefing: Briefing) -> Result<Consultation, Halt>;
+
+    /// Shows an outside client what came of its order, and waits a while for its next.
+    async fn serve(&mut self, order: u32, shown: Option<Box<Shown>>) -> Result<Option<Order>, Halt>;
 
     /// Asks the user to approve a risky action.
     async fn ask(&mut self, question: String) -> Result<bool, Halt>;

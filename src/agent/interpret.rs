@@ -1,7 +1,7 @@
 //! A model's actions as steps. Its numbers become names, so that each is found and checked afresh, and can be learned.
 
 use super::Run;
-use crate::observation::{Description, NodeRef, Observation, Point, Query, Role, Wanted, numbers_in, quote};
+use crate::observation::{Description, NodeRef, Observation, Point, Query, Rect, Role, Wanted, numbers_in, quote};
 use crate::plan::{Cue, Move, Verb};
 use crate::task::{Action, Click, Key, Step, Value};
 
@@ -36,33 +36,16 @@ impl Run {
         let node = self
             .node_meant(target, wanted(flag.is_some()), page)
             .or_else(|_| self.node_meant(target, wanted(false), page))?;
-        let is_toggle = node.role().is_toggle() || (flag.is_some() && !node.role().is_field());
-        if *action == Verb::Fill
-            && (node.role() == Role::Link || node.role() == Role::Button)
-            && !node.has("aria-haspopup")
-            && !node.has("aria-pressed")
-        {
-            return Err(format!("{} is a {}, and holds no value", quote(&node.display_name()), node.role().name()));
-        }
         let spot = match numbers_in(value)[..] {
-            [x, y] if node.tag == "canvas" => Some(Point {
-                x: (x as f32 - node.rect.x) / node.rect.width,
-                y: (y as f32 - node.rect.y) / node.rect.height,
-            }),
+            [x, y] if node.tag == "canvas" => Some(Point { x: x as f32, y: y as f32 }),
             _ => None,
         };
-        let described = node.describe(wanted(is_toggle), &self.task.param_values()).filter(|_| spot.is_none());
-        let pin = described.is_none().then_some((node.id, spot));
-        let unnamed = || {
-            Some(node.display_name()).filter(|name| !name.is_empty()).unwrap_or(format!("a {} with no name", node.tag))
-        };
-        let Description { name, within } = described.unwrap_or_else(|| Description {
-            name: unnamed() + &spot.map(|_| format!(" at {value}")).unwrap_or_default(),
-            within: None,
-        });
-        let name = self.own_words(&name);
+        let name = String::new();
         let action = match action {
-            Verb::Fill => Action::Fill { label: name, value: self.value_from(value, is_toggle, flag) },
+            Verb::Fill => {
+                let is_toggle = node.role().is_toggle() || (flag.is_some() && !node.role().is_field());
+                Action::Fill { label: name, value: self.value_from(value, is_toggle, flag) }
+            }
             Verb::Hover => Action::Hover { name },
             Verb::Upload => Action::Upload { label: name, file: self.task.parameterise(value) },
             Verb::Drag => {
@@ -76,11 +59,40 @@ impl Run {
                 ..Click::default()
             }),
         };
-        Ok((Step { action, within: within.map(|text| self.task.parameterise(&text)) }, Cue { pin, ..Cue::default() }))
+        self.aimed_at(action, node, spot)
+    }
+
+    /// The action as a step that names `node`. `spot` is a point of the viewport, on a canvas.
+    pub(super) fn aimed_at(&self, action: Action, node: NodeRef, spot: Option<Point>) -> Result<(Step, Cue), String> {
+        let wanted = match &action {
+            Action::Fill { .. }
+                if matches!(node.role(), Role::Link | Role::Button)
+                    && !node.has("aria-haspopup")
+                    && !node.has("aria-pressed") =>
+            {
+                return Err(format!("{} is a {}, and holds no value", quote(&node.display_name()), node.role().name()));
+            }
+            Action::Fill { value, .. } if node.role().is_toggle() || matches!(value, Value::Flag(_)) => Wanted::Toggle,
+            Action::Fill { .. } | Action::Read { .. } => Wanted::Field,
+            Action::Upload { .. } => Wanted::File,
+            _ => Wanted::Pointable,
+        };
+        let described = node.describe(wanted, &self.task.param_values()).filter(|_| spot.is_none());
+        let Rect { x, y, width, height } = node.rect;
+        let fractions = spot.map(|spot| Point { x: (spot.x - x) / width, y: (spot.y - y) / height });
+        let pin = described.is_none().then_some((node.id, fractions));
+        let Description { name, within } = described.unwrap_or_else(|| {
+            let name = Some(node.display_name()).filter(|name| !name.is_empty());
+            let place = spot.map(|spot| format!(" at {},{}", spot.x as i32, spot.y as i32)).unwrap_or_default();
+            Description { name: name.unwrap_or(format!("a {} with no name", node.tag)) + &place, within: None }
+        });
+        let mut step = Step { action, within: within.map(|text| self.task.parameterise(&text)) };
+        *step.templates_mut()[0] = self.own_words(&name);
+        Ok((step, Cue { pin, ..Cue::default() }))
     }
 
     /// A page's or a model's words are a name, never a selector.
-    fn own_words(&self, name: &str) -> String {
+    pub(super) fn own_words(&self, name: &str) -> String {
         let name = self.task.parameterise(name);
         if name.starts_with("css=") { format!(" {name}") } else { name }
     }
@@ -99,8 +111,7 @@ impl Run {
         let target = target.trim();
         let bracketed = target.strip_prefix('[').and_then(|rest| rest.split(']').next());
         if let Ok(number) = bracketed.unwrap_or(target).parse() {
-            let node = self.visit.references.node(number).and_then(|id| page.get(id)).filter(|node| !node.is_foreign());
-            return node.ok_or(format!("there is no [{number}] on this page"));
+            return self.visit.references.node(number, page).ok_or(format!("there is no [{number}] on this page"));
         }
         match page.find(&Query::Name(target.into()), wanted, None).map(|found| self.narrow(found.nodes)).as_deref() {
             Some([only]) => Ok(*only),

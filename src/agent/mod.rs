@@ -22,14 +22,17 @@ mod report;
 mod route;
 mod run;
 mod seek;
+mod serve;
 mod settle;
 mod think;
 mod verify;
 
 pub use driver::*;
+pub use permit::MAY_HAVE_COMMITTED;
 pub use report::*;
 pub use route::{Lesson, Taken};
 pub use run::{Need, Run};
+pub use serve::Account;
 pub use think::Consultation;
 
 pub use crate::guard::{Server, Visual};
@@ -49,6 +52,7 @@ pub async fn run_agent(run: &mut Run, driver: &mut impl Driver) -> Result<Report
             Need::Fill(job) => run.filled(fill::perform(&job, driver).await?),
             Need::Capture(evidence) => run.captured(driver.capture(&evidence).await?),
             Need::Consult(briefing) => run.consulted(driver.consult(*briefing).await?),
+            Need::Serve(order, shown) => run.ordered(driver.serve(order, shown).await?),
             Need::Ask(question) => run.answered(driver.ask(question).await?),
             Need::OtherTab => driver.switch_tab().await?,
             Need::Finish => return Ok(run.report()),

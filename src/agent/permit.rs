@@ -7,6 +7,8 @@ use crate::guard::{commit_key, risk_of, risk_unasked};
 use crate::observation::{Fit, NodeRef, fit, hash, label_key, quote};
 use crate::task::{Action, Key, Risk, Step, Value, placeholders};
 
+pub const MAY_HAVE_COMMITTED: &str = "may have done that on the server already";
+
 impl Run {
     /// Returns `Ok` if the step may run on this target.
     pub(super) fn permit(&mut self, step: &Step, target: Option<NodeRef>) -> Flow {
@@ -22,8 +24,12 @@ impl Run {
         }
         let name = format!("{} {}", step.verb(), quote(&self.target_of(step)));
         let risk = risk_unasked(step, target, &self.task);
-        if self.script.source == Source::Model {
-            self.refuse_repeat(step, target, risk, &name)?;
+        match self.script.source {
+            Source::Model => self.refuse_repeat(step, target, risk, &name)?,
+            Source::Client if risk.is_none_or(|risk| self.task.allow.contains(&risk)) => {
+                self.refuse_client_repeat(step, target, risk, &name)?
+            }
+            _ => {}
         }
         match (
             risk.filter(|risk| !self.task.allow.contains(risk)),
@@ -38,7 +44,9 @@ impl Run {
                 return Err(Need::Ask(format!("{name} on {site}, which may {}", risk.name())));
             }
             (Some(risk), answer) => {
-                let why = if answer.is_some() {
+                let why = if self.has_client() {
+                    "the user does not allow that".into()
+                } else if answer.is_some() {
                     "it was not approved".into()
                 } else {
                     format!("nobody is there to approve it; add \"{}\" to \"allow\" to let it", risk.name())
@@ -70,19 +78,20 @@ impl Run {
         let commit = target
             .filter(|_| !matches!(step.action, Action::Fill { .. } | Action::Hover { .. }))
             .map_or(self.deed_of(step), commit_key);
-        let doubt = self
-            .ledger
-            .in_doubt()
-            .chain(self.traffic.in_doubt())
-            .find(|earlier| risk.is_some() && !self.traffic.has_outcome(*earlier));
+        let doubt = self.unanswered_step().filter(|_| risk.is_some());
         let why = if let Some(earlier) = self.ledger.step_of(commit).or(doubt) {
-            format!("step {earlier} may have done that on the server already")
+            format!("step {earlier} {MAY_HAVE_COMMITTED}")
         } else if self.dialogue.dead_at(self.digest()).any(|(deed, _)| deed == self.deed_of(step)) {
             "it was tried from this very state, and led nowhere".into()
         } else {
             return Ok(());
         };
         Err(self.stop(Status::Stalled, format!("{name} is refused: {why}")))
+    }
+
+    /// A step that may have committed, and whose outcome nobody has seen.
+    pub(super) fn unanswered_step(&self) -> Option<u32> {
+        self.ledger.in_doubt().chain(self.traffic.in_doubt()).find(|step| !self.traffic.has_outcome(*step))
     }
 
     fn objection(&self, step: &Step, target: Option<NodeRef>) -> Option<String> {
@@ -141,7 +150,7 @@ impl Run {
         };
         let own_field = self.task.secrets.get(secret).and_then(|secret| secret.field.as_ref());
         (field.is_input(&["password"]) || own_field.is_some_and(is_named))
-            && self.task.secret_belongs_on(secret, &field.origin())
+            && self.task.secret_belongs_on(secret, &field.origin(), !self.has_client())
     }
 }
 

@@ -11,6 +11,7 @@ use super::seek::Search;
 use super::{Contact, Status};
 use crate::guard::{Ladder, Rung, State, Trial, Visited, Watch};
 use crate::observation::{NodeId, Observation, References};
+use crate::plan::Order;
 
 /// How far the current step has come.
 #[derive(Default, Serialize, Deserialize)]
@@ -69,6 +70,15 @@ pub(super) struct Visit {
     /// The target that the user was asked about, and the answer.
     pub asked: u64,
     pub answer: Option<bool>,
+    /// A client's order that is still to be taken, the state that the last one was taken in, and whether it has had
+    /// its answer.
+    pub order: Option<Order>,
+    pub at_order: Option<Rc<State>>,
+    pub has_answered: bool,
+    pub has_been_shown: bool,
+    pub loading_since: Option<u32>,
+    /// The page against which a client's evidence must be new.
+    pub baseline: Option<Rc<Observation>>,
     pub unsaved: bool,
 }
 

@@ -43,7 +43,7 @@ impl Run {
         let node = self.locate(&locator, page)?;
         if purpose == Purpose::Step {
             self.admit(step, Some(node), page)?;
-        } else if self.script.source == super::Source::Model {
+        } else if self.script.source.is_planner() {
             self.forbid(step, Some(node))?;
         }
         let field = fill::field_at(node);

@@ -53,6 +53,9 @@ impl Run {
     pub fn lesson(&self) -> Option<Lesson> {
         let recalled = self.plan.recalled.as_ref();
         let mut expect = self.expect().cloned().unwrap_or_default();
+        if self.has_client() {
+            expect.templates_mut().for_each(|text| *text = self.task.parameterise(text));
+        }
         if self.claim.is_some() && self.task.expect.is_none() {
             expect.text = expect.text.as_deref().map(lasting_part);
         }
@@ -63,11 +66,26 @@ impl Run {
             goal: recalled.map(|recalled| &recalled.goal).or(self.task.goal.as_ref())?.clone(),
             is_complete: self.report().status == Status::Complete,
             replayed: recalled.map(|recalled| (recalled.id.clone(), self.learning.macro_failed)),
-            route: if is_replayable { self.learning.route.clone() } else { Vec::new() },
+            route: if is_replayable { self.route() } else { Vec::new() },
             expect,
-            has_used_model: self.dialogue.turns > 0,
+            has_used_model: self.dialogue.turns > 0 || self.has_client(),
             needed_screenshots: self.learning.has_pin,
         })
+    }
+
+    /// A client names its parameters only at the end. A route that never used one of them would ignore it next time.
+    fn route(&self) -> Vec<Taken> {
+        let mut route = self.learning.route.clone();
+        if !self.has_client() {
+            return route;
+        }
+        for Taken { step, seen, .. } in &mut route {
+            let texts = step.templates_mut().into_iter().chain(&mut seen.name).chain(&mut seen.under);
+            texts.for_each(|text| *text = self.task.parameterise(text));
+            seen.path = Landmark::pattern_of(&seen.path, &self.task.param_values());
+        }
+        let used = || route.iter().flat_map(|taken| taken.step.templates()).flat_map(placeholders);
+        if self.task.params.keys().all(|name| used().any(|used| used == name)) { route } else { Vec::new() }
     }
 
     fn remembered(&self) -> Option<&Landmark> {
@@ -152,7 +170,7 @@ impl Run {
             *text = format!("{{{{{PASSWORD}}}}}");
         }
         let by_person = self.script.cue().is_some_and(|cue| cue.by_person);
-        let from = (self.script.source == Source::Model).then(|| self.digest());
+        let from = self.script.source.is_planner().then(|| self.digest());
         self.learning.has_pin |= self.script.cue().is_some_and(|cue| cue.pin.is_some());
         self.attempt.taken = Some(Taken { step, seen, by_person, from });
         self.attempt.address = fold(page.url.split('#').next().unwrap_or_default());

@@ -10,11 +10,12 @@ use super::flight::Flight;
 use super::progress::{Approach, Attempt, Visit};
 use super::recheck::Filled;
 use super::route::{Learning, Taken};
+use super::serve::Service;
 use super::verify::Proving;
 use super::{Contact, DriverKind, Gesture, Look, REPORT_VERSION, Report, Sight, Source, Status, TraceEntry};
 use crate::guard::{Evidence, Ledger, Traffic};
 use crate::observation::{Observation, quote};
-use crate::plan::{Briefing, Dialogue, Plan, Script};
+use crate::plan::{Briefing, Dialogue, Plan, Script, Shown};
 use crate::task::{Action, Expect, Step, Task};
 
 /// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
@@ -27,6 +28,7 @@ pub enum Need {
     Fill(Box<Job>),
     Capture(Evidence),
     Consult(Box<Briefing>),
+    Serve(u32, Option<Box<Shown>>),
     Ask(String),
     OtherTab,
     Finish,
@@ -42,6 +44,7 @@ pub struct Run {
     pub(super) plan: Plan,
     pub(super) script: Script,
     pub(super) dialogue: Dialogue,
+    pub(super) service: Service,
     pub(super) learning: Learning,
     /// What a model that says "done" is held to, and what the page showed before its last action.
     pub(super) claim: Option<Expect>,
@@ -72,6 +75,7 @@ pub struct Run {
 impl Run {
     pub fn new(mut task: Task, plan: Plan, driver: DriverKind) -> Self {
         let script = match &plan.recalled {
+            _ if plan.client.is_some() => Script::new(Source::Client, []),
             _ if !task.steps.is_empty() => Script::of_task(&task.steps),
             Some(recalled) => {
                 task.params.extend(recalled.params.clone());
@@ -82,11 +86,13 @@ impl Run {
         };
         let mut dialogue = Dialogue::default();
         dialogue.view.with_screenshot = plan.sees_by_screenshot;
+        dialogue.last_reference = plan.client.as_ref().map_or(0, |handover| handover.last_reference);
         let mut run = Self {
             script,
             task,
             plan,
             dialogue,
+            service: Service::default(),
             learning: Learning::default(),
             claim: None,
             seen_before: String::new(),
@@ -178,9 +184,12 @@ impl Run {
             || now == visit.acted_at;
         visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
         let Err(need) = self.decide(&page);
-        if let (Some((status, Some(reason))), false) = (self.ending.clone(), self.is_final)
-            && self.hand_over(status, &reason)
-        {
+        let Some((status, Some(reason))) = self.ending.clone() else { return need };
+        let goes_on = match self.has_client() {
+            true => self.hand_back(status, reason),
+            false => !self.is_final && self.hand_over(status, &reason),
+        };
+        if goes_on {
             self.ending = None;
             return Need::Wait(0);
         }
@@ -191,18 +200,21 @@ impl Run {
         if self.has_ended() {
             return Err(Need::Finish);
         }
-        if let Some(reason) = self.declined.take() {
+        // A dialog that came while the client was thinking is no fault of its next order.
+        if let Some(reason) = self.declined.take().filter(|_| !self.visit.has_answered) {
             self.conclude_by_dialog();
             return Err(self.stop(Status::Blocked, reason));
         }
         if let Some(selector) = &page.bad_selector {
             return Err(self.stop(Status::Blocked, format!("{} is not a valid CSS selector", quote(selector))));
         }
+        self.base_claim(page);
         self.watch_evidence(page);
         self.judge(page)?;
         if (page.parsing || self.visit.navigating) && self.has_patience() {
             return Err(Need::Wait(POLL_MS));
         }
+        self.take_order(page)?;
         self.resume_after_thought(page)?;
         self.recover(page)?;
         while let Some(step) = self.script.current().cloned() {
@@ -216,10 +228,10 @@ impl Run {
                 return Err(Need::Wait(0));
             }
         }
-        Err(if self.script.source == Source::Model && self.claim.is_none() {
-            self.think(page)?
-        } else {
-            self.verify(page)?
+        Err(match self.script.source {
+            Source::Model if self.claim.is_none() => self.think(page)?,
+            Source::Client if self.claim.is_none() => self.serve(page)?,
+            _ => self.verify(page)?,
         })
     }
 

@@ -4,7 +4,7 @@ use super::progress::Attempt;
 use super::run::{Flow, POLL_MS};
 use super::verify::Proving;
 use super::{Gesture, Need, Run, Source, Status, Verdict};
-use crate::observation::{NodeRef, Observation, Overflow, Point, quote};
+use crate::observation::{NodeRef, Observation, Overflow, Point, Rect, quote};
 use crate::plan::{Briefing, Decision, Move, PAGE_LIMIT, Script, Verb, View};
 
 const MOST_FRUITLESS_TURNS: u32 = 6;
@@ -98,9 +98,8 @@ impl Run {
             .unwrap_or_default();
         dialogue.view.with_screenshot |=
             outline.has_blind_spots && (!outline.has_named_controls || dialogue.fruitless > 2);
-        let on_screen = page.nodes().filter(|node| node.surface().is_some_and(NodeRef::is_on_screen));
-        let marks =
-            on_screen.filter_map(|node| Some((references.of(node.id)?, node.surface()?.bounds()))).take(MOST_MARKS);
+        let marks = dialogue.view.with_screenshot.then(|| self.marks(page));
+        let dialogue = &self.dialogue;
         let task = &self.task;
         let shown = |template: &str| task.render(template).to_string();
         let unmentioned = task.params.iter().filter(|(name, _)| {
@@ -122,8 +121,15 @@ impl Run {
             dead: dialogue.dead_at(state).map(|(_, name)| name.into()).collect(),
             page: header + &text,
             view: format!("part {} of {parts}{searched}", dialogue.view.part % parts + 1),
-            marks: dialogue.view.with_screenshot.then(|| marks.collect()),
+            marks,
         }
+    }
+
+    /// The numbered targets that are on the screen.
+    pub(super) fn marks(&self, page: &Observation) -> Vec<(u32, Rect)> {
+        let on_screen = page.nodes().filter(|node| node.surface().is_some_and(NodeRef::is_on_screen));
+        let mark = |node: NodeRef| Some((self.visit.references.of(node.id)?, node.surface()?.bounds()));
+        on_screen.filter_map(mark).take(MOST_MARKS).collect()
     }
 
     pub fn consulted(&mut self, consultation: Consultation) {

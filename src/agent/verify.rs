@@ -43,7 +43,7 @@ pub(super) struct Proving {
 }
 
 /// How much of the evidence was there before the action that should have produced it.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Baseline {
     places: usize,
     step: u32,
@@ -70,6 +70,15 @@ impl Proving {
         let step = self.baseline.as_ref().map_or(0, |baseline| baseline.step);
         self.baseline = Some(Baseline { places, step, is_earned: false, has_committed: false });
         self.quote_answers_question = Some(is_question);
+    }
+
+    /// For a client's evidence, which was in this many places before the action that should have produced it.
+    pub fn restate(&mut self, places: usize) {
+        self.baseline.get_or_insert_default().places = places;
+    }
+
+    pub fn begin_at(&mut self, step: u32) {
+        self.baseline.get_or_insert_default().step = step;
     }
 
     pub fn is_proven(&self) -> bool {
@@ -112,8 +121,16 @@ impl Run {
     }
 
     /// Called before each action. Evidence is stale if it is there before the first one, or before one that commits.
-    pub(super) fn mark_baseline(&mut self, page: &Observation, step: u32, commits: bool) {
-        if self.proving.baseline.as_ref().is_none_or(|baseline| commits && !baseline.is_earned) {
+    pub(super) fn mark_baseline(&mut self, page: &Rc<Observation>, step: u32, commits: bool) {
+        if self
+            .proving
+            .baseline
+            .as_ref()
+            .is_none_or(|baseline| baseline.step == 0 && self.has_client() || commits && !baseline.is_earned)
+        {
+            if self.has_client() {
+                self.remember_baseline(page);
+            }
             let places = self.places(page).map_or(0, |places| places.len());
             self.proving.baseline = Some(Baseline { places, step, is_earned: false, has_committed: commits });
         }
@@ -122,7 +139,7 @@ impl Run {
 
     /// Follows the evidence from look to look: stale evidence that goes can come back fresh, and fresh can be withdrawn.
     pub(super) fn watch_evidence(&mut self, page: &Observation) {
-        if page.parsing || self.proving.baseline.is_none() {
+        if page.parsing || self.proving.baseline.is_none() || (self.has_client() && self.claim.is_none()) {
             return;
         }
         let places = self.places(page).map_or(0, |places| places.len());

@@ -15,7 +15,7 @@ use surefoot::services::Redactor;
 use surefoot::task::{MAX_TASK_BYTES, Secret, Task};
 
 /// For all of a task's files together: they reach the extension in one message, which Chromium limits to 64 MiB.
-const MAX_UPLOAD_BYTES: usize = 32 << 20;
+pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
 
 pub struct Job {
     pub task: Task,

@@ -6,6 +6,7 @@ mod check_log;
 mod interrupt;
 mod job;
 mod macros;
+mod mcp;
 mod memory;
 mod model;
 mod output;
@@ -16,6 +17,7 @@ mod runner;
 mod runs;
 mod session;
 mod simulate;
+mod steering;
 mod terminal;
 
 use std::process::ExitCode;
@@ -38,6 +40,8 @@ enum Command {
     /// Run a task and print its result as JSON
     #[command(after_help = "Exit status: 0 for complete, 1 for any other result, 2 for a bad task or command line.")]
     Run(run::Options),
+    /// Be the browser tool of another agent, over MCP on standard input and output
+    Mcp(mcp::Options),
     /// List, share and forget what completed runs have taught
     Macros(macros::Options),
     /// List past runs, and choose how long they are kept
@@ -52,6 +56,7 @@ pub async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(options).await,
         Command::CheckLog(options) => check_log::run(options),
+        Command::Mcp(options) => mcp::run(options).await,
         Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };

@@ -58,7 +58,7 @@ enum Ready {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let mut job = match &options.task {
+    let job = match &options.task {
         Some(path) => Job::load(path)?,
         None => Job::of_goal(&options.url.unwrap_or_default(), &options.goal.unwrap_or_default())?,
     };

@@ -1,5 +1,7 @@
 //! A run in a browser, from recalling its route to remembering how it went. Every command that runs tasks uses it.
 
+use std::rc::Rc;
+
 use anyhow::{Context, Result};
 use surefoot::agent::{DriverKind, Lesson, Report, Status};
 use surefoot::plan::Plan;
@@ -15,6 +17,7 @@ use super::memory::Memory;
 use super::progress::{self, Progress};
 use super::run_folder::RunFolder;
 use super::session::{Ending, Session};
+use super::steering::Steering;
 
 pub struct Runner<'a> {
     memory: &'a Memory,
@@ -22,6 +25,7 @@ pub struct Runner<'a> {
     launcher: &'a Launcher,
     /// Someone is at the terminal to approve a risky action.
     pub can_ask: bool,
+    pub steering: Option<Rc<Steering>>,
     /// Launched by the first run, and shared by the next ones, cookies and all.
     session: Option<Session>,
     interrupts: Interrupts,
@@ -39,24 +43,29 @@ pub struct Finished {
 impl<'a> Runner<'a> {
     pub fn new(memory: &'a Memory, model: Option<&'a Model>, launcher: &'a Launcher) -> Result<Self> {
         let interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
-        Ok(Self { memory, model, launcher, can_ask: false, session: None, interrupts })
+        Ok(Self { memory, model, launcher, can_ask: false, steering: None, session: None, interrupts })
     }
 
     /// An error means that nothing was done.
     pub async fn run(&mut self, mut job: Job, progress: &mut Progress) -> Result<Finished> {
         let redactor = Redactor::new(&job.start.secrets);
         let plan = tokio::select! {
-            plan = coach::prepare(self.memory, self.model, &job.task, &redactor) => plan?,
+            () = async {}, if job.start.plan.client.is_some() => job.start.plan.clone(),
+            plan = coach::prepare(self.memory, self.model, &job.task, &redactor), if job.start.plan.client.is_none() => plan?,
             reason = self.interrupts.next() => anyhow::bail!(reason),
         };
         job.follow(Plan { can_ask: self.can_ask, ..plan })?;
         let mut folder = self.memory.new_run()?;
         let (task, caption) = (job.task.clone(), job.caption());
         let (report, lesson) = self.in_browser(job, &mut folder, progress).await;
-        if report.status == Status::Error {
+        if self.session.as_ref().is_some_and(|session| session.is_broken) {
             self.close_browser();
         }
         Ok(Finished::new(task, caption, folder, report, lesson))
+    }
+
+    pub fn has_browser(&self) -> bool {
+        self.session.is_some()
     }
 
     /// The next run gets a new browser, with an empty profile.
@@ -76,7 +85,9 @@ impl<'a> Runner<'a> {
                 reason = self.interrupts.next() => return never_started(Status::Cancelled, reason),
             },
         };
-        self.session.insert(session).run(job, self.model, folder, progress, &mut self.interrupts).await
+        let session = self.session.insert(session);
+        session.steering = self.steering.clone();
+        session.run(job, self.model, folder, progress, &mut self.interrupts).await
     }
 }
 
@@ -86,6 +97,11 @@ impl Finished {
             progress::complain(&error);
         }
         Self { report, folder, task, caption, lesson }
+    }
+
+    /// A client says what its goal was only at the end.
+    pub fn take_goal_from_lesson(&mut self) {
+        self.caption.goal = self.lesson.as_ref().map(|lesson| lesson.goal.clone()).or(self.caption.goal.take());
     }
 
     /// Learns the route and records the run. A store that fails is reported, and does not change the result.

@@ -1,5 +1,6 @@
 //! A browser that runs tasks one after another, and the host's side of each run.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +17,7 @@ use super::interrupt::Interrupts;
 use super::job::Job;
 use super::progress::Progress;
 use super::run_folder::RunFolder;
+use super::steering::Steering;
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// How long the worker has to end a run that it was told to stop.
@@ -32,6 +34,9 @@ pub struct Session {
     _browser: Browser,
     /// The worker has a run, which must be dismissed before the next.
     has_run: bool,
+    pub steering: Option<Rc<Steering>>,
+    /// The browser or the extension failed, and can serve no further run.
+    pub is_broken: bool,
 }
 
 impl Session {
@@ -39,7 +44,7 @@ impl Session {
         let (browser, pipe) = launcher.launch()?;
         let connecting = timeout(START_LIMIT, Bridge::open(pipe, browser.extension()));
         match connecting.await.context("it did not answer").flatten() {
-            Ok(bridge) => Ok(Self { bridge, _browser: browser, has_run: false }),
+            Ok(bridge) => Ok(Self { bridge, _browser: browser, has_run: false, steering: None, is_broken: false }),
             Err(error) => {
                 let last_words = browser.last_words().map(|line| format!("; it said: {line}")).unwrap_or_default();
                 bail!("cannot start {}: {error:#}{last_words}", launcher.program().display())
@@ -58,11 +63,20 @@ impl Session {
     ) -> Ending {
         let is_reused = std::mem::replace(&mut self.has_run, true);
         let silence_limit = SILENCE_LIMIT + 5 * Duration::from_millis(job.task.patience_ms.into());
-        let mut host =
-            Host { bridge: &mut self.bridge, model, folder, progress, silence_limit, is_stopping: false, draft: None };
+        let mut host = Host {
+            bridge: &mut self.bridge,
+            steering: self.steering.as_deref(),
+            model,
+            folder,
+            progress,
+            silence_limit,
+            is_stopping: false,
+            draft: None,
+        };
 
         let reason = tokio::select! {
             outcome = host.start(job.start, is_reused) => {
+                self.is_broken = outcome.is_err();
                 return outcome.unwrap_or_else(|error| host.cut_short(Status::Error, format!("{error:#}")));
             }
             reason = interrupts.next() => reason,
@@ -78,6 +92,7 @@ impl Session {
 /// Serves one run.
 struct Host<'a> {
     bridge: &'a mut Bridge,
+    steering: Option<&'a Steering>,
     model: Option<&'a Model>,
     folder: &'a mut RunFolder,
     progress: &'a mut Progress,
@@ -110,7 +125,7 @@ impl Host<'_> {
         let mut is_paused = false;
         loop {
             let limit = if is_paused { Duration::MAX } else { self.silence_limit };
-            match timeout(limit, self.bridge.receive()).await.ok().context("the extension stopped answering")?? {
+            match timeout(limit, self.receive()).await.ok().context("the extension stopped answering")?? {
                 WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => {
                     return Ok((run.report, run.lesson));
                 }
@@ -132,6 +147,24 @@ impl Host<'_> {
                     self.bridge.send(&ClientMessage::Reply { id, reply }).await?;
                 }
                 _ => {}
+            }
+        }
+    }
+
+    async fn receive(&mut self) -> Result<WorkerMessage> {
+        let Some(steering) = self.steering else { return self.bridge.receive().await };
+        loop {
+            let message = tokio::select! {
+                message = self.bridge.receive() => message?,
+                Some(order) = steering.next_order() => {
+                    self.bridge.send(&order).await?;
+                    continue;
+                }
+            };
+            steering.pass_on(&message);
+            // Once the run has started, a refusal is of an order.
+            if self.draft.is_none() || !matches!(message, WorkerMessage::Refused { .. }) {
+                return Ok(message);
             }
         }
     }

@@ -6,7 +6,7 @@ use super::{dom, mutations};
 use crate::agent::{Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Look, Run, Sight};
 use crate::guard::{Evidence, Witness};
 use crate::observation::{NodeId, Observation, Point, Snapshot};
-use crate::plan::Briefing;
+use crate::plan::{Briefing, Order, Shown};
 use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Screen, Scroll, Watchman};
 use crate::task::Text;
 
@@ -150,6 +150,12 @@ impl Driver for PageDriver {
     async fn consult(&mut self, briefing: Briefing) -> Result<Consultation, Halt> {
         let screen = if briefing.marks.is_some() { Some(self.screen().await?) } else { None };
         self.worker.call(PageCall::Consult { briefing: Box::new(briefing), screen }).await
+    }
+
+    async fn serve(&mut self, order: u32, shown: Option<Box<Shown>>) -> Result<Option<Order>, Halt> {
+        let wants_picture = shown.as_ref().is_some_and(|shown| shown.marks.is_some());
+        let screen = if wants_picture { Some(self.screen().await?) } else { None };
+        self.worker.call(PageCall::Serve { order, shown, screen }).await
     }
 
     async fn ask(&mut self, question: String) -> Result<bool, Halt> {

@@ -181,6 +181,12 @@ impl<'a> Change<'a> {
         let node = self.node();
         let name = || quote(&node.display_name());
         match (self.aspect, self.before, self.after) {
+            // The next row has taken the place of one that went.
+            (Aspect::Text, Some(before), Some(after))
+                if after.is_shown_in(before.page) && !before.is_shown_in(after.page) =>
+            {
+                format!("{} went", quote(before.phrase().text()))
+            }
             (Aspect::Text, _, Some(after)) => format!("{} appeared", quote(after.phrase().text())),
             (Aspect::Text, ..) => format!("{} went", quote(node.phrase().text())),
             (Aspect::Look, ..) => "the page's look changed".into(),

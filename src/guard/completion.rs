@@ -67,6 +67,14 @@ impl Expectation {
         Some(format!("{} was not downloaded{instead}", quote(name)))
     }
 
+    /// In how many places it held on a page of which only the address and the folded text are known.
+    pub fn count_in(&self, address: &str, folded: &str) -> usize {
+        let has_held = self.url.as_deref().is_none_or(|part| address.contains(part) || decoded(address).contains(part))
+            && self.gone.as_deref().is_none_or(|text| !folded.contains(&fold(text)))
+            && self.download.is_none();
+        if has_held { self.text.as_deref().map_or(1, |text| folded.matches(&fold(text)).count()) } else { 0 }
+    }
+
     /// Each place where the page shows the evidence, or the condition that fails.
     pub fn find(&self, page: &Observation, downloads: &[String]) -> Result<Vec<Evidence>, String> {
         let selected = |selector| {

@@ -32,6 +32,11 @@ impl Ledger {
         self.0.iter().any(|commit| commit.step == step)
     }
 
+    /// Each step, with its deed.
+    pub fn entries(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.0.iter().map(|commit| (commit.step, commit.deed))
+    }
+
     pub fn last_step(&self) -> Option<u32> {
         self.0.last().map(|commit| commit.step)
     }

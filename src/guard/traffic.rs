@@ -87,6 +87,10 @@ impl Traffic {
         self.cause = Some(cause);
         self.own_cause = if cause.is_aside { self.own_cause } else { self.cause };
         self.input(now);
+        self.forget_old_reads(now);
+    }
+
+    pub fn forget_old_reads(&mut self, now: u32) {
         let mut reads_to_drop =
             self.exchanges.iter().filter(|old| !old.is_telling()).count().saturating_sub(MOST_READS);
         self.exchanges.retain(|old| {
@@ -246,6 +250,24 @@ impl Traffic {
             .filter(is_answerable)
             .filter(is_unanswered)
             .filter_map(Exchange::step)
+    }
+
+    /// What the server said to this step's writes, and to any read that failed.
+    pub fn answers_to(&self, step: u32) -> Option<String> {
+        let is_notable = |it: &&Exchange| {
+            let has_failed = it.answer.as_ref().is_some_and(|(answer, _)| answer.failure().is_some());
+            it.request.expects_answer() && (it.request.is_write || (has_failed && it.request.is_same_site))
+        };
+        let describe = |it: &Exchange| {
+            let endpoint = &it.request.endpoint[..it.request.endpoint.floor_char_boundary(80)];
+            match it.answer.as_ref().map(|(answer, _)| (answer, answer.failure())) {
+                Some((_, Some(failure))) => format!("refused {endpoint} with {failure}"),
+                Some((Answer::Status(status), _)) => format!("accepted {endpoint} with {status}"),
+                _ => format!("has not answered {endpoint}"),
+            }
+        };
+        let answers: Vec<String> = self.of_step(step).filter(is_notable).take(3).map(describe).collect();
+        (!answers.is_empty()).then(|| answers.join(", "))
     }
 
     /// Whether the server answered a write of this step, one way or the other.

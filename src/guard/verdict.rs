@@ -21,6 +21,8 @@ const STILL_LOOK_MS: u32 = 700;
 const STILL_CONTENT_MS: u32 = 1200;
 const STILL_SWAP_MS: u32 = 5500;
 
+const MOST_NOVELTIES: usize = 300;
+
 /// What the run has learned by watching one document.
 #[derive(Default)]
 pub struct Watch {
@@ -58,6 +60,36 @@ impl Watch {
             }
         }
         state
+    }
+
+    /// The first few rows, phrases and controls that `state` shows and `before` did not, in page order.
+    pub fn novelties<'a>(&self, before: &'a State, state: &'a State) -> Vec<NodeRef<'a>> {
+        let changes = state.changes_since(before);
+        let is_news = |change: &&Change| {
+            let is_typed = change.before.is_some() && change.node().role().is_field();
+            change.aspect != Aspect::Look && !is_typed && !self.is_restless(change.region)
+        };
+        let mut changes: Vec<&Change> = changes.iter().filter(is_news).filter(|it| it.after.is_some()).collect();
+        changes.sort_by_key(|change| change.node().index);
+        let (mut lines, mut seen) = (Vec::new(), None::<NodeRef>);
+        for change in changes.into_iter().take(MOST_NOVELTIES) {
+            let node = change.node();
+            if seen.is_some_and(|line| line.contains(node)) {
+                continue;
+            }
+            let record = node.lineage().take(8).take_while(|up| up.text().len() < 200).find(|up| up.is_record());
+            let line = *seen.insert(record.or(node.control()).unwrap_or(node.phrase()));
+            // The rows after one that came or went have only moved.
+            let has_moved = record.is_some()
+                && change.aspect != Aspect::Value
+                && before.page.occurrences(line.folded()).next().is_some();
+            if has_moved {
+                continue;
+            }
+            lines.retain(|inner| !line.contains(*inner));
+            lines.push(line);
+        }
+        lines
     }
 
     fn is_restless(&self, region: u64) -> bool {

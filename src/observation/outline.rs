@@ -1,36 +1,10 @@
 //! A page as text, for a planner: what can be seen, a line for each row or paragraph, with a number on each control.
 
-use std::collections::HashMap;
-
-use super::{Field, NodeId, NodeRef, Observation, Role, fold, quote};
+use super::{Field, NodeRef, Observation, References, Role, fold, quote};
 
 /// A line is broken here, so that no single one can fill the planner's view.
 const LONGEST_LINE: usize = 400;
 const MOST_OPTIONS: usize = 12;
-
-/// The numbers that controls go by. One keeps its number for as long as it is on the page.
-#[derive(Default)]
-pub struct References {
-    numbers: HashMap<NodeId, u32>,
-}
-
-impl References {
-    /// `last` is the highest number that the run has given out, in any document.
-    fn number(&mut self, node: NodeId, last: &mut u32) -> u32 {
-        *self.numbers.entry(node).or_insert_with(|| {
-            *last += 1;
-            *last
-        })
-    }
-
-    pub fn of(&self, node: NodeId) -> Option<u32> {
-        self.numbers.get(&node).copied()
-    }
-
-    pub fn node(&self, number: u32) -> Option<NodeId> {
-        self.numbers.iter().find(|(_, found)| **found == number).map(|(node, _)| *node)
-    }
-}
 
 #[derive(Default)]
 pub struct Outline {
@@ -42,29 +16,46 @@ pub struct Outline {
 
 impl Observation {
     pub fn outline(&self, references: &mut References, last: &mut u32) -> Outline {
-        let mut outline = Outline::default();
+        let root = self.root();
         // An open dialog comes first, since it is what a person would be looking at.
-        let dialogs: Vec<_> = self.nodes().filter(|node| node.role() == Role::Dialog && node.is_on_screen()).collect();
-        for part in dialogs.last().into_iter().copied().chain([self.root()]) {
-            outline.lines.push(if part.index > 0 {
-                "(dialog)".into()
-            } else if dialogs.is_empty() {
-                String::new()
-            } else {
-                "(behind the dialog)".into()
-            });
-            outline.lines.push(String::new());
-            outline.write(part, dialogs.last().copied().filter(|_| part.index == 0), &mut |node| {
-                references.number(node, last)
-            });
+        let dialog = self.nodes().rfind(|node| node.role() == Role::Dialog && node.is_on_screen());
+        references.assign(&targets_in(&[root]), last);
+        let mut outline = Outline::default();
+        if let Some(dialog) = dialog {
+            outline.lines.extend(["(dialog)".into(), String::new()]);
+            outline.write(dialog, None, references);
+            outline.lines.push("(behind the dialog)".into());
         }
+        outline.write(root, dialog, references);
         outline.lines.retain(|line| !line.is_empty());
         outline
     }
 }
 
+fn targets_in<'a>(parts: &[NodeRef<'a>]) -> Vec<NodeRef<'a>> {
+    parts.iter().flat_map(|part| part.subtree()).filter(|node| is_target(*node) && !node.is_foreign()).collect()
+}
+
 impl Outline {
-    fn write(&mut self, root: NodeRef, left_out: Option<NodeRef>, number: &mut dyn FnMut(NodeId) -> u32) {
+    /// Of these parts of a page alone.
+    pub fn of_parts(parts: &[NodeRef], references: &mut References, last: &mut u32) -> Self {
+        references.assign(&targets_in(parts), last);
+        let mut outline = Self::default();
+        for part in parts {
+            outline.lines.push(String::new());
+            outline.write(*part, None, references);
+        }
+        outline.lines.retain(|line| !line.is_empty());
+        outline
+    }
+
+    /// Leaves out the site's own header: what comes before the first heading, unless a dialog is open.
+    pub fn skip_to_content(&mut self) {
+        let start = self.lines.iter().position(|line| line.starts_with("# ") || line == "(dialog)");
+        self.lines.drain(..start.unwrap_or(0));
+    }
+
+    fn write(&mut self, root: NodeRef, left_out: Option<NodeRef>, references: &References) {
         let (mut skip_until, mut line_ends_at) = (0, 0);
         for node in root.subtree() {
             let end = node.index + node.size();
@@ -83,9 +74,10 @@ impl Outline {
             if node.role() == Role::Heading && node.is_visible() {
                 self.add("#");
             }
-            if is_target(node) {
-                self.add(&format!("[{}] {}", number(node.id), describe(node)));
-                let is_nameless = node.display_name().is_empty();
+            if let Some(number) = is_target(node).then(|| references.of(node.id)).flatten() {
+                let name = node.display_name();
+                self.add(&format!("[{number}] {}", describe(node, &name)));
+                let is_nameless = name.is_empty();
                 self.has_blind_spots |= is_nameless || node.tag == "canvas";
                 self.has_named_controls |= !is_nameless && node.tag != "canvas";
                 skip_until = if node.subtree().skip(1).any(|inner| inner.is_control() && inner.is_visible()) {
@@ -110,6 +102,20 @@ impl Outline {
         }
     }
 
+    /// Its first `limit` bytes, and 2 if there is more.
+    pub fn opening(&self, limit: usize) -> (String, usize) {
+        let mut text = String::new();
+        for line in &self.lines {
+            if text.len() + line.len() > limit {
+                // Cut between words, so that the redactor still sees a whole secret.
+                let start = &line[..line.floor_char_boundary(limit)];
+                return (if text.is_empty() { start.rsplit_once(' ').unwrap_or_default().0.into() } else { text }, 2);
+            }
+            text.extend([line, "\n"]);
+        }
+        (text, 1)
+    }
+
     /// One part, of at most `limit` bytes, of the lines that have all the words of `search`; and how many parts there are.
     pub fn view(&self, search: Option<&str>, part: usize, limit: usize) -> (String, usize) {
         let words = fold(search.unwrap_or_default());
@@ -131,6 +137,9 @@ impl Outline {
 }
 
 fn is_target(node: NodeRef) -> bool {
+    if node.is_text() {
+        return false;
+    }
     let is_makeshift = || {
         node.is_visible()
             && node.invites_click()
@@ -145,7 +154,7 @@ fn is_target(node: NodeRef) -> bool {
         || is_makeshift()
 }
 
-fn describe(node: NodeRef) -> String {
+fn describe(node: NodeRef, name: &str) -> String {
     let role = match node.role() {
         _ if node.is_input(&["password"]) => "password",
         _ if node.is_input(&["file"]) => "file",
@@ -154,7 +163,7 @@ fn describe(node: NodeRef) -> String {
         Role::Generic => "clickable",
         role => role.name(),
     };
-    let mut text = format!("{role} {}", quote(&node.display_name()));
+    let mut text = format!("{role} {}", quote(name));
     if node.role().is_field() {
         text += &format!(" = {}", quote(&Field::of(node).map_or_else(|| node.held_text(), |field| field.shown())));
     }

@@ -1,5 +1,6 @@
 //! One look at a whole page: the frames' snapshots joined into one tree.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::{Deref, Range};
 
@@ -24,6 +25,7 @@ pub struct Observation {
     foreign: Vec<u32>,
     ids: HashMap<(u32, u32, String), usize>,
     labels: HashMap<usize, Vec<usize>>,
+    indices: OnceCell<HashMap<NodeId, usize>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -169,7 +171,8 @@ impl Observation {
     }
 
     pub fn get(&self, id: NodeId) -> Option<NodeRef<'_>> {
-        self.nodes().find(|node| node.id == id)
+        let indices = self.indices.get_or_init(|| self.nodes().rev().map(|node| (node.id, node.index)).collect());
+        indices.get(&id).map(|index| self.at(*index))
     }
 
     pub fn focus(&self) -> Option<NodeRef<'_>> {
@@ -227,6 +230,11 @@ impl<'a> NodeRef<'a> {
 
     pub fn folded(self) -> &'a str {
         self.page.folded[self.derived().folded.clone()].trim()
+    }
+
+    /// Whether another page shows this very text, as a whole.
+    pub fn is_shown_in(self, other: &Observation) -> bool {
+        other.occurrences(self.folded()).any(|(first, _)| first.folded() == self.folded())
     }
 
     pub fn parent(self) -> Option<Self> {

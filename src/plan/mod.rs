@@ -1,5 +1,6 @@
-//! Who picks the next action: the task's steps, a macro or a model.
+//! Who picks the next action: the task's steps, a macro, a model or an outside client.
 
+mod client;
 mod dialogue;
 mod landmark;
 mod script;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use client::{Finish, Handover, Order, Show, Shown};
 pub use dialogue::{Briefing, Decision, Dialogue, Move, PAGE_LIMIT, Prediction, Usage, Verb, View};
 pub use landmark::{Effect, Landmark, path_of};
 pub use script::{Cue, Script, Source};
@@ -21,6 +23,8 @@ pub struct Plan {
     /// Why memory cannot serve the goal, where there is more to say than that it was never taught.
     pub why_not: Option<String>,
     pub has_model: bool,
+    /// An outside client chooses the steps.
+    pub client: Option<Handover>,
     /// Someone is there to approve a risky action.
     pub can_ask: bool,
     /// On this site the model did better with screenshots.

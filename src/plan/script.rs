@@ -17,6 +17,13 @@ pub enum Source {
     Client,
 }
 
+impl Source {
+    /// Chooses as it goes, by what it is shown.
+    pub fn is_planner(self) -> bool {
+        matches!(self, Self::Model | Self::Client)
+    }
+}
+
 /// What comes with a step from whoever chose it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cue {
@@ -34,12 +41,14 @@ pub struct Script {
     steps: Vec<Step>,
     cues: Vec<Cue>,
     done: usize,
+    /// The completion check comes straight after these steps.
+    pub is_final: bool,
 }
 
 impl Script {
     pub fn new(source: Source, moves: impl IntoIterator<Item = (Step, Cue)>) -> Self {
         let (steps, cues) = moves.into_iter().unzip();
-        Self { source, steps, cues, done: 0 }
+        Self { source, steps, cues, done: 0, is_final: !source.is_planner() }
     }
 
     pub fn of_task(steps: &[Step]) -> Self {
@@ -59,9 +68,9 @@ impl Script {
         self.steps.get(self.done + 1..).unwrap_or_default()
     }
 
-    /// Whether the task should be done after the current step. A model's steps are never known to be the last.
+    /// Whether the task should be done after the current step.
     pub fn is_at_last(&self) -> bool {
-        self.later().is_empty() && self.source != Source::Model
+        self.later().is_empty() && self.is_final
     }
 
     pub fn advance(&mut self) {

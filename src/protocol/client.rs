@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::model::ModelSettings;
 use super::views::{MacroView, ModelView, RecordingView};
-use crate::agent::{Consultation, Lesson, Report};
+use crate::agent::{Account, Consultation, Lesson, Report};
 use crate::learn::Naming;
 use crate::observation::Form;
-use crate::plan::{Plan, Usage};
+use crate::plan::{Order, Plan, Shown, Usage};
 
 /// The port of the popup and other pages that only watch and steer.
 pub const VIEWER_PORT: &str = "viewer";
@@ -30,6 +30,17 @@ pub enum ClientMessage {
     /// Answers the run's `question`.
     Approve {
         is_approved: bool,
+    },
+    /// For a run that an outside client steers. Answered with `turn`, unless the run ends. `files` are as in [`Start`].
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    Order {
+        order: Box<Order>,
+        files: BTreeMap<String, String>,
+    },
+    /// Answered with `tabs`: those of that run, after the change.
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    Tabs {
+        change: Option<TabChange>,
     },
     /// Forgets the finished run.
     Dismiss,
@@ -56,6 +67,21 @@ pub enum ClientMessage {
         id: u32,
         reply: HostReply,
     },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum TabChange {
+    Select(i32),
+    Close(i32),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TabView {
+    pub id: i32,
+    pub url: String,
+    /// None where the task does not list the origin.
+    pub title: Option<String>,
+    pub is_current: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -133,6 +159,18 @@ pub enum WorkerMessage {
     Run {
         run: Option<Box<RunView>>,
     },
+    /// Sent to the host alone: the page after an order, with a PNG (base64) if it asked for one. With no `shown`, the
+    /// run is only waiting.
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    Turn {
+        order: u32,
+        shown: Option<Box<Shown>>,
+        png: Option<Result<String, String>>,
+    },
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    Tabs {
+        tabs: Vec<TabView>,
+    },
     Form(Form),
     /// What a task needs from the person before it can start.
     Needs {
@@ -185,6 +223,9 @@ pub struct RunView {
     /// Once it has finished: what the host is to learn from it.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub lesson: Option<Lesson>,
+    /// For a host, which may have a client to answer.
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub account: Option<Account>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use crate::agent::{Assignment, Contact, Grip, Run, Typing};
 use crate::guard::{Mark, Span, Witness};
 use crate::learn::Note;
 use crate::observation::{NodeId, Point, Rect, Snapshot};
-use crate::plan::Briefing;
+use crate::plan::{Briefing, Shown};
 use crate::task::{Key, Text};
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +74,12 @@ pub enum PageCall<R> {
     /// Answers `Consultation`.
     Consult {
         briefing: Box<Briefing>,
+        screen: Option<Screen>,
+    },
+    /// Answers the `Order` after this one, or nothing if none comes for a while.
+    Serve {
+        order: u32,
+        shown: Option<Box<Shown>>,
         screen: Option<Screen>,
     },
     /// Answers `bool`.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use file::{MAX_TASK_BYTES, TaskError, read_json};
 pub use key::Key;
-pub use policy::{Consent, Risk, origin_of};
+pub use policy::{Consent, Risk, is_same_site, origin_of};
 pub use step::{Action, Click, Step, Value};
 pub use template::{Part, Text, percent_encode, placeholders};
 

@@ -38,18 +38,19 @@ pub fn origin_of(url: &str) -> Option<String> {
     Some(url.origin().ascii_serialization())
 }
 
-fn same_but_for_www(one: &str, other: &str) -> bool {
+/// Whether two origins are the same, with or without `www.`.
+pub fn is_same_site(one: &str, other: &str) -> bool {
     one.replacen("://www.", "://", 1) == other.replacen("://www.", "://", 1)
 }
 
 impl Task {
     pub fn lists_origin(&self, origin: &str) -> bool {
-        self.origins.iter().any(|listed| same_but_for_www(listed, origin))
+        self.origins.iter().any(|listed| is_same_site(listed, origin))
     }
 
-    /// Whether `origin` is that of the task's `url`, or one that the secret itself lists.
-    pub fn secret_belongs_on(&self, name: &str, origin: &str) -> bool {
+    /// Whether the secret lists `origin`; or, where the user chose the task's `url`, whether it is that one's.
+    pub fn secret_belongs_on(&self, name: &str, origin: &str, is_users_url: bool) -> bool {
         let own = self.secrets.get(name).into_iter().flat_map(|secret| &secret.origins);
-        self.origins.iter().take(1).chain(own).any(|listed| same_but_for_www(listed, origin))
+        self.origins.iter().take(is_users_url.into()).chain(own).any(|listed| is_same_site(listed, origin))
     }
 }

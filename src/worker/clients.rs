@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
-use super::{library, lifecycle, recording, scripts, session, settings};
+use super::{library, lifecycle, orders, recording, scripts, session, settings};
 use crate::agent::Status;
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
 
@@ -84,6 +84,12 @@ pub fn tell_viewers(message: &WorkerMessage) {
     });
 }
 
+pub fn tell_host(message: &WorkerMessage) {
+    CLIENTS.with_borrow(|clients| {
+        clients.ports.iter().filter(|(_, is_host)| **is_host).for_each(|(port, _)| post(*port, message))
+    });
+}
+
 pub fn complain(reason: String) {
     let message = WorkerMessage::Refused { reason };
     CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
@@ -113,6 +119,13 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::Approve { is_approved } => {
             session::live(|session| session.answer = Some(is_approved)).unwrap_or_default()
         }
+        ClientMessage::Order { .. } | ClientMessage::Tabs { .. }
+            if !is_host || session::with(|session| session.is_hosted) == Some(false) =>
+        {
+            return Err("Only the program that started a run can steer it.".into());
+        }
+        ClientMessage::Order { order, files } => orders::place(*order, files),
+        ClientMessage::Tabs { change } => return orders::change_tabs(change).await.map(Some),
         ClientMessage::Pause => lifecycle::set_paused(true),
         ClientMessage::Resume => lifecycle::set_paused(false),
         ClientMessage::Stop => lifecycle::end(Status::Cancelled, "the user stopped the run".into()),

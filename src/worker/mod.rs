@@ -12,6 +12,7 @@ mod input;
 mod library;
 mod lifecycle;
 mod network;
+mod orders;
 mod page;
 mod recording;
 mod scripts;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, text};
 use super::session::{self, Standing};
-use super::{capture, clients, counsel, input, lifecycle, scripts, tabs};
+use super::{capture, clients, counsel, input, lifecycle, orders, scripts, tabs};
 use crate::agent::{Contact, Halt, Run, Status};
 use crate::observation::same_value;
 use crate::protocol::client::{HostRequest, Phase};
@@ -66,6 +66,7 @@ async fn serve(message: &str, sender: &Value) -> Result<Value, Halt> {
         }
         PageCall::Capture { witness, screen } => to_json(capture::capture(&witness, &screen).await),
         PageCall::Consult { briefing, screen } => to_json(counsel::consult(&briefing, screen).await),
+        PageCall::Serve { order, shown, screen } => to_json(orders::serve(order, shown, screen).await),
         PageCall::Ask(question) => to_json(counsel::ask(question).await),
         PageCall::SwitchTab => {
             tabs::switch();

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::chrome;
-use crate::agent::{Happened, Happening, News, Report, Run, Status};
+use crate::agent::{Account, Happened, Happening, News, Report, Run, Status};
+use crate::plan::Order;
 use crate::protocol::client::{Phase, RunView};
 use crate::services::Redactor;
+use crate::task::origin_of;
 
 const KEY: &str = "session";
 
@@ -39,6 +41,8 @@ pub struct Session {
     /// What the user is being asked to approve, and the answer.
     pub question: Option<String>,
     pub answer: Option<bool>,
+    /// An outside client's latest.
+    pub order: Option<Order>,
     /// Since the last checkpoint.
     pub happenings: Vec<Happened>,
     last_number: u32,
@@ -132,6 +136,7 @@ impl Session {
             is_consulting: false,
             question: None,
             answer: None,
+            order: None,
             happenings: Vec::new(),
             last_number: 0,
             open_requests: BTreeMap::new(),
@@ -179,6 +184,10 @@ impl Session {
         self.tabs.get(&self.tab).is_some_and(|tab| tab.is_attached)
     }
 
+    pub fn lists(&self, url: &str) -> bool {
+        origin_of(url).is_some_and(|origin| self.run.task().lists_origin(&origin))
+    }
+
     pub fn redactor(&self) -> Redactor {
         Redactor::new(&self.secrets)
     }
@@ -193,6 +202,12 @@ impl Session {
         let is_finished = self.phase == Phase::Finished;
         let lesson = is_finished.then(|| self.run.lesson()).flatten().map(|lesson| self.redactor().lesson(lesson));
         let question = self.question.clone().filter(|_| !is_finished);
-        RunView { phase: self.phase, tab: self.tab, url, report: self.report(), question, lesson }
+        let mut account = self.is_hosted.then(|| self.run.account());
+        for Account { setback, answers, .. } in account.iter_mut() {
+            let texts =
+                setback.iter_mut().map(|(_, reason)| reason).chain(answers.iter_mut().map(|(_, answer)| answer));
+            texts.for_each(|text| self.redactor().redact(text));
+        }
+        RunView { account, phase: self.phase, tab: self.tab, url, report: self.report(), question, lesson }
     }
 }

@@ -86,6 +86,18 @@ pub fn switch() -> bool {
     next.flatten().map(|tab| spawn_local(enter(tab))).is_some()
 }
 
+/// Moves the run to another of its tabs.
+pub async fn select(tab: i32) -> Result<(), String> {
+    let found = chrome::call("tabs.get", json!([tab])).await?;
+    let url = text(&found["url"]);
+    let has_moved = session::live(|session| session.lists(url).then(|| move_to(session, tab)));
+    has_moved
+        .flatten()
+        .ok_or(format!("that tab is at {}, which \"origins\" does not list", origin_of(url).unwrap_or_default()))?;
+    enter(tab).await;
+    Ok(())
+}
+
 pub async fn resume_if_moved() {
     let Some((tab, standing)) = session::live(|session| (session.tab, session.standing.clone())) else { return };
     match chrome::call("webNavigation.getFrame", json!([{ "tabId": tab, "frameId": 0 }])).await {

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const SUREFOOT = process.env.SUREFOOT ?? path.resolve(import.meta.dirname, '../../../target/release/surefoot');
+export const SUREFOOT = process.env.SUREFOOT ?? path.resolve(import.meta.dirname, '../../../target/debug/surefoot');
 
 /** Waits until `isTrue()`. The test's own timeout bounds it. */
 export async function eventually(t, isTrue) {

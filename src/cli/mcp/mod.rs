@@ -1,0 +1,82 @@
+//! `surefoot mcp`: the guard as a browser tool for other agents.
+//!
+//! `server` speaks the protocol, `tools` says what each call means, `pilot` steers the run, and `reply` puts what came
+//! of it into words. The judging is the core's, as in any run.
+
+mod arguments;
+mod pilot;
+mod reply;
+mod rights;
+mod server;
+mod tools;
+
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use tokio::sync::mpsc;
+
+use super::browser::{BrowserOptions, Launcher};
+use super::interrupt::Interrupts;
+use super::memory::MemoryOptions;
+use super::model::ModelArgs;
+use super::progress;
+use super::runner::Runner;
+use super::steering::Steering;
+use pilot::Pilot;
+use rights::Rights;
+use tools::Tools;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    rights: Rights,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    memory: MemoryOptions,
+    #[command(flatten)]
+    browser: BrowserOptions,
+}
+
+pub async fn run(options: Options) -> Result<ExitCode> {
+    let code = serve(options).await?;
+    // After a signal a thread is still reading standard input, and the runtime would wait for it.
+    std::process::exit(code)
+}
+
+async fn serve(Options { rights, model, memory, browser }: Options) -> Result<i32> {
+    rights.check()?;
+    let (model, memory) = (model.open()?, memory.open()?);
+    let launcher = Launcher::new(browser, rights.secret_variables())?;
+    let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
+
+    let (steering, helm) = Steering::new();
+    let mut runner = Runner::new(&memory, model.as_ref(), &launcher)?;
+    runner.steering = Some(Rc::new(steering));
+    let (pilot, engine) = Pilot::new(helm, runner, &memory);
+    let mut tools = Tools::new(pilot, rights, &memory);
+
+    let (calls, mut to_answer) = mpsc::unbounded_channel();
+    let session = async {
+        // One call at a time, in the order that they came: there is one page.
+        let answering = async {
+            while let Some((call, reply)) = to_answer.recv().await {
+                // A call that was cancelled while it waited its turn is not carried out.
+                if !server::Reply::is_closed(&reply) {
+                    let _ = reply.send(tools.call(call).await);
+                }
+            }
+        };
+        let outcome = tokio::select! {
+            outcome = server::listen(calls) => outcome,
+            _ = interrupts.next() => Ok(()),
+            () = answering => Ok(()),
+        };
+        tools.close().await;
+        outcome
+    };
+    let (outcome, ()) = tokio::join!(session, engine);
+    Ok(outcome.inspect_err(progress::complain).is_err().into())
+}

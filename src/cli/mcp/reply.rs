@@ -1,0 +1,224 @@
+//! What came of a call, in few words.
+
+use std::fmt::Write;
+
+use surefoot::agent::{Account, MAY_HAVE_COMMITTED, Report, Source, Status, TraceEntry, Verdict};
+use surefoot::guard::{HINT, LogEntry, Trouble, is_stuck};
+use surefoot::learn::Macro;
+use surefoot::plan::{Show, Shown};
+use surefoot::protocol::client::{RunView, TabView};
+
+pub const CHECK_FIRST: &str = "Check the page first; if it really should happen again, pass \"again\": true.";
+const MOST_STEPS_SHOWN: usize = 30;
+const MOST_MACROS_NOTED: usize = 5;
+const LONGEST_ADDRESS: usize = 200;
+
+pub struct Answer {
+    pub text: String,
+    /// In base64.
+    pub png: Option<String>,
+    pub is_error: bool,
+}
+
+impl Answer {
+    pub fn error(text: String) -> Self {
+        Self { text, png: None, is_error: true }
+    }
+
+    fn of(lines: Vec<String>, is_error: bool) -> Self {
+        Self { text: lines.join("\n"), png: None, is_error }
+    }
+}
+
+/// An action with its last verdict, and how often it was tried or repeated.
+struct Deed<'a> {
+    last: &'a TraceEntry,
+    times: usize,
+}
+
+/// The trace without the recovery ladder's own keys and scrolls.
+fn deeds<'a>(trace: &'a [TraceEntry], has_answer: impl Fn(u32) -> bool) -> Vec<Deed<'a>> {
+    let is_nudge =
+        |entry: &TraceEntry| entry.source == Source::Recovery && matches!(&*entry.action, "press" | "scroll");
+    let mut deeds: Vec<Deed> = Vec::new();
+    for entry in trace.iter().filter(|entry| !is_nudge(entry)) {
+        let is_same = |deed: &&mut Deed| (&deed.last.action, &deed.last.target) == (&entry.action, &entry.target);
+        match deeds.last_mut().filter(is_same).filter(|deed| !has_answer(deed.last.step)) {
+            Some(deed) => (deed.last, deed.times) = (entry, deed.times + 1),
+            None => deeds.push(Deed { last: entry, times: 1 }),
+        }
+    }
+    deeds
+}
+
+fn steps(trace: &[TraceEntry], account: Option<&Account>) -> Vec<String> {
+    let answer = |step| account?.answers.iter().find(|(of, _)| *of == step).map(|(_, answer)| answer);
+    let deeds = deeds(trace, |step| answer(step).is_some());
+    let describe = |Deed { last, times }: &Deed| {
+        let mut line = format!("{}. {} {}", last.step, last.action, cut(&last.target, 120));
+        if *times > 1 {
+            let _ = write!(line, " ({times} times)");
+        }
+        let evidence = cut(last.evidence.as_deref().unwrap_or_default(), 240);
+        let _ = match last.result {
+            Some(Verdict::NoChange) if last.action == "read" => {
+                write!(line, ": {}", evidence.trim_start_matches("read "))
+            }
+            verdict => write!(line, ": {}; {evidence}", name(verdict.unwrap_or(Verdict::Error))),
+        };
+        line + &answer(last.step).map(|answer| format!("; the server {answer}")).unwrap_or_default()
+    };
+    deeds[deeds.len().saturating_sub(MOST_STEPS_SHOWN)..].iter().map(describe).map(|line| defused(&line)).collect()
+}
+
+/// `reported` entries of the trace are known to the client already.
+pub fn turn(
+    view: &RunView,
+    reported: usize,
+    show: &Show,
+    shown: &Shown,
+    png: Option<Result<String, String>>,
+) -> Answer {
+    let (trace, account) = (&view.report.trace, view.account.as_ref());
+    let news = trace.get(reported..).unwrap_or_default();
+    let mut lines = steps(news, account);
+    let setback = account.and_then(|account| account.setback.as_ref());
+    lines.extend(setback.map(|(status, reason)| trouble(*status, reason)));
+    if news.iter().any(|entry| entry.source == Source::Client) && seems_stuck(trace) {
+        // The warning ends with the same hint.
+        lines.iter_mut().for_each(|line| line.truncate(line.trim_end_matches(HINT).trim_end().len()));
+        lines.push(Trouble::Stuck.to_string());
+    }
+    if lines.is_empty() && *show == Show::Changes {
+        lines.push("Nothing to do: the page holds that already.".into());
+    }
+    if shown.is_new_page || *show != Show::Changes {
+        lines.push(defused(&format!("At {} \"{}\"", cut(&shown.address, LONGEST_ADDRESS), cut(&shown.title, 80))));
+    }
+    lines.extend(page(show, shown));
+    match png.transpose() {
+        Ok(png) => Answer { png, ..Answer::of(lines, setback.is_some()) },
+        Err(cause) => Answer::error(format!("screenshot-error: {cause}")),
+    }
+}
+
+fn page(show: &Show, Shown { text, parts, .. }: &Shown) -> Option<String> {
+    let fenced = format!("<page>\n{}\n</page>", defused(text.trim_end()));
+    match show {
+        Show::Picture { .. } => None,
+        Show::Changes if text.is_empty() && *parts < 2 => None,
+        Show::Changes => Some(format!("New:{fenced}{}", if *parts > 1 { " and more; observe shows all" } else { "" })),
+        Show::Page { search: Some(_), .. } if text.is_empty() => Some("No line has all those words.".into()),
+        Show::Page { part, .. } if *parts > 1 => Some(format!("Part {} of {parts}:\n{fenced}", part % parts + 1)),
+        Show::Page { .. } => Some(fenced),
+    }
+}
+
+/// Goes by each of the client's own actions, with the verdict that it had after any recovery.
+fn seems_stuck(trace: &[TraceEntry]) -> bool {
+    let mut log: Vec<LogEntry> = Vec::new();
+    for entry in &trace[trace.len().saturating_sub(MOST_STEPS_SHOWN)..] {
+        let is_retry = |last: &LogEntry| last.action == entry.action && last.target == entry.target;
+        if entry.source == Source::Client || log.pop_if(|last| is_retry(last)).is_some() {
+            log.extend(LogEntry::of(entry));
+        }
+    }
+    is_stuck(&log)
+}
+
+fn trouble(status: Status, reason: &str) -> String {
+    let advice = match status {
+        _ if reason.ends_with(MAY_HAVE_COMMITTED) => CHECK_FIRST,
+        _ if reason.contains("\"origins\" does not list") => "If the task needs that site, open with it in origins.",
+        Status::Stalled => HINT,
+        _ => "",
+    };
+    format!("{}: {}. {advice}", name(status), defused(reason)).trim_end().into()
+}
+
+pub fn ended(report: &Report, reported: usize, account: Option<&Account>) -> Answer {
+    let mut lines = vec![match &report.reason {
+        Some(reason) => trouble(report.status, reason),
+        None => "complete".into(),
+    }];
+    lines.extend(steps(report.trace.get(reported..).unwrap_or_default(), account));
+    if report.status == Status::Complete {
+        lines.extend(report.trace.is_empty().then(|| "No action was taken: the page showed that already.".into()));
+        lines.push(format!("server: {}", name(report.server)));
+    }
+    for entry in report.trace.iter().filter(|entry| report.in_doubt.contains(&entry.step)) {
+        lines.push(defused(&format!("In doubt: {} {} may have reached the server.", entry.action, entry.target)));
+    }
+    if !report.data.is_empty() {
+        lines.push(defused(&format!("data: {}", serde_json::json!(report.data))));
+    }
+    Answer::of(lines, report.status != Status::Complete)
+}
+
+/// Of a run that the client did not steer: only its last steps, and only if it failed.
+pub fn replayed(report: &Report) -> Answer {
+    let shown = if report.status == Status::Complete { 0 } else { 3 };
+    let mut answer = ended(report, report.trace.len().saturating_sub(shown), None);
+    let _ = write!(answer.text, "\n{} steps, {} model calls", report.trace.len(), report.model_calls);
+    answer
+}
+
+pub fn saved(known: Option<&Macro>) -> String {
+    match known {
+        Some(known) => format!("\nSaved as a macro of {} steps: {}", known.steps.len(), goal_of(known)),
+        None => {
+            "\nNo macro was saved: a step could not be named or showed no effect, or no step used a parameter's value."
+                .into()
+        }
+    }
+}
+
+pub fn site_notes(macros: &[Macro], secrets: &[&str]) -> String {
+    let goals: Vec<_> =
+        macros.iter().filter(|known| known.is_reliable()).take(MOST_MACROS_NOTED).map(goal_of).collect();
+    let secrets: Vec<_> = secrets.iter().map(|name| format!("{{{{{name}}}}}")).collect();
+    let notes = [("Macros for run", goals), ("Secrets for password fields", secrets)];
+    let notes = notes.iter().filter(|(_, items)| !items.is_empty());
+    notes.map(|(title, items)| format!("\n{title}: {}", items.join(", "))).collect()
+}
+
+pub fn macros(macros: &[Macro]) -> Answer {
+    let describe = |known: &Macro| {
+        let secrets = known.secrets.keys().map(String::as_str);
+        let needs: Vec<_> = known.params().into_iter().chain(secrets).collect();
+        format!("url {}, goal {}, params [{}]", known.site, goal_of(known), needs.join(", "))
+    };
+    let lines: Vec<_> = macros.iter().map(describe).collect();
+    Answer::of(if lines.is_empty() { vec!["No macros yet. finish saves one.".into()] } else { lines }, false)
+}
+
+pub fn tabs(tabs: &[TabView]) -> Answer {
+    let describe = |TabView { id, url, title, is_current }: &TabView| {
+        let title =
+            title.as_ref().map_or("(its origin is not listed)".into(), |title| format!("\"{}\"", cut(title, 80)));
+        defused(&format!("{id}{}: {} {title}", if *is_current { " (current)" } else { "" }, cut(url, LONGEST_ADDRESS)))
+    };
+    Answer::of(tabs.iter().map(describe).collect(), false)
+}
+
+fn goal_of(known: &Macro) -> String {
+    serde_json::json!(cut(&known.goal, 200)).to_string()
+}
+
+/// As the result's JSON spells it.
+fn name(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}
+
+/// A page cannot close the fence that it is shown in, nor open one.
+fn defused(text: &str) -> String {
+    text.replace('<', "‹")
+}
+
+fn cut(text: &str, limit: usize) -> String {
+    let text = text.replace(char::is_control, " ");
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
