@@ -6,7 +6,7 @@ import * as esbuild from 'esbuild';
 import { buildWasm, settings } from './wasm.mjs';
 
 /** Each is extension/NAME/NAME.html, with an entry point that becomes NAME.js (and NAME.css, if it imports styles). */
-const PAGES = { bridge: 'main.ts', popup: 'main.tsx' };
+const PAGES = { bridge: 'main.ts', dashboard: 'main.tsx', popup: 'main.tsx' };
 
 const { values: options } = parseArgs({
   options: { mode: { type: 'string', default: 'release' }, out: { type: 'string', default: 'target/extension' } },

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { openDashboard } from './dashboard';
 import { useDraft } from './drafts';
 import { FileView } from './file/file-view';
 import { FormView } from './form/form-view';
@@ -39,6 +40,9 @@ export function App({ openedOn }: { openedOn: Tab }): VNode {
         {!isInPanel && <img src="icons/icon.svg" alt="" width={24} height={24} />}
         <h1>{isInPanel ? 'Run' : 'Surefoot'}</h1>
         <span class="site">{siteOf(run?.url ?? tab.url)}</span>
+        <button type="button" class="icon-only" title="Open the dashboard" onClick={openDashboard}>
+          <Icon name="board" />
+        </button>
         {run && isInToolbar && (
           <button type="button" class="icon-only" title="Keep open in the side panel" onClick={moveToPanel}>
             <Icon name="panel" />

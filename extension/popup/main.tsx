@@ -4,6 +4,7 @@ import { loadDrafts } from './drafts';
 import { isInPanel } from './side-panel';
 import { currentTab } from './tab';
 import './styles/theme.css';
+import './styles/frame.css';
 import './styles/layout.css';
 import './styles/controls.css';
 import './styles/run.css';

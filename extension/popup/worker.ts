@@ -38,7 +38,7 @@ function connect(onMessage: (message: WorkerMessage) => void, onClose: () => voi
 }
 
 /** Answers do not name their question, so each question has a port of its own. A refusal is thrown. */
-function ask<T extends WorkerMessage['type']>(
+export function ask<T extends WorkerMessage['type']>(
   question: ClientMessage,
   answer: T,
 ): Promise<Extract<WorkerMessage, { type: T }>> {
@@ -60,7 +60,7 @@ function ask<T extends WorkerMessage['type']>(
 }
 
 /** For a question that does no harm if it is heard twice. */
-async function insist<T>(question: () => Promise<T>): Promise<T> {
+export async function insist<T>(question: () => Promise<T>): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       return await question();

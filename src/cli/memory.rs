@@ -33,6 +33,8 @@ pub struct MemoryOptions {
 pub struct Memory {
     stored: memory::Memory<NativeStore>,
     runs: PathBuf,
+    /// The folder, or the Redis address without its password.
+    name: String,
 }
 
 impl MemoryOptions {
@@ -67,8 +69,20 @@ impl Memory {
     }
 
     fn new(store: NativeStore, key_folder: &Path, runs: PathBuf) -> Result<Self> {
+        let name = match &store {
+            NativeStore::Sqlite(_) => path::absolute(key_folder)?.display().to_string(),
+            NativeStore::Redis(store) => format!("Redis at {}", store.address()),
+        };
         let key = approval_key(key_folder).with_context(|| key_folder.join(KEY).display().to_string())?;
-        Ok(Self { stored: memory::Memory::new(store, key, unix_ms), runs })
+        Ok(Self { stored: memory::Memory::new(store, key, unix_ms), runs, name })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn runs_folder(&self) -> &Path {
+        &self.runs
     }
 
     pub fn new_run(&self) -> Result<RunFolder> {

@@ -3,8 +3,10 @@
 mod approval;
 mod browser;
 mod check_log;
+mod dashboard;
 mod interrupt;
 mod job;
+mod live;
 mod macros;
 mod mcp;
 mod memory;
@@ -42,6 +44,8 @@ enum Command {
     Run(run::Options),
     /// Be the browser tool of another agent, over MCP on standard input and output
     Mcp(mcp::Options),
+    /// Show live and past runs, macros and rules in a browser window
+    Dashboard(dashboard::Options),
     /// List, share and forget what completed runs have taught
     Macros(macros::Options),
     /// List past runs, and choose how long they are kept
@@ -57,6 +61,7 @@ pub async fn main() -> ExitCode {
         Command::Run(options) => run::run(options).await,
         Command::CheckLog(options) => check_log::run(options),
         Command::Mcp(options) => mcp::run(options).await,
+        Command::Dashboard(options) => dashboard::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };

@@ -84,6 +84,10 @@ impl Progress {
     }
 }
 
+pub fn note(text: &str) {
+    say(&printable(text));
+}
+
 pub fn warn(text: &str) {
     say(&paint().yellow().apply_to(text).to_string());
 }

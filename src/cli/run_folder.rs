@@ -11,11 +11,13 @@ use surefoot::agent::{Report, TraceEntry, Verdict};
 use surefoot::services::memory::Retention;
 use tempfile::NamedTempFile;
 
+use super::job::Caption;
+use super::live::{self, Broadcast};
 use super::output::to_json;
 
-const RESULT: &str = "result.json";
+pub const RESULT: &str = "result.json";
 const HISTORY: &str = "action_history.jsonl";
-const SCREENSHOT: &str = "screenshot.png";
+pub const SCREENSHOT: &str = "screenshot.png";
 const DOWNLOADS: &str = "downloads";
 
 pub struct RunFolder {
@@ -23,6 +25,7 @@ pub struct RunFolder {
     history: File,
     /// How many of the trace's entries the history holds.
     logged: usize,
+    broadcast: Option<Broadcast>,
 }
 
 #[derive(Serialize)]
@@ -39,7 +42,17 @@ impl RunFolder {
     pub fn create(runs: &Path) -> io::Result<Self> {
         let now = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ-").to_string();
         let path = tempfile::Builder::new().prefix(&now).permissions(Permissions::from_mode(0o700)).tempdir_in(runs)?;
-        Ok(Self { history: File::create_new(path.path().join(HISTORY))?, path: path.keep(), logged: 0 })
+        Ok(Self {
+            history: File::create_new(path.path().join(HISTORY))?,
+            path: path.keep(),
+            logged: 0,
+            broadcast: None,
+        })
+    }
+
+    /// Shows the run in `surefoot dashboard` until this is dropped. A run that cannot be shown goes on unseen.
+    pub fn go_live(&mut self, caption: &Caption) {
+        self.broadcast = Broadcast::begin(&self.path, caption).ok();
     }
 
     pub fn path(&self) -> &Path {
@@ -113,7 +126,8 @@ pub fn started_at(id: &str) -> Option<u64> {
 pub fn expired_files(folder: &Path, retention: Retention, now: u64) -> Vec<PathBuf> {
     let Some(start) = folder.file_name().and_then(|name| started_at(name.to_str()?)) else { return Vec::new() };
     let (run, steps) = (retention.run_expires_at(start), retention.steps_expire_at(start));
-    let expired = [(HISTORY, steps), (RESULT, run), (SCREENSHOT, run)].into_iter().filter(|(_, time)| *time <= now);
+    let files = [(HISTORY, steps), (RESULT, run), (SCREENSHOT, run)];
+    let expired = files.into_iter().chain(live::FILES.map(|name| (name, steps))).filter(|(_, time)| *time <= now);
     expired.map(|(name, _)| folder.join(name)).filter(|file| file.exists()).collect()
 }
 

@@ -57,6 +57,7 @@ impl<'a> Runner<'a> {
         job.follow(Plan { can_ask: self.can_ask, ..plan })?;
         let mut folder = self.memory.new_run()?;
         let (task, caption) = (job.task.clone(), job.caption());
+        folder.go_live(&caption);
         let (report, lesson) = self.in_browser(job, &mut folder, progress).await;
         if self.session.as_ref().is_some_and(|session| session.is_broken) {
             self.close_browser();

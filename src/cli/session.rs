@@ -15,6 +15,7 @@ use super::approval;
 use super::browser::{Bridge, Browser, Launcher};
 use super::interrupt::Interrupts;
 use super::job::Job;
+use super::live;
 use super::progress::Progress;
 use super::run_folder::RunFolder;
 use super::steering::Steering;
@@ -50,6 +51,10 @@ impl Session {
                 bail!("cannot start {}: {error:#}{last_words}", launcher.program().display())
             }
         }
+    }
+
+    pub fn bridge(&mut self) -> &mut Bridge {
+        &mut self.bridge
     }
 
     /// Always gives a result: when the worker cannot finish the run, its last draft is cut short.
@@ -152,10 +157,10 @@ impl Host<'_> {
     }
 
     async fn receive(&mut self) -> Result<WorkerMessage> {
-        let Some(steering) = self.steering else { return self.bridge.receive().await };
+        let Some(steering) = self.steering else { return live::receive(self.bridge, self.folder.path()).await };
         loop {
             let message = tokio::select! {
-                message = self.bridge.receive() => message?,
+                message = live::receive(self.bridge, self.folder.path()) => message?,
                 Some(order) = steering.next_order() => {
                     self.bridge.send(&order).await?;
                     continue;
@@ -182,6 +187,7 @@ impl Host<'_> {
                 let (consultation, usage) = planner::consult(self.model.context("no model is set")?, user, png).await;
                 Ok(HostReply::Consulted { consultation, usage })
             }
+            HostRequest::Dashboard { .. } => bail!("this command serves no dashboard"),
             HostRequest::SaveScreenshot { png } => {
                 let path = self.folder.save_screenshot(&BASE64_STANDARD.decode(png)?)?;
                 Ok(HostReply::Saved { path: path.display().to_string() })

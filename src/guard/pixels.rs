@@ -170,6 +170,10 @@ impl Image {
         Ok(Self { width: frame.width as usize, height: frame.height as usize, pixels })
     }
 
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);

@@ -3,6 +3,7 @@
 mod lesson;
 mod macros;
 mod recall;
+mod record;
 mod recorder;
 mod recording;
 mod rules;
@@ -12,6 +13,7 @@ mod stage;
 mod turn;
 
 pub use macros::{MACRO_VERSION, Macro, MacroStep, Teacher};
+pub use record::RunRecord;
 pub use recorder::{Deed, Ending, Note, NotedStep, Recorder};
 pub use recording::{Naming, Recording};
 pub use rules::{

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::dashboard::{DashboardAnswer, DashboardCall, Glimpse};
 use super::model::ModelSettings;
 use super::views::{MacroView, ModelView, RecordingView};
 use crate::agent::{Account, Consultation, Lesson, Report};
@@ -62,6 +63,14 @@ pub enum ClientMessage {
     Record {
         call: RecordCall,
     },
+    /// Answered with `dashboard`.
+    Dashboard {
+        call: DashboardCall,
+    },
+    /// From now on the host answers the dashboard's calls. Answered with `done`.
+    HostDashboard,
+    /// Answered with `glimpse`, and never refused.
+    Glimpse,
     /// The host's answer to a `request`.
     Reply {
         id: u32,
@@ -198,6 +207,12 @@ pub enum WorkerMessage {
     Recording {
         recording: Option<RecordingView>,
     },
+    Dashboard {
+        answer: DashboardAnswer,
+    },
+    Glimpse {
+        glimpse: Glimpse,
+    },
     Done,
     Refused {
         reason: String,
@@ -248,6 +263,8 @@ pub enum HostRequest {
     SaveScreenshot { png: String },
     /// Put this to the planner, with the PNG (base64) if there is one. The reply is `consulted`.
     Consult { user: String, png: Option<String> },
+    /// Only after `host_dashboard`. The reply is `dashboard`.
+    Dashboard { call: DashboardCall },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -262,6 +279,9 @@ pub enum HostReply {
     Consulted {
         consultation: Consultation,
         usage: Usage,
+    },
+    Dashboard {
+        answer: DashboardAnswer,
     },
     Failed {
         reason: String,

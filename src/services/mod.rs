@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod coach;
+pub mod dashboard;
 pub mod marks;
 pub mod memory;
 pub mod model;

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
 use super::chrome::{self, text};
-use super::{clients, debugger, session};
+use super::{clients, debugger, glimpse, session};
 use crate::agent::Capture;
 use crate::guard::{Image, ImageError, Witness, inspect_png};
 use crate::observation::Rect;
@@ -19,7 +19,7 @@ use crate::services::marks::draw_marks;
 /// `captureVisibleTab` allows two calls a second.
 const QUOTA_GAP_MS: u64 = 550;
 const CAPTURE_MS: u32 = 10_000;
-const MASK: [u8; 3] = [40, 40, 40];
+pub const MASK: [u8; 3] = [40, 40, 40];
 /// What a run that the popup started gives as its screenshot's path; the popup gets the image itself.
 const IN_POPUP: &str = "popup";
 
@@ -55,6 +55,7 @@ pub async fn for_model(screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>
 }
 
 async fn photograph() -> Result<Vec<u8>, String> {
+    let _hold = glimpse::hold();
     STANDARD.decode(photograph_as_base64().await?).map_err(|error| error.to_string())
 }
 
@@ -100,7 +101,7 @@ async fn photograph_front_tab(tab: i32) -> Result<String, String> {
 }
 
 /// The boxes of the texts that show a secret, or a part of one that runs across several.
-fn secret_places(redactor: &Redactor, texts: &[(String, Rect)]) -> Vec<Rect> {
+pub fn secret_places(redactor: &Redactor, texts: &[(String, Rect)]) -> Vec<Rect> {
     let found = redactor.find(&texts.iter().map(|(text, _)| text.as_str()).collect::<String>());
     let mut start = 0;
     let shows_secret = |(text, _): &&(String, Rect)| {

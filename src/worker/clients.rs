@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
-use super::{library, lifecycle, orders, recording, scripts, session, settings};
+use super::{dashboard, glimpse, library, lifecycle, orders, recording, scripts, session, settings};
 use crate::agent::Status;
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
 
@@ -53,6 +53,11 @@ pub fn disconnected(port: &Value) {
 pub fn keep_screenshot(data_url: String) {
     chrome::tell("storage.session.set", json!([{ SCREENSHOT_KEY: data_url }]));
     CLIENTS.with_borrow_mut(|clients| clients.screenshot = Some(data_url));
+}
+
+/// In base64.
+pub fn kept_screenshot() -> Option<String> {
+    CLIENTS.with_borrow(|clients| Some(clients.screenshot.as_ref()?.split_once(',')?.1.into()))
 }
 
 pub fn forget_screenshot() {
@@ -148,6 +153,11 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::Macros { call } => return library::serve(call).await.map(Some),
         ClientMessage::Settings { call } => return settings::serve(call).await.map(Some),
         ClientMessage::Record { call } => return recording::serve(call).await.map(Some),
+        ClientMessage::Dashboard { call } => {
+            return Ok(Some(WorkerMessage::Dashboard { answer: dashboard::serve(call).await? }));
+        }
+        ClientMessage::HostDashboard => return dashboard::leave_to_host().await.map(|()| Some(WorkerMessage::Done)),
+        ClientMessage::Glimpse => return Ok(Some(WorkerMessage::Glimpse { glimpse: glimpse::take().await })),
         ClientMessage::Reply { id, reply } => {
             if let Some(waiting) = CLIENTS.with_borrow_mut(|clients| clients.waiting.remove(&id)).filter(|_| is_host) {
                 let _ = waiting.send(reply);

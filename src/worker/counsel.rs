@@ -32,12 +32,17 @@ pub async fn learn() -> Result<(), String> {
     let (mut goal, mut url) = (task.goal.clone(), task.url.clone());
     goal.iter_mut().chain([&mut url]).for_each(|text| redactor.redact(text));
     let record = RunRecord::new(started_at.to_string(), goal, url, started_at, view.report);
+    let screenshot = record.report.screenshot.as_ref().and(clients::kept_screenshot());
     let stored = async {
         let memory = Memory::open().await?;
         if let Some(lesson) = &view.lesson {
             coach::learn(&memory, &task, lesson, now).await?;
         }
+        let id = record.id.clone();
         memory.record_run(record).await?;
+        if let Some(png) = screenshot {
+            memory.keep_screenshot(&id, png).await?;
+        }
         memory.prune(now).await
     };
     stored.await.map_err(|error| error.to_string())

@@ -7,7 +7,7 @@ use futures_channel::oneshot;
 use serde_json::{Value, json};
 
 use super::chrome::{self, text};
-use super::{debugger, page, session};
+use super::{debugger, glimpse, page, session};
 use crate::agent::{Assignment, Contact, Happening, Typing};
 use crate::observation::Point;
 use crate::protocol::page::{File, FrameCall, FrameReply, Input};
@@ -68,6 +68,8 @@ pub async fn give(frame: u32, input: Input) -> Contact {
             return Contact::Refused(format!("the run could not be saved: {cause}"));
         }
     }
+    // Half of a secret would not be recognised, and so not masked.
+    let _hold = matches!(&input, Input::Type { text, .. } if text.has_secret()).then(glimpse::hold);
     let plain = |text: &Text| Text::from(&*reveal(text));
     let by_script = match input {
         Input::Goto(url) => {

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
-import { gate, useBrowser, writes } from './support/extension.mjs';
+import { gate, until, useBrowser, writes } from './support/extension.mjs';
 import { assertStatus, profile, SAVE_PROFILE } from './support/shop.mjs';
 import { site } from './support/sites.mjs';
 
@@ -37,6 +37,46 @@ async function assertSecretIsMasked(t, browser, zoom = 1) {
   assert.ok((await browser.countPixels(report.screenshot, MAGENTA)) > 100);
   assert.equal(await browser.countPixels(report.screenshot, BLUE), 0);
   assert.doesNotMatch(JSON.stringify({ ...report, screenshot: null }), /HUSH/);
+}
+
+/** The run waits on a scrolled page that shows the secret in blue, in several ways, and the name in magenta. */
+async function assertLiveViewIsMasked(t, browser, zoom = 1) {
+  const held = gate();
+  const echo = page(
+    `<div style="height: 1500px"></div>
+    <label>PIN <input id="pin" class="secret"></label><button>Save</button>
+    <p style="margin-left: 120px"><b style="color: rgb(${MAGENTA})">Ada</b> <b id="echo" class="secret"></b>
+    <span id="host" class="secret"></span> <select class="secret"><option>-</option></select>
+    <iframe width="90" height="40" srcdoc="<body bgcolor=blue>"></iframe></p>`,
+    `$('button').onclick = async () => {
+      const pin = $('#pin').value;
+      $('#echo').textContent = $('option').textContent = $('#host').attachShadow({ mode: 'closed' }).textContent = pin;
+      await send('/api/save');
+      say('Saved');
+    };`,
+    `<style>.secret { color: rgb(${BLUE}); caret-color: black } b, .secret { font: bold 24px sans-serif }</style>`,
+  );
+  const [shop, front] = await Promise.all([
+    site(t, { '/': echo, '/api/save': held }),
+    site(t, { '/': page('', '', painted(BLUE)) }),
+  ]);
+  const tab = await openZoomed(browser, shop.origin, zoom);
+  await browser.open(front.origin);
+  const task = { ...SAVE_PROFILE, fields: { PIN: '{{pin}}' }, secrets: { pin: {} }, patience: 90 };
+  await browser.start(task, { tab, secrets: { pin: 'HUSH-4711' } });
+  const pictures = [];
+  const look = async () => {
+    const { glimpse } = await browser.ask({ type: 'glimpse' });
+    return glimpse?.url && pictures.push(glimpse.url);
+  };
+  while (shop.ledger.length === 0) await look();
+  await until(look);
+  assert.ok((await browser.countPixels(pictures.at(-1), MAGENTA)) > 50);
+  held.open();
+  while ((await browser.view()).phase !== 'finished') await look();
+  assertStatus(await browser.report(), 'complete');
+  for (const picture of new Set(pictures)) assert.equal(await browser.countPixels(picture, BLUE), 0);
+  assert.equal(await look(), undefined);
 }
 
 async function openZoomed(browser, url, zoom) {
@@ -100,6 +140,7 @@ describe('on an ordinary screen', () => {
   }
 
   test('a secret that the page echoes is masked', (t) => assertSecretIsMasked(t, browser));
+  test("the live view is of the run's tab, and shows no secret", (t) => assertLiveViewIsMasked(t, browser));
 });
 
 describe('with two pixels to the point', () => {
@@ -118,4 +159,5 @@ describe('with two pixels to the point', () => {
   }
 
   test('a secret is masked on a zoomed page', (t) => assertSecretIsMasked(t, browser, 1.25));
+  test('the live view shows no secret on a zoomed page', (t) => assertLiveViewIsMasked(t, browser, 1.25));
 });

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use surefoot::agent::{DriverKind, Report, Status, TraceEntry, Verdict};
 use surefoot::learn::{Macro, Teacher};
 use surefoot::plan::Source;
-use surefoot::services::memory::{ApprovalKey, Imported, MAX_IMPORT_BYTES, Memory, Retention, RunRecord};
+use surefoot::services::memory::{
+    ApprovalKey, Imported, MAX_IMPORT_BYTES, MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS, Memory, Retention, RunRecord,
+};
 use surefoot::services::store::{Change, Document, Place, Store, StoreError};
 
 /// Gives the names of all cases to the macro `$runner`.
@@ -36,6 +38,8 @@ macro_rules! with_cases {
             steps_expire_after_a_day_and_runs_after_a_week,
             a_pinned_run_is_kept_until_it_is_unpinned,
             a_new_retention_holds_for_old_runs,
+            a_screenshot_lasts_as_long_as_its_run,
+            only_the_newest_and_the_pinned_screenshots_are_kept,
             the_documents_keep_their_format,
         }
     };
@@ -404,6 +408,40 @@ pub async fn a_new_retention_holds_for_old_runs(backend: &impl Backend) {
     }
 }
 
+pub async fn a_screenshot_lasts_as_long_as_its_run(backend: &impl Backend) {
+    let memory = backend.memory().await;
+    let kept_after = async |age: u64, id: &str| {
+        memory.prune(START + age).await.unwrap();
+        memory.screenshot(id).await.unwrap()
+    };
+    for id in ["plain", "pinned", "large"] {
+        memory.record_run(run(id, START)).await.unwrap();
+    }
+    for id in ["plain", "pinned", "unknown"] {
+        memory.keep_screenshot(id, "AAAA".into()).await.unwrap();
+    }
+    memory.keep_screenshot("large", "A".repeat(MAX_SCREENSHOT_BYTES + 1)).await.unwrap();
+    memory.pin("pinned", true).await.unwrap();
+    assert_eq!([kept_after(0, "unknown").await, kept_after(0, "large").await], [None, None]);
+    assert_eq!([kept_after(6 * DAY, "plain").await, kept_after(7 * DAY, "plain").await], [Some("AAAA".into()), None]);
+    assert!(kept_after(999 * DAY, "pinned").await.is_some());
+    memory.pin("pinned", false).await.unwrap();
+    assert_eq!(kept_after(999 * DAY, "pinned").await, None);
+}
+
+pub async fn only_the_newest_and_the_pinned_screenshots_are_kept(backend: &impl Backend) {
+    let memory = backend.memory().await;
+    for number in 0..MOST_SCREENSHOTS + 2 {
+        let id = number.to_string();
+        let mut run = RunRecord { pinned: number == 0, ..run(&id, START + number as u64) };
+        run.report.screenshot = Some("popup".into());
+        memory.record_run(run).await.unwrap();
+        memory.keep_screenshot(&id, "AAAA".into()).await.unwrap();
+    }
+    assert_eq!(backend.open().await.list("screenshot").await.unwrap().len(), MOST_SCREENSHOTS + 1);
+    assert_eq!(memory.screenshot("1").await.unwrap(), None);
+}
+
 /// A change here strands what users have stored: it needs a new version, and a way to read the old one.
 pub async fn the_documents_keep_their_format(backend: &impl Backend) {
     let memory = backend.memory().await;
@@ -411,11 +449,13 @@ pub async fn the_documents_keep_their_format(backend: &impl Backend) {
         ("macro", "16ff8b153be698", include_str!("formats/macro.json")),
         ("run", "r", include_str!("formats/run.json")),
         ("steps", "r", include_str!("formats/steps.json")),
+        ("screenshot", "r", r#"{"version":1,"png":"AAAA"}"#),
         ("site", SITE, r#"{"version":1,"sees_by_screenshot":true,"expires_at":1702592000000}"#),
         ("retention", "runs", r#"{"version":1,"run_days":7,"step_days":1}"#),
     ];
     memory.learn(purchase()).await.unwrap();
     memory.record_run(run("r", START)).await.unwrap();
+    memory.keep_screenshot("r", "AAAA".into()).await.unwrap();
     memory.set_sees_by_screenshot(SITE, true).await.unwrap();
     memory.set_retention(Retention::default()).await.unwrap();
     let parse = |json: &str| serde_json::from_str::<Value>(json).unwrap();

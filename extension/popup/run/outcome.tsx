@@ -66,7 +66,7 @@ export function Figures({ report }: Props): VNode {
   return <Pairs kind="figures" pairs={pairs} />;
 }
 
-function Pairs({ kind, pairs }: { kind: string; pairs: [string, string][] }): VNode {
+export function Pairs({ kind, pairs }: { kind: string; pairs: [string, string][] }): VNode {
   return (
     <dl class={kind}>
       {pairs.map(([term, value]) => (

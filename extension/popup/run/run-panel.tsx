@@ -46,7 +46,8 @@ export function RunPanel({ run, tab }: { run: RunView; tab: Tab }): VNode {
   );
 }
 
-function Controls({ run, tab }: { run: RunView; tab: Tab }): VNode {
+/** `tab` is the one that the person is looking at. */
+export function Controls({ run, tab }: { run: RunView; tab?: Tab }): VNode {
   const [problem, setProblem] = useState<string>();
   const complain = (error: unknown): void => setProblem(reasonOf(error));
   const command = (type: Command) => (click: MouseEvent) => {
@@ -81,7 +82,7 @@ function Controls({ run, tab }: { run: RunView; tab: Tab }): VNode {
         </>
       ) : (
         <>
-          {run.tab !== tab.id && (
+          {run.tab !== tab?.id && (
             <button type="button" onClick={() => showTab().catch(complain)}>
               Show its tab
             </button>

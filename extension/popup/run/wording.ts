@@ -9,7 +9,10 @@ export interface Look {
   tone: 'good' | 'warn' | 'bad' | 'busy' | 'plain';
 }
 
-const STATUSES: Record<Status, Look> = {
+/** All that the wording needs of a run, whether it is live or on record. */
+export type Standing = Pick<RunView, 'phase' | 'report' | 'question'>;
+
+export const STATUSES: Record<Status, Look> = {
   complete: { title: 'Complete', icon: 'check', tone: 'good' },
   unverified: { title: 'Unverified', icon: 'alert', tone: 'warn' },
   'visual-mismatch': { title: 'Visual mismatch', icon: 'alert', tone: 'warn' },
@@ -35,12 +38,12 @@ const ASKING: Look = { title: 'Approve this?', icon: 'alert', tone: 'warn' };
 
 const SERVER: Record<Server, string> = { accepted: 'Accepted', refused: 'Refused', unseen: 'No answer seen' };
 
-export function lookOfRun({ phase, report, question }: RunView): Look {
+export function lookOfRun({ phase, report, question }: Standing): Look {
   if (question) return ASKING;
   return { running: RUNNING, paused: PAUSED, finished: STATUSES[report.status] }[phase];
 }
 
-export function lookOfStep({ action, result }: TraceEntry, run: RunView): Look {
+export function lookOfStep({ action, result }: TraceEntry, run: Pick<Standing, 'phase'>): Look {
   if (action === 'read' && result === 'no_change') return READ;
   if (result) return VERDICTS[result];
   return run.phase === 'paused' ? PAUSED : RUNNING;
@@ -52,7 +55,7 @@ export function serverAnswer({ server, in_doubt }: Report): string {
 }
 
 /** Until the run has finished, its report's status and reason are only what a crash would leave. */
-export function explain({ phase, report, question }: RunView): string {
+export function explain({ phase, report, question }: Standing): string {
   if (question) return `${capitalize(question)}. The run is paused until you answer.`;
   if (phase === 'running') return 'You can close this. The run goes on.';
   if (phase === 'paused') return 'No new step begins until you resume.';

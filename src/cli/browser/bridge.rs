@@ -46,6 +46,12 @@ impl Bridge {
         Ok(())
     }
 
+    /// Shows another of the extension's pages in the bridge's tab. That page must relay messages too.
+    pub async fn move_to(&mut self, page: &str) -> Result<()> {
+        let expression = format!("location.replace({})", Json::from(page));
+        self.cdp.send(Some(&self.session), "Runtime.evaluate", json!({ "expression": expression })).await
+    }
+
     pub async fn download_into(&mut self, folder: &Path) -> Result<()> {
         let behavior = json!({ "behavior": "allow", "downloadPath": folder.to_string_lossy() });
         self.cdp.call(None, "Browser.setDownloadBehavior", behavior).await.map(drop)

@@ -7,15 +7,18 @@ mod extension;
 mod macros;
 mod rules;
 mod runs;
+mod screenshots;
 mod sites;
 mod transaction;
 
 pub use approval::ApprovalKey;
 pub use exchange::{ImportError, Imported, MAX_IMPORT_BYTES, export_json};
 pub use rules::RuleFailure;
-pub use runs::{Retention, RunRecord};
+pub use runs::Retention;
+pub use screenshots::{MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS};
 
 use super::store::{Store, StoreError};
+pub use crate::learn::RunRecord;
 
 /// Every change is atomic, however many runs share the store.
 pub struct Memory<S> {

@@ -4,41 +4,14 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
+use super::screenshots::Screenshot;
 use super::transaction::{self, Stored, Transaction};
 use super::{DAY_MS, Memory};
-use crate::agent::{Report, TraceEntry};
-use crate::learn::{RuleHistory, Scores, Series, Stage, Turn};
+use crate::agent::TraceEntry;
+use crate::learn::{RunRecord, Turn};
 use crate::services::store::{Store, StoreError};
 
 const RETENTION_KEY: &str = "runs";
-
-/// Stored as given, so its texts must have passed the redactor.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct RunRecord {
-    pub id: String,
-    pub goal: Option<String>,
-    pub url: String,
-    /// Milliseconds since 1970.
-    #[cfg_attr(feature = "typescript", ts(type = "number"))]
-    pub started_at: u64,
-    /// Before its stages.
-    #[cfg_attr(feature = "typescript", ts(type = "number"))]
-    pub ended_at: u64,
-    pub report: Report,
-    pub scores: Scores,
-    /// The macro that it replayed, wholly or in part.
-    pub macro_id: Option<String>,
-    /// The model that planned for it, as `PROVIDER:NAME`.
-    pub model: Option<String>,
-    pub turns: Vec<Turn>,
-    pub rules: RuleHistory,
-    pub stages: Vec<Stage>,
-    /// Set for an attempt of auto-improve.
-    pub series: Option<Series>,
-    /// It and its step events never expire.
-    pub pinned: bool,
-}
 
 /// How many days after a run's start its record and its step events are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,32 +56,7 @@ impl Retention {
 }
 
 impl RunRecord {
-    /// With the computed scores.
-    pub fn new(id: String, goal: Option<String>, url: String, started_at: u64, report: Report) -> Self {
-        Self {
-            id,
-            goal,
-            url,
-            started_at,
-            ended_at: started_at + u64::from(report.elapsed_ms),
-            scores: Scores::of(&report, &[]),
-            report,
-            macro_id: None,
-            model: None,
-            turns: Vec::new(),
-            rules: RuleHistory::default(),
-            stages: Vec::new(),
-            series: None,
-            pinned: false,
-        }
-    }
-
-    pub fn with_turns(self, mut turns: Vec<Turn>) -> Self {
-        Turn::link(&mut turns, &self.report.trace);
-        Self { scores: Scores::of(&self.report, &turns), turns, ..self }
-    }
-
-    fn expires_at(&self, retention: Retention) -> Option<u64> {
+    pub(super) fn expires_at(&self, retention: Retention) -> Option<u64> {
         (!self.pinned).then(|| retention.run_expires_at(self.started_at))
     }
 
@@ -189,13 +137,17 @@ impl<S: Store> Memory<S> {
         Ok(())
     }
 
-    /// Also sets its expiry, and that of its step events, by the present retention.
+    /// Also sets its expiry, and that of its step events and screenshot, by the present retention.
     async fn rewrite_run(&self, id: &str, change: impl Fn(&mut RunRecord)) -> Result<bool, StoreError> {
         transaction::update(&self.store, async |transaction| {
             let Some(mut run) = transaction.get::<RunRecord>(id).await? else { return Ok(false) };
             change(&mut run);
             let events = transaction.get::<StepEvents>(id).await?;
-            run.save(events.as_ref(), transaction.get(RETENTION_KEY).await?.unwrap_or_default(), transaction);
+            let retention = transaction.get(RETENTION_KEY).await?.unwrap_or_default();
+            run.save(events.as_ref(), retention, transaction);
+            if let Some(screenshot) = transaction.get::<Screenshot>(id).await? {
+                transaction.put(id, &screenshot, run.expires_at(retention));
+            }
             Ok(true)
         })
         .await

@@ -45,7 +45,10 @@ export function usePopup() {
 
   return {
     /** Calls `work` in a page of the extension. */
-    evaluate: (work) => home.evaluate(work),
+    evaluate: (work, argument) => home.evaluate(work, argument),
+    worker: async () => context.serviceWorkers()[0] ?? context.waitForEvent('serviceworker'),
+    nextPage: () => context.waitForEvent('page'),
+    urlOf: (path) => new URL(path, home.url()).href,
     async visit(url) {
       const page = await context.newPage();
       await page.goto(url);

@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import { MacroCard } from '../../popup/macros/macro-card';
+import { Feedback } from '../../popup/parts/feedback';
+import { Problem } from '../../popup/parts/problem';
+import { StepWords } from '../../popup/parts/step-words';
+import { useCommand } from '../../popup/use-command';
+import { change, read } from '../calls';
+import { Empty, Title, type ViewProps } from '../parts/view';
+import { linkTo } from '../route';
+import { usePolled } from '../use-polled';
+import { counted } from '../wording';
+
+const MACROS_MS = 3000;
+
+export function MacrosView({ route }: ViewProps): VNode {
+  const { value, refusal, refresh } = usePolled(() => read({ type: 'macros' }, 'macros'), MACROS_MS);
+  const command = useCommand();
+  const wanted = route.query.get('id');
+  const macros = value?.macros.filter((macro) => !wanted || macro.id === wanted);
+  const forget = (id: string, goal: string) =>
+    command.perform(async () => {
+      await change({ type: 'forget_macro', id });
+      refresh();
+      return `Forgot “${goal}”.`;
+    });
+  return (
+    <>
+      <Title title="Macros" about="Routes that completed runs and recordings have taught. Each replays with no model.">
+        {wanted && <a href={linkTo('macros')}>All macros</a>}
+      </Title>
+      <Problem reason={refusal} />
+      <Feedback of={command} />
+      {macros?.length === 0 && (
+        <Empty icon="repeat" title={wanted ? 'That macro has gone' : 'No macros yet'}>
+          {wanted ? 'It has expired, or was forgotten.' : 'Every run that completes a goal becomes one.'}
+        </Empty>
+      )}
+      <ul class="macros">
+        {macros?.map((macro) => (
+          <MacroCard key={macro.id} macro={macro} onForget={() => forget(macro.id, macro.goal)}>
+            <details open={macro.id === wanted}>
+              <summary>{counted(macro.steps.length, 'step')}</summary>
+              <ol class="route">
+                {macro.steps.map((step, index) => (
+                  <li key={index}>
+                    <StepWords step={step} />
+                  </li>
+                ))}
+              </ol>
+            </details>
+          </MacroCard>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { Checkbox } from '../../popup/parts/checkbox';
+import { capitalize } from '../../popup/run/wording';
+import { read } from '../calls';
+import { Panel } from '../parts/view';
+import { usePolled } from '../use-polled';
+
+const FRAME_MS = 500;
+
+/** The page is captured only when this asks, so not once it is hidden or turned off. */
+export function PageView({ id }: { id: string }): VNode {
+  const [isOn, setOn] = useState(true);
+  const toggle = (
+    <Checkbox isTicked={isOn} onChange={setOn}>
+      Watch
+    </Checkbox>
+  );
+  return (
+    <div class="sticky">
+      <Panel title="The page" aside={toggle}>
+        {isOn ? <Frames id={id} /> : <p class="blank">The page is not being captured.</p>}
+      </Panel>
+    </div>
+  );
+}
+
+function Frames({ id }: { id: string }): VNode {
+  const glimpse = usePolled(() => read({ type: 'glimpse', id }, 'glimpse'), FRAME_MS).value?.glimpse;
+  const last = useRef<string>(undefined);
+  if (glimpse?.type === 'image') last.current = glimpse.url;
+  const why = glimpse?.type === 'withheld' ? `${capitalize(glimpse.reason)}.` : undefined;
+  if (!last.current) return <p class="blank">{why ?? 'Waiting for the page…'}</p>;
+  return (
+    <>
+      <img class="screenshot" src={last.current} alt="The run's page, live" />
+      <p class="hint">{why ? `An earlier picture. ${why}` : 'Secrets are masked, and these pictures are not kept.'}</p>
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+// Every view has an address, such as #run?id=…, so that Back, reloading and new tabs work.
+
+import { useEffect, useState } from 'preact/hooks';
+
+export interface Route {
+  view: string;
+  query: URLSearchParams;
+}
+
+export function linkTo(view: string, query: Record<string, string> = {}): string {
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  return given.size > 0 ? `#${view}?${given}` : `#${view}`;
+}
+
+/** Changes the view's query and adds nothing to the browser's history. */
+export function refine({ view, query }: Route, changes: Record<string, string>): void {
+  history.replaceState(null, '', linkTo(view, { ...Object.fromEntries(query), ...changes }));
+  dispatchEvent(new HashChangeEvent('hashchange'));
+}
+
+export function useRoute(): Route {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = (): void => setHash(location.hash);
+    follow();
+    addEventListener('hashchange', follow);
+    return () => removeEventListener('hashchange', follow);
+  }, []);
+  const [view = '', query] = hash.slice(1).split('?');
+  return { view, query: new URLSearchParams(query) };
+}

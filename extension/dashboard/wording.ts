@@ -1,0 +1,45 @@
+import type { Report, RunRecord } from '../generated/protocol';
+import { siteOf } from '../popup/tab';
+
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+  second: '2-digit',
+});
+
+export function titleOf({ goal, url }: Pick<RunRecord, 'goal' | 'url'>): string {
+  return goal ?? `Steps on ${siteOf(url)}${URL.parse(url)?.pathname.replace(/\/$/, '') ?? ''}`;
+}
+
+export function moment(unixMs: number): string {
+  return MOMENT.format(unixMs);
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function tokensOf({ tokens }: Report): number {
+  return tokens.input + tokens.output;
+}
+
+export function isWarm({ report }: RunRecord): boolean {
+  return report.macro_hits > 0;
+}
+
+/** Who chose the run's steps. */
+export function plannerOf(run: RunRecord): string {
+  if (isWarm(run)) return run.model ? 'Macro and model' : 'Macro';
+  return run.model || run.report.model_calls > 0 ? 'Model' : 'Task';
+}

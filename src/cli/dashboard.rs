@@ -1,0 +1,99 @@
+//! `surefoot dashboard`
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::Args;
+use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, WorkerMessage};
+use surefoot::protocol::dashboard::{Glimpse, LiveRun};
+use surefoot::services::dashboard::{self, Host};
+use surefoot::services::store::StoreError;
+
+use super::browser::{Bridge, BrowserOptions, Launcher};
+use super::interrupt::Interrupts;
+use super::memory::{Memory, MemoryOptions};
+use super::run_folder::SCREENSHOT;
+use super::session::Session;
+use super::{live, progress};
+
+const PAGE: &str = "dashboard.html";
+
+#[derive(Args)]
+#[command(mut_arg("headed", |headed| headed.default_value("true").hide(true)))]
+pub struct Options {
+    #[command(flatten)]
+    memory: MemoryOptions,
+    #[command(flatten)]
+    browser: BrowserOptions,
+}
+
+pub async fn run(options: Options) -> Result<()> {
+    let launcher = Launcher::new(options.browser, Vec::new())?;
+    let memory = options.memory.open()?;
+    let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
+    tokio::select! {
+        outcome = show(&launcher, &memory) => outcome,
+        _ = interrupts.next() => Ok(()),
+    }
+}
+
+async fn show(launcher: &Launcher, memory: &Memory) -> Result<()> {
+    let mut session = Session::open(launcher).await?;
+    let bridge = session.bridge();
+    bridge.send(&ClientMessage::HostDashboard).await?;
+    while !matches!(bridge.receive().await?, WorkerMessage::Done) {}
+    bridge.move_to(PAGE).await?;
+    progress::note("The dashboard is open. Close its tab, or press Ctrl-C, to end.");
+    // Closing the tab is the usual way to end, and arrives as a failure of the bridge.
+    if let Err(error) = serve(bridge, memory).await {
+        progress::note(&format!("The dashboard has ended: {error:#}"));
+    }
+    Ok(())
+}
+
+async fn serve(bridge: &mut Bridge, memory: &Memory) -> Result<()> {
+    loop {
+        if let WorkerMessage::Request { id, request: HostRequest::Dashboard { call } } = bridge.receive().await? {
+            let reply = match dashboard::answer(memory, memory, call).await {
+                Ok(answer) => HostReply::Dashboard { answer },
+                Err(error) => HostReply::Failed { reason: error.to_string() },
+            };
+            bridge.send(&ClientMessage::Reply { id, reply }).await?;
+        }
+    }
+}
+
+impl Host for Memory {
+    fn memory_name(&self) -> Option<String> {
+        Some(self.name().into())
+    }
+
+    fn live_runs(&self) -> Vec<LiveRun> {
+        let folders = fs::read_dir(self.runs_folder()).into_iter().flatten().flatten();
+        let mut runs: Vec<LiveRun> = folders.filter_map(|folder| live::run_in(&folder.path())).collect();
+        runs.sort_by(|one, other| one.id.cmp(&other.id));
+        runs
+    }
+
+    async fn glimpse(&self, id: &str) -> Glimpse {
+        folder_of(self, id).and_then(|folder| live::glimpse_of(&folder)).unwrap_or(Glimpse::Pending)
+    }
+
+    async fn screenshot(&self, id: &str) -> Result<Option<String>, StoreError> {
+        let Some(file) = folder_of(self, id).map(|folder| folder.join(SCREENSHOT)) else { return Ok(None) };
+        match fs::read(&file) {
+            Ok(png) => Ok(Some(BASE64_STANDARD.encode(png))),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(StoreError::Failed { store: file.display().to_string(), cause: error.to_string() }),
+        }
+    }
+}
+
+/// Anyone who shares a Redis can write a record, so an id must be a name and not a path.
+fn folder_of(memory: &Memory, id: &str) -> Option<PathBuf> {
+    let folder = memory.runs_folder().join(id);
+    (folder.file_name()? == id).then_some(folder)
+}
