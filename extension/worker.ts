@@ -1,6 +1,7 @@
 // The service worker's entry point: it hands the browser's events to the wasm (src/worker), and its calls back.
 
 import init, { on_event, on_message, wake } from '#worker-wasm';
+import { type Ports, setLinked } from './native';
 
 type Listener = (...details: unknown[]) => undefined;
 interface Source {
@@ -25,7 +26,7 @@ const RUN_EVENTS = [
   'webRequest.onErrorOccurred',
 ];
 
-const ports = new Map<number, chrome.runtime.Port>();
+const posts = new Map<number, (json: string) => void>();
 let lastPort = 0;
 let ticker: ReturnType<typeof setInterval> | undefined;
 
@@ -39,8 +40,22 @@ function forward(name: string, ...details: unknown[]): undefined {
 
 const listeners = RUN_EVENTS.map((name) => [name, forward.bind(null, name)] as const);
 
+const ports: Ports = {
+  open(name, post) {
+    posts.set(++lastPort, post);
+    forward('port.onConnect', lastPort, name);
+    return lastPort;
+  },
+  hear: (port, message) => forward('port.onMessage', port, message),
+  close(port) {
+    posts.delete(port);
+    forward('port.onDisconnect', port);
+  },
+};
+
 const glue = {
   sleep,
+  link: (isOn: boolean): Promise<string> => setLinked(isOn, ports),
   async call(path: string, json: string, limitMs: number): Promise<string> {
     const names = path.split('.');
     try {
@@ -53,7 +68,7 @@ const glue = {
   },
   post(port: number, json: string): void {
     try {
-      ports.get(port)?.postMessage(JSON.parse(json));
+      posts.get(port)?.(json);
     } catch {
       // The client has gone, and its onDisconnect is on the way.
     }
@@ -85,12 +100,10 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 chrome.runtime.onConnect.addListener((port) => {
   // A content script shares the extension's id but has its page's origin, so that is what is checked.
   if (port.sender?.origin !== location.origin) return port.disconnect();
-  const id = ++lastPort;
-  ports.set(id, port);
-  forward('port.onConnect', id, port.name);
-  port.onMessage.addListener((message) => forward('port.onMessage', id, message));
-  port.onDisconnect.addListener(() => {
-    ports.delete(id);
-    forward('port.onDisconnect', id);
-  });
+  const id = ports.open(port.name, (json) => port.postMessage(JSON.parse(json)));
+  port.onMessage.addListener((message) => ports.hear(id, message));
+  port.onDisconnect.addListener(() => ports.close(id));
 });
+
+// Having a listener wakes the worker with the browser, to start the native host if the user allows that.
+chrome.runtime.onStartup.addListener(() => {});

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use surefoot::protocol::client::{ClientMessage, WorkerMessage};
+use surefoot::protocol::native::{FromNativeHost, ToNativeHost};
 use ts_rs::{Config, TS, TypeVisitor};
 
 /// Every named type that the visited ones reach, by name.
@@ -29,6 +30,8 @@ fn main() {
     let mut declarations = Declarations::default();
     declarations.visit::<ClientMessage>();
     declarations.visit::<WorkerMessage>();
+    declarations.visit::<FromNativeHost>();
+    declarations.visit::<ToNativeHost>();
     println!("// Generated from src/protocol by `make types`. Do not edit.\n");
     declarations.found.values().for_each(|declaration| println!("{declaration}"));
 }

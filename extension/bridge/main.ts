@@ -1,6 +1,7 @@
 // Relays JSON between the CLI (src/cli/browser/bridge.rs) and the worker. The tab is hidden, so it uses no timers.
 
-const HOST_PORT = 'host';
+/** By this name, a worker that was restarted knows its host again. */
+const HOST_PORT = `host:${crypto.randomUUID()}`;
 
 declare global {
   /** The debugger binding. Only the CLI's own tab has it. */

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from 'preact/hooks';
 import type {
+  AttachCall,
   ClientMessage,
   Form,
   MacroView,
@@ -111,6 +112,10 @@ export function importMacros(json: string): Promise<Extract<WorkerMessage, { typ
 
 export function settings(call: SettingsCall): Promise<Extract<WorkerMessage, { type: 'settings' }>> {
   return insist(() => ask({ type: 'settings', call }, 'settings'));
+}
+
+export function attach(call: AttachCall): Promise<Extract<WorkerMessage, { type: 'attach' }>> {
+  return insist(() => ask({ type: 'attach', call }, 'attach'));
 }
 
 export async function record(call: Exclude<RecordCall, { type: 'read' }>): Promise<void> {

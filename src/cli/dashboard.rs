@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, WorkerMessage};
@@ -32,6 +32,10 @@ pub struct Options {
 
 pub async fn run(options: Options) -> Result<()> {
     let launcher = Launcher::new(options.browser, Vec::new())?;
+    ensure!(
+        launcher.launches(),
+        "the dashboard opens in a browser of its own: leave out --attach, --cdp and --browserbase"
+    );
     let memory = options.memory.open()?;
     let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
     tokio::select! {

@@ -61,6 +61,7 @@ impl Job {
         let start = Start {
             task: text,
             tab: None,
+            stays: false,
             secrets: secrets(&task)?,
             files: uploads(&task, folder)?,
             plan: Plan::default(),

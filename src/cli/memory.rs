@@ -123,7 +123,7 @@ impl Deref for Memory {
     }
 }
 
-fn data_folder() -> Result<PathBuf> {
+pub fn data_folder() -> Result<PathBuf> {
     Ok(dirs::data_dir().context("you have no data folder; set HOME, or name a folder with --memory")?.join("surefoot"))
 }
 

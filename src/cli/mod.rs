@@ -3,6 +3,7 @@
 mod approval;
 mod browser;
 mod check_log;
+mod connect;
 mod dashboard;
 mod interrupt;
 mod job;
@@ -11,6 +12,7 @@ mod macros;
 mod mcp;
 mod memory;
 mod model;
+mod native_host;
 mod output;
 mod progress;
 mod run;
@@ -53,6 +55,11 @@ enum Command {
     /// Say whether any agent's log ends in a loop or a stuck page
     #[command(after_help = "Exit status: 1 for a loop or a stuck page, 0 for neither, 2 for a bad file.")]
     CheckLog(check_log::Options),
+    /// Set your everyday browser up for --attach
+    Connect(connect::Options),
+    /// The browser starts a native host with the origin of the extension that asks for it.
+    #[command(name = browser::extension::ORIGIN, hide = true)]
+    NativeHost,
 }
 
 /// A command returns an error only while it has done nothing; after that, failures are part of its result.
@@ -62,6 +69,8 @@ pub async fn main() -> ExitCode {
         Command::CheckLog(options) => check_log::run(options),
         Command::Mcp(options) => mcp::run(options).await,
         Command::Dashboard(options) => dashboard::run(options).await.map(|()| ExitCode::SUCCESS),
+        Command::Connect(options) => connect::run(options).map(|()| ExitCode::SUCCESS),
+        Command::NativeHost => native_host::run().await.map(|()| ExitCode::SUCCESS),
         Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };

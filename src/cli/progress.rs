@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use console::Style;
+use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
 use surefoot::agent::{Report, Status, TraceEntry, Verdict};
 
@@ -84,12 +84,17 @@ impl Progress {
     }
 }
 
-pub fn note(text: &str) {
-    say(&printable(text));
-}
-
 pub fn warn(text: &str) {
     say(&paint().yellow().apply_to(text).to_string());
+}
+
+/// For news from a thread that does not have the spinner, which may be on the line.
+pub fn note(text: &str) {
+    let terminal = Term::stderr();
+    if terminal.is_term() {
+        let _ = terminal.clear_line();
+    }
+    say(&printable(text));
 }
 
 pub fn complain(error: &anyhow::Error) {

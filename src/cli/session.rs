@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use surefoot::agent::{DriverKind, Lesson, Report, Status};
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, Start, WorkerMessage};
@@ -12,7 +12,7 @@ use surefoot::services::planner;
 use tokio::time::timeout;
 
 use super::approval;
-use super::browser::{Bridge, Browser, Launcher};
+use super::browser::{Bridge, Launcher};
 use super::interrupt::Interrupts;
 use super::job::Job;
 use super::live;
@@ -29,10 +29,9 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(120);
 /// The result, and what there is to learn from it.
 pub type Ending = (Report, Option<Lesson>);
 
-/// Dropping it ends the browser and removes its profile.
+/// Dropping it lets go of the browser, as [`Bridge`] says.
 pub struct Session {
     bridge: Bridge,
-    _browser: Browser,
     /// The worker has a run, which must be dismissed before the next.
     has_run: bool,
     pub steering: Option<Rc<Steering>>,
@@ -42,15 +41,7 @@ pub struct Session {
 
 impl Session {
     pub async fn open(launcher: &Launcher) -> Result<Self> {
-        let (browser, pipe) = launcher.launch()?;
-        let connecting = timeout(START_LIMIT, Bridge::open(pipe, browser.extension()));
-        match connecting.await.context("it did not answer").flatten() {
-            Ok(bridge) => Ok(Self { bridge, _browser: browser, has_run: false, steering: None, is_broken: false }),
-            Err(error) => {
-                let last_words = browser.last_words().map(|line| format!("; it said: {line}")).unwrap_or_default();
-                bail!("cannot start {}: {error:#}{last_words}", launcher.program().display())
-            }
-        }
+        Ok(Self { bridge: launcher.open().await?, has_run: false, steering: None, is_broken: false })
     }
 
     pub fn bridge(&mut self) -> &mut Bridge {
@@ -179,6 +170,8 @@ impl Host<'_> {
             HostRequest::Journal { draft } => {
                 self.folder.save_result(&draft)?;
                 self.take_draft(*draft)?;
+                // A `stop` can overtake the start of its run.
+                ensure!(!self.is_stopping, "the user stopped the run");
                 Ok(HostReply::Done)
             }
             HostRequest::Consult { user, png } => {

@@ -16,8 +16,11 @@ use crate::plan::{Order, Plan, Shown, Usage};
 
 /// The port of the popup and other pages that only watch and steer.
 pub const VIEWER_PORT: &str = "viewer";
-/// The port of the CLI, which also serves the runs that it starts (see [`HostRequest`]).
+/// How the name of the CLI's port begins; the rest is its own. It serves the runs that it starts (see [`HostRequest`]),
+/// and may send only the messages that `worker::host::screen` lets through.
 pub const HOST_PORT: &str = "host";
+/// The same, for a CLI that came through the native host.
+pub const ATTACHED_PORT: &str = "host:attached";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -71,6 +74,9 @@ pub enum ClientMessage {
     HostDashboard,
     /// Answered with `glimpse`, and never refused.
     Glimpse,
+    Attach {
+        call: AttachCall,
+    },
     /// The host's answer to a `request`.
     Reply {
         id: u32,
@@ -127,6 +133,17 @@ pub enum SettingsCall {
     },
 }
 
+/// Each is answered with `attach`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum AttachCall {
+    Read,
+    Allow { is_on: bool },
+    Give { tab: i32 },
+    TakeBack { tab: i32 },
+}
+
 /// `read` is answered with `recording`, and the others with `done`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -146,6 +163,10 @@ pub struct Start {
     pub task: String,
     /// The tab to run in, as it is unless the task has a `url`. With none, the worker opens one.
     pub tab: Option<i32>,
+    /// The tab is taken as it is even if the task has a `url`.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub stays: bool,
     /// The value of each of the task's secrets.
     pub secrets: BTreeMap<String, String>,
     /// The content, in base64, of each file that the task uploads, by its path as written there.
@@ -164,6 +185,10 @@ pub struct Start {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum WorkerMessage {
+    /// The first message to a host, unless it is `refused` because there is one already.
+    Welcome {
+        version: String,
+    },
     /// The current or last run: sent on connecting, and whenever it changes.
     Run {
         run: Option<Box<RunView>>,
@@ -212,6 +237,13 @@ pub enum WorkerMessage {
     },
     Glimpse {
         glimpse: Glimpse,
+    },
+    Attach {
+        is_on: bool,
+        /// Why no command can attach although it is on.
+        problem: Option<String>,
+        is_in_use: bool,
+        given: Vec<i32>,
     },
     Done,
     Refused {

@@ -3,5 +3,6 @@
 pub mod client;
 pub mod dashboard;
 pub mod model;
+pub mod native;
 pub mod page;
 pub mod views;

@@ -13,6 +13,8 @@ extern "C" {
     fn call_json(path: &str, arguments: &str, limit_ms: u32) -> Promise;
     #[wasm_bindgen(js_name = sleep)]
     fn sleep_promise(ms: u32) -> Promise;
+    #[wasm_bindgen(js_name = link)]
+    fn link_promise(is_on: bool) -> Promise;
     /// Sends JSON down a client's port.
     pub fn post(port: u32, json: &str);
     /// Turns on the events that only a run needs, or off, so that everyday browsing does not wake the worker.
@@ -40,6 +42,11 @@ pub fn tell(path: &str, arguments: Value) {
 
 pub async fn sleep(ms: u32) {
     let _ = JsFuture::from(sleep_promise(ms)).await;
+}
+
+/// Starts the native host, or ends it. Gives the reason if it could not start.
+pub async fn link(is_on: bool) -> Option<String> {
+    JsFuture::from(link_promise(is_on)).await.ok()?.as_string().filter(|problem| !problem.is_empty())
 }
 
 pub fn unix_ms() -> u64 {

@@ -1,25 +1,29 @@
 //! The popup and the CLI: what they ask, and what the CLI is asked in turn.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures_channel::oneshot;
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
-use super::{dashboard, glimpse, library, lifecycle, orders, recording, scripts, session, settings};
+use super::{attach, dashboard, glimpse, host, library, lifecycle, orders, recording, scripts, session, settings};
 use crate::agent::Status;
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
 
 /// After a restart of the worker, the CLI's port is back within moments.
 const RECONNECT_MS: u32 = 5000;
+/// A host that has just left may be heard of after the next one has come.
+const HANDOVER_MS: u32 = 1000;
 const SCREENSHOT_KEY: &str = "screenshot";
 
 #[derive(Default)]
 struct Clients {
     /// Each port, and whether it is the CLI's.
     ports: BTreeMap<u32, bool>,
+    /// The ports of hosts that are not yet admitted.
+    arriving: BTreeSet<u32>,
     waiting: BTreeMap<u32, oneshot::Sender<HostReply>>,
     screenshot: Option<String>,
 }
@@ -38,16 +42,40 @@ fn post(port: u32, message: &WorkerMessage) {
 
 /// `extension/worker.ts` lets only the extension's own pages this far.
 pub fn connected(port: &Value, name: &Value) {
-    CLIENTS.with_borrow_mut(|clients| clients.ports.insert(port_id(port), name == HOST_PORT));
-    post(port_id(port), &run_message(session::with(|session| session.view())));
+    let (port, name) = (port_id(port), text(name).to_owned());
+    if name.starts_with(HOST_PORT) {
+        CLIENTS.with_borrow_mut(|clients| clients.arriving.insert(port));
+        return spawn_local(admit_host(port, name));
+    }
+    CLIENTS.with_borrow_mut(|clients| clients.ports.insert(port, false));
+    post(port, &run_message(session::with(|session| session.view())));
+}
+
+/// There is one host at a time. The messages of a port that is not admitted are ignored.
+async fn admit_host(port: u32, name: String) {
+    if host_port().is_some() {
+        chrome::sleep(HANDOVER_MS).await;
+    }
+    let is_still_there = CLIENTS.with_borrow_mut(|clients| clients.arriving.remove(&port));
+    if !is_still_there || host_port().is_some() {
+        return post(port, &WorkerMessage::Refused { reason: "another command is using that browser".into() });
+    }
+    host::arrive(&name);
+    CLIENTS.with_borrow_mut(|clients| clients.ports.insert(port, true));
+    post(port, &WorkerMessage::Welcome { version: env!("CARGO_PKG_VERSION").into() });
+    post(port, &run_message(session::with(|session| session.view()).filter(|_| host::has_run())));
+}
+
+fn host_port() -> Option<u32> {
+    CLIENTS.with_borrow(|clients| clients.ports.iter().find(|(_, is_host)| **is_host).map(|(port, _)| *port))
 }
 
 pub fn disconnected(port: &Value) {
-    CLIENTS.with_borrow_mut(|clients| {
-        if clients.ports.remove(&port_id(port)) == Some(true) {
-            clients.waiting.clear();
-        }
-    });
+    CLIENTS.with_borrow_mut(|clients| clients.arriving.remove(&port_id(port)));
+    if CLIENTS.with_borrow_mut(|clients| clients.ports.remove(&port_id(port))) == Some(true) {
+        CLIENTS.with_borrow_mut(|clients| clients.waiting.clear());
+        host::depart();
+    }
 }
 
 pub fn keep_screenshot(data_url: String) {
@@ -78,9 +106,12 @@ fn run_message(mut view: Option<RunView>) -> WorkerMessage {
     WorkerMessage::Run { run: view.map(Box::new) }
 }
 
+/// The host hears of no run but its own.
 pub fn show(view: Option<RunView>) {
+    let host = host_port().filter(|_| view.is_none() || host::has_run());
     let message = run_message(view);
-    CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
+    tell_viewers(&message);
+    host.into_iter().for_each(|port| post(port, &message));
 }
 
 pub fn tell_viewers(message: &WorkerMessage) {
@@ -96,8 +127,7 @@ pub fn tell_host(message: &WorkerMessage) {
 }
 
 pub fn complain(reason: String) {
-    let message = WorkerMessage::Refused { reason };
-    CLIENTS.with_borrow(|clients| clients.ports.keys().for_each(|port| post(*port, &message)));
+    tell_viewers(&WorkerMessage::Refused { reason });
 }
 
 pub fn received(port: &Value, message: &Value) {
@@ -114,6 +144,10 @@ pub fn received(port: &Value, message: &Value) {
 }
 
 async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMessage>, String> {
+    let message = match if is_host { host::screen(message).await } else { Ok(message) } {
+        Ok(message) => message,
+        Err(answer) => return Ok(Some(answer)),
+    };
     match message {
         ClientMessage::Start(start) => lifecycle::start(*start, is_host).await?,
         ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop | ClientMessage::Approve { .. }
@@ -135,12 +169,7 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::Resume => lifecycle::set_paused(false),
         ClientMessage::Stop => lifecycle::end(Status::Cancelled, "the user stopped the run".into()),
         ClientMessage::Dismiss if session::live(|_| ()).is_some() => lifecycle::announce(),
-        ClientMessage::Dismiss => {
-            session::replace(None);
-            drop(session::save());
-            forget_screenshot();
-            lifecycle::announce();
-        }
+        ClientMessage::Dismiss => lifecycle::dismiss(),
         ClientMessage::ReadForm { tab } => {
             lifecycle::workable_url(tab).await?;
             let frame = chrome::call("webNavigation.getFrame", json!([{ "tabId": tab, "frameId": 0 }])).await?;
@@ -158,6 +187,7 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         }
         ClientMessage::HostDashboard => return dashboard::leave_to_host().await.map(|()| Some(WorkerMessage::Done)),
         ClientMessage::Glimpse => return Ok(Some(WorkerMessage::Glimpse { glimpse: glimpse::take().await })),
+        ClientMessage::Attach { call } => return attach::serve(call).await.map(Some),
         ClientMessage::Reply { id, reply } => {
             if let Some(waiting) = CLIENTS.with_borrow_mut(|clients| clients.waiting.remove(&id)).filter(|_| is_host) {
                 let _ = waiting.send(reply);
@@ -169,17 +199,15 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
 
 pub async fn ask_host(request: HostRequest) -> Result<HostReply, String> {
     const GONE: &str = "the command line has gone";
-    let host =
-        || CLIENTS.with_borrow(|clients| clients.ports.iter().find(|(_, is_host)| **is_host).map(|(port, _)| *port));
     let began_at = chrome::unix_ms();
-    while host().is_none() && chrome::unix_ms() - began_at < u64::from(RECONNECT_MS) {
+    while host_port().is_none() && chrome::unix_ms() - began_at < u64::from(RECONNECT_MS) {
         chrome::sleep(20).await;
     }
     // At random, so that the answer to a stopped worker's question is not taken for the answer to this one.
     let id = (js_sys::Math::random() * 1e9) as u32;
     let (sender, reply) = oneshot::channel();
     CLIENTS.with_borrow_mut(|clients| clients.waiting.insert(id, sender));
-    post(host().ok_or(GONE)?, &WorkerMessage::Request { id, request });
+    post(host_port().ok_or(GONE)?, &WorkerMessage::Request { id, request });
     match reply.await.map_err(|_| GONE)? {
         HostReply::Failed { reason } => Err(reason),
         reply => Ok(reply),

@@ -4,7 +4,7 @@ use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 
 use super::session::{self, Session, Standing, Tab};
-use super::{chrome, clients, counsel, debugger, input, network, recording, tabs};
+use super::{attach, chrome, clients, counsel, debugger, host, input, network, recording, tabs};
 use crate::agent::{DriverKind, Run, Status};
 use crate::protocol::client::{Phase, Start};
 use crate::services::Redactor;
@@ -19,6 +19,8 @@ pub async fn wake() {
     session::load().await;
     clients::load_screenshot().await;
     recording::load().await;
+    host::load().await;
+    spawn_local(attach::wake());
     let is_running = session::live(|session| session.heard_at = session.now()).is_some();
     chrome::listen(is_running || recording::live_tab().is_some());
     if is_running {
@@ -79,7 +81,7 @@ pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
     input::keep_files(start.files);
     if has_ended {
         finish();
-    } else if let Err(reason) = open(start.tab, has_url.then_some(url)).await {
+    } else if let Err(reason) = open(start.tab, (has_url && !start.stays).then_some(url)).await {
         end(Status::Error, reason);
     }
     Ok(())
@@ -89,7 +91,7 @@ async fn open(tab: Option<i32>, url: Option<String>) -> Result<(), String> {
     chrome::listen(true);
     let tab = match tab {
         Some(tab) => tab,
-        None => chrome::tab_id(&chrome::call("tabs.create", json!([{ "url": "about:blank" }])).await?["id"]),
+        None => tabs::create().await?,
     };
     session::live(|session| {
         session.tab = tab;
@@ -103,6 +105,14 @@ async fn open(tab: Option<i32>, url: Option<String>) -> Result<(), String> {
         None => tabs::enter(tab).await,
     }
     Ok(())
+}
+
+/// Forgets the finished run.
+pub fn dismiss() {
+    session::replace(None);
+    drop(session::save());
+    clients::forget_screenshot();
+    announce();
 }
 
 pub fn set_paused(is_paused: bool) {

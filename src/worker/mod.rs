@@ -2,6 +2,7 @@
 //! network and the tabs, and takes the screenshot. It may be stopped at any moment, so all that it knows is in
 //! [`session::Session`], which is kept in `storage.session`.
 
+mod attach;
 mod capture;
 mod chrome;
 mod clients;
@@ -11,6 +12,7 @@ mod debugger;
 mod dom_snapshot;
 mod downloads;
 mod glimpse;
+mod host;
 mod input;
 mod library;
 mod lifecycle;

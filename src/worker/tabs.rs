@@ -5,7 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, tab_id, text};
 use super::session::{self, Session, Standing, Tab};
-use super::{debugger, lifecycle, network, scripts};
+use super::{debugger, host, lifecycle, network, scripts};
 use crate::agent::{Happening, Status};
 use crate::task::origin_of;
 
@@ -50,6 +50,17 @@ fn move_to(session: &mut Session, tab: i32) {
     session.stand(Standing::Starting);
 }
 
+pub async fn create() -> Result<i32, String> {
+    let blank = json!([{ "url": "about:blank" }]);
+    let tab = match chrome::call("tabs.create", blank.clone()).await {
+        Ok(tab) => tab_id(&tab["id"]),
+        // A browser can be running with no window.
+        Err(_) => tab_id(&chrome::call("windows.create", blank).await?["tabs"][0]["id"]),
+    };
+    host::opened(tab);
+    Ok(tab)
+}
+
 fn opened(opener: i32, tab: i32, url: &str) {
     let is_ours = session::live(|session| {
         session.tabs.contains_key(&opener).then(|| {
@@ -58,6 +69,7 @@ fn opened(opener: i32, tab: i32, url: &str) {
         })
     });
     if is_ours.flatten().is_some() {
+        host::opened(tab);
         // At once, or a dialog in the new tab could never be answered.
         spawn_local(debugger::attach(tab));
     }

@@ -1,17 +1,20 @@
 import type { VNode } from 'preact';
 import { Problem } from '../parts/problem';
+import type { Tab } from '../tab';
 import { useAnswer } from '../use-answer';
 import { settings } from '../worker';
+import { AttachForm } from './attach-form';
 import { ModelForm } from './model-form';
 import { RetentionForm } from './retention-form';
 
-export function SettingsView(): VNode {
+export function SettingsView({ tab }: { tab: Tab }): VNode {
   const { value: stored, refusal } = useAnswer(() => settings({ type: 'read' }), []);
   return (
     <div class="scroller">
       <Problem reason={refusal} />
       {stored && <ModelForm stored={stored.model} />}
       {stored && <RetentionForm runDays={stored.run_days} stepDays={stored.step_days} />}
+      {stored && <AttachForm tab={tab} />}
     </div>
   );
 }

@@ -1,44 +1,41 @@
-//! The way to the extension's worker: a tab at `bridge.html`, which relays messages (see extension/bridge).
+//! The way to the extension's worker, wherever the browser is.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use serde_json::{Value as Json, json};
+use anyhow::{Context, Result, bail, ensure};
 use surefoot::protocol::client::{ClientMessage, WorkerMessage};
 
-use super::cdp::Cdp;
+use super::launch::Browser;
 use super::pipe::Pipe;
+use super::remote::Remote;
+use super::tab::Tab;
 
-const TO_HOST: &str = "surefootToHost";
-const TO_WORKER: &str = "surefootToWorker";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const DETACHED: &str = "your browser was closed, or no longer lets the command line attach";
 
-pub struct Bridge {
-    cdp: Cdp,
-    /// The debugging session of the bridge's tab, the only one that the CLI attaches to.
-    session: String,
+/// Dropping it ends a browser that was started for it, and leaves any other running.
+pub enum Bridge {
+    /// In this order: the browser begins to close when the tab's pipe does.
+    Launched {
+        tab: Tab,
+        _browser: Browser,
+    },
+    Remote(Remote),
+    Attached(Pipe),
 }
 
 impl Bridge {
-    /// Loads the extension, and returns when its worker has answered.
-    pub async fn open(pipe: Pipe, extension: &Path) -> Result<Self> {
-        let mut cdp = Cdp::new(pipe);
-        let loaded = cdp.call(None, "Extensions.loadUnpacked", json!({ "path": extension.to_string_lossy() })).await?;
-        let url = format!("chrome-extension://{}/bridge.html", text(&loaded, "id")?);
-
-        // The tab starts blank so that the binding is there before the page's script runs.
-        let tab = cdp.call(None, "Target.createTarget", json!({ "url": "about:blank" })).await?;
-        let attach = json!({ "targetId": text(&tab, "targetId")?, "flatten": true });
-        let session = text(&cdp.call(None, "Target.attachToTarget", attach).await?, "sessionId")?.to_owned();
-        cdp.send(Some(&session), "Runtime.enable", json!({})).await?;
-        cdp.send(Some(&session), "Runtime.addBinding", json!({ "name": TO_HOST })).await?;
-        let navigated = cdp.call(Some(&session), "Page.navigate", json!({ "url": url })).await?;
-        if let Ok(error) = text(&navigated, "errorText") {
-            bail!("the extension's page did not open: {error}");
+    pub(super) async fn greeted(mut self) -> Result<Self> {
+        match self.receive().await? {
+            WorkerMessage::Welcome { version } => ensure!(
+                version == VERSION,
+                "that browser has version {version} of the extension, and this is Surefoot {VERSION}: update the older"
+            ),
+            WorkerMessage::Refused { reason } => bail!(reason),
+            _ => bail!("that browser has an older version of the extension: update it"),
         }
-
-        let mut bridge = Self { cdp, session };
-        bridge.wait_until_idle().await?;
-        Ok(bridge)
+        self.wait_until_idle().await?;
+        Ok(self)
     }
 
     pub async fn wait_until_idle(&mut self) -> Result<()> {
@@ -48,41 +45,36 @@ impl Bridge {
 
     /// Shows another of the extension's pages in the bridge's tab. That page must relay messages too.
     pub async fn move_to(&mut self, page: &str) -> Result<()> {
-        let expression = format!("location.replace({})", Json::from(page));
-        self.cdp.send(Some(&self.session), "Runtime.evaluate", json!({ "expression": expression })).await
+        let Self::Launched { tab, .. } = self else { bail!("only a browser that Surefoot launched has a tab to show") };
+        tab.move_to(page).await
     }
 
+    /// Only a launched browser is told. Any other keeps its downloads where it always does.
     pub async fn download_into(&mut self, folder: &Path) -> Result<()> {
-        let behavior = json!({ "behavior": "allow", "downloadPath": folder.to_string_lossy() });
-        self.cdp.call(None, "Browser.setDownloadBehavior", behavior).await.map(drop)
-    }
-
-    /// Does not wait for the tab: if that has died, [`Self::receive`] says so.
-    pub async fn send(&mut self, message: &ClientMessage) -> Result<()> {
-        let expression = format!("{TO_WORKER}({})", Json::String(serde_json::to_string(message)?));
-        self.cdp.send(Some(&self.session), "Runtime.evaluate", json!({ "expression": expression })).await
-    }
-
-    pub async fn receive(&mut self) -> Result<WorkerMessage> {
-        loop {
-            let event = self.cdp.next_event().await?;
-            match event.method.as_str() {
-                "Runtime.bindingCalled" => {
-                    let payload = text(&event.params, "payload")?;
-                    return serde_json::from_str(payload).context("the extension sent something unreadable");
-                }
-                "Runtime.exceptionThrown" => {
-                    let thrown = text(&event.params["exceptionDetails"]["exception"], "description");
-                    bail!("the extension's page failed: {}", thrown.unwrap_or_default());
-                }
-                "Inspector.targetCrashed" => bail!("the extension crashed"),
-                "Target.detachedFromTarget" => bail!("the browser, or Surefoot's own tab in it, was closed"),
-                _ => {}
-            }
+        match self {
+            Self::Launched { tab, .. } => tab.download_into(folder).await,
+            Self::Remote(_) | Self::Attached(_) => Ok(()),
         }
     }
-}
 
-fn text<'a>(object: &'a Json, key: &str) -> Result<&'a str> {
-    object[key].as_str().with_context(|| format!("the browser's message has no {key}"))
+    /// Does not wait for the worker: if that has gone, [`Self::receive`] says so.
+    pub async fn send(&mut self, message: &ClientMessage) -> Result<()> {
+        let json = serde_json::to_string(message)?;
+        match self {
+            Self::Launched { tab, .. } => tab.send(json).await?,
+            Self::Remote(remote) => remote.send(json),
+            Self::Attached(pipe) => pipe.send(&json).await.ok().context(DETACHED)?,
+        }
+        Ok(())
+    }
+
+    /// Safe to cancel: no message is lost.
+    pub async fn receive(&mut self) -> Result<WorkerMessage> {
+        let json = match self {
+            Self::Launched { tab, .. } => tab.receive().await?.into_bytes(),
+            Self::Remote(remote) => remote.receive().await?.into_bytes(),
+            Self::Attached(pipe) => pipe.receive().await.ok().context(DETACHED)?,
+        };
+        serde_json::from_slice(&json).context("the extension sent something unreadable")
+    }
 }

@@ -7,9 +7,15 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::pipe::Pipe;
+use super::websocket::WebSocket;
+
+pub enum Wire {
+    Pipe(Pipe),
+    WebSocket(Box<WebSocket>),
+}
 
 pub struct Cdp {
-    pipe: Pipe,
+    wire: Wire,
     last_id: u64,
     /// Those that arrived while a call waited for its answer.
     events: VecDeque<Event>,
@@ -37,8 +43,8 @@ struct Failure {
 }
 
 impl Cdp {
-    pub fn new(pipe: Pipe) -> Self {
-        Self { pipe, last_id: 0, events: VecDeque::new() }
+    pub fn new(wire: Wire) -> Self {
+        Self { wire, last_id: 0, events: VecDeque::new() }
     }
 
     /// Sends a command to the tab that `session` is attached to, or else to the browser, and does not wait.
@@ -48,7 +54,10 @@ impl Cdp {
         if let Some(session) = session {
             command["sessionId"] = session.into();
         }
-        Ok(self.pipe.send(&command.to_string()).await?)
+        match &mut self.wire {
+            Wire::Pipe(pipe) => Ok(pipe.send(&command.to_string()).await?),
+            Wire::WebSocket(socket) => socket.send(command.to_string()).await,
+        }
     }
 
     pub async fn call(&mut self, session: Option<&str>, method: &str, params: Json) -> Result<Json> {
@@ -74,7 +83,10 @@ impl Cdp {
 
     /// Reads one message, and queues it if it is an event.
     async fn read(&mut self) -> Result<Message> {
-        let bytes = self.pipe.receive().await?;
+        let bytes = match &mut self.wire {
+            Wire::Pipe(pipe) => pipe.receive().await?,
+            Wire::WebSocket(socket) => socket.receive().await?,
+        };
         let mut message: Message = serde_json::from_slice(&bytes).context("the browser sent something unreadable")?;
         if let Some(method) = message.method.take() {
             self.events.push_back(Event { method, params: message.params.take() });

@@ -1,12 +1,20 @@
-//! Chromium with the extension in it, from finding the program to talking with the worker.
+//! A browser with the extension in it, here or elsewhere, from the command line's options to talking with the worker.
 
+pub mod attach;
 mod bridge;
+mod browserbase;
 mod cdp;
-mod extension;
+pub mod extension;
 mod find;
+mod http;
 mod launch;
+mod options;
 mod pipe;
+mod profile;
+mod remote;
 mod scratch;
+mod tab;
+mod websocket;
 
 pub use bridge::Bridge;
-pub use launch::{Browser, BrowserOptions, Launcher};
+pub use options::{BrowserOptions, Launcher};

@@ -7,12 +7,17 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-/// It is told the browser's process group, then waits for its input to close, which even SIGKILL brings about.
+/// It is told the browser's process group and its grace, then waits for a line, or for its input to close, which even
+/// SIGKILL brings about. With no line, nobody has waited for the browser to close by itself, so the janitor does.
 /// A process that is dying can still add a file, so the removal may need a second try.
 const JANITOR: &str = r#"
 trap '' HUP INT TERM
-read -r group && { read -r _; kill -s KILL -- "-$group"; }
+if read -r group seconds; then
+  read -r _ || while [ $((seconds -= 1)) -ge 0 ] && kill -0 "$group"; do sleep 1; done
+  kill -s KILL -- "-$group"
+fi
 rm -rf -- "$1" || rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
 "#;
 
@@ -46,22 +51,28 @@ impl Scratch {
     }
 
     /// Has the janitor end the process group that `leader` leads, before it removes the folder.
-    pub fn adopt(&mut self, leader: &Child) -> io::Result<()> {
-        writeln!(self.janitor.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, "{}", leader.id())
+    pub fn adopt(&mut self, leader: &Child, grace: Duration) -> io::Result<()> {
+        self.tell(&format!("{} {}\n", leader.id(), grace.as_secs()))
+    }
+
+    fn tell(&mut self, line: &str) -> io::Result<()> {
+        self.janitor.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(line.as_bytes())
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Ends the adopted group without more ado.
     pub fn clear_up(&mut self) {
-        // Waiting closes the janitor's input.
+        let _ = self.tell("now\n");
         let _ = self.janitor.wait();
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        self.clear_up();
+        // Waiting closes the janitor's input.
+        let _ = self.janitor.wait();
     }
 }

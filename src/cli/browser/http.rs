@@ -1,0 +1,57 @@
+//! HTTP to a remote browser and its provider. An address may hold a key, so no error repeats one.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use reqwest::redirect::Policy;
+use reqwest::{Client, RequestBuilder, StatusCode};
+use serde_json::Value as Json;
+use url::{Host, Url};
+
+const TIME_LIMIT: Duration = Duration::from_secs(40);
+
+pub fn install_tls() {
+    // This fails only when a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks only post-quantum algorithms, and is far quicker to build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// It follows no redirect, which would carry a key elsewhere.
+pub fn client(url: &Url) -> Result<Client> {
+    install_tls();
+    let mut builder = Client::builder().redirect(Policy::none()).timeout(TIME_LIMIT);
+    if is_local(url) {
+        builder = builder.no_proxy();
+    }
+    if url.scheme() == "http" {
+        // Loading the system's certificates fails where there are none.
+        builder = builder.tls_certs_only([]);
+    }
+    Ok(builder.build()?)
+}
+
+/// The body is null unless it is JSON.
+pub async fn send(request: RequestBuilder) -> Result<(StatusCode, Json)> {
+    let explain = |error: reqwest::Error| anyhow!("{}", anyhow::Error::from(error.without_url()).root_cause());
+    let response = request.send().await.map_err(explain)?;
+    let status = response.status();
+    Ok((status, serde_json::from_slice(&response.bytes().await.map_err(explain)?).unwrap_or_default()))
+}
+
+/// The part of an address that is safe to show.
+pub fn site(url: &Url) -> String {
+    url.origin().ascii_serialization()
+}
+
+/// Nobody on the network can read what is sent there.
+pub fn is_private(url: &Url) -> bool {
+    matches!(url.scheme(), "https" | "wss") || is_local(url)
+}
+
+fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
+}

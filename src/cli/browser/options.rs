@@ -1,0 +1,105 @@
+//! Which browser a command works in.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{ArgGroup, Args};
+use tokio::time::timeout;
+
+use super::bridge::Bridge;
+use super::browserbase::Browserbase;
+use super::extension::Extension;
+use super::launch::Chromium;
+use super::profile::Profile;
+use super::remote::{Place, Remote};
+use super::tab::Tab;
+use super::{attach, websocket};
+
+const START_LIMIT: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+#[command(group(ArgGroup::new("elsewhere").args(["attach", "cdp", "browserbase"]).conflicts_with_all(["headed", "profile"])))]
+pub struct BrowserOptions {
+    /// The Chromium or Chrome to launch [default: the first found]
+    #[arg(long, value_name = "PATH", env = "SUREFOOT_BROWSER")]
+    browser: Option<PathBuf>,
+    /// Show the browser's window
+    #[arg(long)]
+    headed: bool,
+    /// Keep the browser's profile in this folder, and so stay signed in [default: a temporary one]
+    #[arg(long, value_name = "DIR")]
+    profile: Option<PathBuf>,
+    /// Work in your everyday browser; see 'surefoot connect'
+    #[arg(long)]
+    attach: bool,
+    /// Work in a running browser, by its debugging address: ws://, wss://, http:// or https://
+    #[arg(long, value_name = "URL", env = "SUREFOOT_CDP", hide_env_values = true)]
+    cdp: Option<String>,
+    /// Work in a browser at Browserbase, with the key in BROWSERBASE_API_KEY
+    #[arg(long)]
+    browserbase: bool,
+    /// Let Browserbase record and log the session, secrets included
+    #[arg(long, requires = "browserbase")]
+    browserbase_record: bool,
+}
+
+/// The way to a browser of any kind. All that can be checked without starting one has been.
+pub struct Launcher(Kind);
+
+enum Kind {
+    Launched(Chromium),
+    Remote(Place),
+    Attached(PathBuf),
+}
+
+impl Launcher {
+    /// A launched browser will inherit neither `secret_variables` nor anything named like a credential.
+    pub fn new(options: BrowserOptions, secret_variables: Vec<String>) -> Result<Self> {
+        Ok(Self(if options.attach {
+            Kind::Attached(attach::socket_path()?)
+        } else if let Some(address) = &options.cdp {
+            Kind::Remote(Place::Cdp(websocket::parse_address(address).context("--cdp")?, Extension::find()?))
+        } else if options.browserbase {
+            let service = Browserbase::from_env(options.browserbase_record).context("--browserbase")?;
+            Kind::Remote(Place::Browserbase(service, Extension::find()?))
+        } else {
+            let profile = options.profile.as_deref().map(Profile::open).transpose()?;
+            Kind::Launched(Chromium::new(options.browser.as_deref(), options.headed, profile, secret_variables)?)
+        }))
+    }
+
+    pub fn launches(&self) -> bool {
+        matches!(self.0, Kind::Launched(_))
+    }
+
+    /// The option, if any, that makes every session one and the same browser, with the same cookies.
+    pub fn shared_by(&self) -> Option<&'static str> {
+        match &self.0 {
+            Kind::Launched(chromium) => chromium.has_profile().then_some("--profile"),
+            Kind::Remote(Place::Cdp(..)) => Some("--cdp"),
+            Kind::Remote(Place::Browserbase(..)) => None,
+            Kind::Attached(_) => Some("--attach"),
+        }
+    }
+
+    /// Returns when the worker has answered.
+    pub async fn open(&self) -> Result<Bridge> {
+        match &self.0 {
+            Kind::Launched(chromium) => {
+                let (browser, pipe) = chromium.launch()?;
+                match in_time(Tab::in_own_browser(pipe, browser.extension(), chromium.has_profile())).await {
+                    Ok(tab) => in_time(Bridge::Launched { tab, _browser: browser }.greeted()).await,
+                    Err(error) => Err(chromium.explain(&browser, error)),
+                }
+            }
+            Kind::Remote(place) => in_time(Bridge::Remote(Remote::open(place.clone())?).greeted()).await,
+            Kind::Attached(socket) => in_time(Bridge::Attached(attach::connect(socket).await?).greeted()).await,
+        }
+    }
+}
+
+async fn in_time<T>(opening: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout(START_LIMIT, opening).await.ok().context("the browser did not answer")?
+}
