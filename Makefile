@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build debug-build demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-model
+.PHONY: build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-model
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -20,6 +20,12 @@ build: extension
 
 debug-build: extension
 	cargo build
+
+# Leaves the extension's zip and the program's archive in target/dist.
+dist: setup-zip bundle
+	$(if $(QUICK),$(error A package is never built with QUICK))
+	cargo build --release --locked
+	node scripts/dist.mjs "$(EXTENSION)" target/release/surefoot target/dist
 
 demo: setup-browser build
 	node samples/serve.mjs target/$(if $(QUICK),debug,release)/surefoot run --task samples/contact.json --memory target/demo
@@ -31,7 +37,7 @@ test-core: setup-redis
 
 test-browser test-gym test-wasm2js test-model: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
-test-browser: setup-browser debug-build services-wasm
+test-browser: setup-browser setup-zip debug-build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym debug-build
@@ -48,6 +54,10 @@ test-names: setup-browser setup-gym extension
 # Not part of `make test`: it downloads a model, and takes minutes of CPU.
 test-model: setup-browser setup-model debug-build
 	node tests/model/ollama.test.mjs
+
+# Not part of `make test`: it makes two release builds. `cargo install` takes the last commit.
+test-install: setup-browser dist
+	node tests/install/install.test.mjs
 
 # tsc reads the declarations that the extension's build makes.
 lint: extension setup-linters
@@ -76,7 +86,7 @@ $(TYPES): scripts/typescript.rs $(shell grep -rl ts_rs src)
 	@mkdir -p $(@D)
 	cargo run --quiet --example typescript --no-default-features --features typescript > $@
 
-setup: setup-npm setup-gym setup-wasm setup-linters setup-browser setup-redis
+setup: setup-npm setup-gym setup-wasm setup-linters setup-browser setup-redis setup-zip
 
 setup-%:
 	@sh scripts/setup.sh $*

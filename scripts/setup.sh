@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, model. make runs
-# it, with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
+# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, zip, model.
+# make runs it, with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
 set -eu
 
 RUST=1.96.0
@@ -12,7 +12,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 fail() { echo "$1" >&2; exit 1; }
 
 installing() {
-  [ "${INSTALL:-yes}" = yes ] || fail "$1 is missing: run 'make setup' in $PWD"
+  [ "${INSTALL:-yes}" = yes ] || fail "$1 is missing: run 'make setup-$part' in $PWD"
   echo "Installing $1" >&2
 }
 
@@ -99,6 +99,15 @@ redis() {
   fi
 }
 
+# For `make dist`, and the tests that open a packed extension.
+zip_tools() {
+  has zip && has unzip && return
+  has apt-get && [ "$(id -u)" = 0 ] || fail "zip or unzip is missing: install both with your package manager"
+  installing "zip and unzip"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends zip unzip
+}
+
 # For `make test-model`: Ollama, and a small model for it to import.
 model() {
   if ! has ollama; then
@@ -123,6 +132,7 @@ model() {
 for part in "$@"; do
   case $part in
     npm) npm_packages . ;;
+    zip) zip_tools ;;
     gym) npm_packages tests/gym ;;
     wasm | linters | browser | redis | model) $part ;;
     *) fail "setup.sh: there is no part called $part" ;;

@@ -36,9 +36,7 @@ impl Job {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let bytes = read_at_most(path, MAX_TASK_BYTES)?;
-        let text = decode(&bytes.with_context(|| format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20))?)?;
-        Self::new(text, path.parent().unwrap_or(path))
+        Self::new(read_task(path)?, path.parent().unwrap_or(path))
     }
 
     pub fn of_goal(url: &str, goal: &str) -> Result<Self> {
@@ -81,6 +79,11 @@ impl Job {
     pub fn secret_variables(&self) -> Vec<String> {
         self.task.secrets.values().filter_map(|secret| secret.env.clone()).collect()
     }
+}
+
+pub fn read_task(path: &Path) -> Result<String> {
+    let bytes = read_at_most(path, MAX_TASK_BYTES)?;
+    decode(&bytes.with_context(|| format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20))?)
 }
 
 /// `None` for a file that is longer than `limit`.

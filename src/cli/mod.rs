@@ -1,6 +1,7 @@
 //! The command line: its commands, and the browser and files that serve them.
 
 mod approval;
+mod batch;
 mod browser;
 mod check_log;
 mod connect;
@@ -44,6 +45,11 @@ enum Command {
     /// Run a task and print its result as JSON
     #[command(after_help = "Exit status: 0 for complete, 1 for any other result, 2 for a bad task or command line.")]
     Run(run::Options),
+    /// Run a task once for each row of a CSV file
+    #[command(
+        after_help = "Exit status: 0 if every row is complete, 1 if not, 2 for a bad task, file or command line."
+    )]
+    Batch(batch::Options),
     /// Be the browser tool of another agent, over MCP on standard input and output
     Mcp(mcp::Options),
     /// Show live and past runs, macros and rules in a browser window
@@ -57,6 +63,8 @@ enum Command {
     CheckLog(check_log::Options),
     /// Set your everyday browser up for --attach
     Connect(connect::Options),
+    /// Print the JSON Schema of task files
+    Schema,
     /// The browser starts a native host with the origin of the extension that asks for it.
     #[command(name = browser::extension::ORIGIN, hide = true)]
     NativeHost,
@@ -66,6 +74,8 @@ enum Command {
 pub async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(options).await,
+        Command::Batch(options) => batch::run(options).await,
+        Command::Schema => terminal::print_json(&format!("{:#}", surefoot::task::schema())).map(|()| ExitCode::SUCCESS),
         Command::CheckLog(options) => check_log::run(options),
         Command::Mcp(options) => mcp::run(options).await,
         Command::Dashboard(options) => dashboard::run(options).await.map(|()| ExitCode::SUCCESS),

@@ -17,16 +17,22 @@ pub struct Progress {
     spinner: ProgressBar,
     /// How many of the trace's entries have their line.
     shown: usize,
+    is_silent: bool,
 }
 
 impl Progress {
     pub fn start(url: &str) -> Self {
         let style = ProgressStyle::with_template("{spinner:.cyan} {wide_msg}").expect("the template is valid");
-        let progress = Self { spinner: ProgressBar::new_spinner().with_style(style), shown: 0 };
+        let progress = Self { spinner: ProgressBar::new_spinner().with_style(style), shown: 0, is_silent: false };
         progress.line(&format!("Opening {}", printable(url)));
         progress.doing("Starting the browser");
         progress.spinner.enable_steady_tick(SPINNER_FRAME);
         progress
+    }
+
+    /// For one of many runs, whose lines would mingle.
+    pub fn silent() -> Self {
+        Self { spinner: ProgressBar::hidden(), shown: 0, is_silent: true }
     }
 
     pub fn doing(&self, what: &str) {
@@ -80,7 +86,9 @@ impl Progress {
     }
 
     fn line(&self, text: &str) {
-        self.spinner.suspend(|| say(text));
+        if !self.is_silent {
+            self.spinner.suspend(|| say(text));
+        }
     }
 }
 

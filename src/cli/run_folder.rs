@@ -117,6 +117,27 @@ impl RunFolder {
     }
 }
 
+/// What a run that may have been killed has left in its folder.
+pub enum Remains {
+    /// The result, or its last draft.
+    Result(Box<Report>),
+    NoAction,
+    Lost,
+}
+
+pub fn remains(folder: &Path) -> Remains {
+    match fs::read(folder.join(RESULT)) {
+        Ok(json) => serde_json::from_slice(&json).map_or(Remains::Lost, Remains::Result),
+        // The history is there from the start, and expires no later than the result.
+        Err(error) if error.kind() == io::ErrorKind::NotFound && is_empty(&folder.join(HISTORY)) => Remains::NoAction,
+        Err(_) => Remains::Lost,
+    }
+}
+
+fn is_empty(file: &Path) -> bool {
+    file.metadata().is_ok_and(|file| file.len() == 0)
+}
+
 /// `None` for a name that is not a run's.
 pub fn started_at(id: &str) -> Option<u64> {
     id.split_once('-')?.0.parse::<jiff::Timestamp>().ok()?.as_millisecond().try_into().ok()

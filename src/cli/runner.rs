@@ -26,6 +26,8 @@ pub struct Runner<'a> {
     /// Someone is at the terminal to approve a risky action.
     pub can_ask: bool,
     pub steering: Option<Rc<Steering>>,
+    /// For a caller that must know the next run's folder before it starts.
+    pub next_folder: Option<RunFolder>,
     /// Launched by the first run, and shared by the next ones, cookies and all.
     session: Option<Session>,
     interrupts: Interrupts,
@@ -43,7 +45,16 @@ pub struct Finished {
 impl<'a> Runner<'a> {
     pub fn new(memory: &'a Memory, model: Option<&'a Model>, launcher: &'a Launcher) -> Result<Self> {
         let interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
-        Ok(Self { memory, model, launcher, can_ask: false, steering: None, session: None, interrupts })
+        Ok(Self {
+            memory,
+            model,
+            launcher,
+            can_ask: false,
+            steering: None,
+            next_folder: None,
+            session: None,
+            interrupts,
+        })
     }
 
     /// An error means that nothing was done.
@@ -55,7 +66,7 @@ impl<'a> Runner<'a> {
             reason = self.interrupts.next() => anyhow::bail!(reason),
         };
         job.follow(Plan { can_ask: self.can_ask, ..plan })?;
-        let mut folder = self.memory.new_run()?;
+        let mut folder = self.next_folder.take().map_or_else(|| self.memory.new_run(), Ok)?;
         let (task, caption) = (job.task.clone(), job.caption());
         folder.go_live(&caption);
         let (report, lesson) = self.in_browser(job, &mut folder, progress).await;

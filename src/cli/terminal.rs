@@ -24,8 +24,12 @@ pub fn print_line(text: &str) -> Result<()> {
     print(&(printable(text) + "\n"))
 }
 
-/// JSON lets some controls stand bare in a string. Escaping them loses nothing.
 pub fn print_json(json: &str) -> Result<()> {
+    print(&(escape_json(json) + "\n"))
+}
+
+/// JSON lets some controls stand bare in a string. Escaping them loses nothing.
+pub fn escape_json(json: &str) -> String {
     let mut escaped = String::new();
     for char in json.trim_end().chars() {
         if char != '\n' && steers(char) {
@@ -34,7 +38,7 @@ pub fn print_json(json: &str) -> Result<()> {
             escaped.push(char);
         }
     }
-    print(&(escaped + "\n"))
+    escaped
 }
 
 pub fn print_table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Result<()> {

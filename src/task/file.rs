@@ -34,33 +34,54 @@ fn refuse<T>(place: impl Into<String>, cause: impl Into<String>) -> Result<T, Ta
     Err(TaskError { place: place.into(), cause: cause.into() })
 }
 
+/// What to do in a browser, and what done looks like.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(title = "Surefoot task"))]
 #[serde(deny_unknown_fields, expecting = "a task: an object with \"url\" and \"steps\", \"fields\" or \"goal\"")]
-struct TaskFile {
+pub(super) struct TaskFile {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
+    /// Where to start. In the popup the default is the current tab.
     url: Option<String>,
+    /// The task in words. Alone, it is served from memory or by a model; with steps, it names what a run teaches.
     goal: Option<String>,
+    /// A form's labels and values, in the order to fill them.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<BTreeMap<String, ValueFile>>"))]
     fields: Option<Fields>,
+    /// The name of the button to press after `fields`.
     submit: Option<String>,
+    /// What to do, in order.
     steps: Option<Vec<StepFile>>,
+    /// Values for {{name}}.
     #[serde(default)]
     params: BTreeMap<String, ValueFile>,
+    /// Like `params`, but masked everywhere except in their fields.
     #[serde(default)]
     secrets: BTreeMap<String, Secret>,
+    /// Required with `steps` or `fields`.
     expect: Option<Expect>,
+    /// The files that a model, or a macro that you did not teach, may upload.
     #[serde(default)]
     files: Vec<String>,
+    /// The most observations that the run may use; default 100.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
     budget: Option<u32>,
+    /// Where the run may read and act, beside the origin of `url`.
     #[serde(default)]
     origins: Vec<String>,
+    /// The risks that a model, or a macro that you did not teach, may take unasked.
     #[serde(default)]
     allow: Vec<Risk>,
+    /// Lets auto-improve start again after an attempt that may have changed something on the server.
     #[serde(default)]
     repeatable: bool,
+    /// What to do with optional cookies.
     #[serde(default)]
     consent: Consent,
+    /// `false` stops at the first click that changes nothing.
     recover: Option<bool>,
+    /// Seconds to wait for a missing or disabled target, a busy page or the result; default 10.
+    #[cfg_attr(feature = "schema", schemars(range(min = 0, max = MAX_PATIENCE_SECONDS)))]
     patience: Option<f64>,
 }
 
@@ -90,6 +111,11 @@ impl<'de> Deserialize<'de> for Fields {
 }
 
 impl Task {
+    /// Checks the keys and the kinds of their values, for a task whose parameters are still to come.
+    pub fn check_syntax(json: &str) -> Result<(), TaskError> {
+        read_json::<TaskFile>(json).map(drop)
+    }
+
     /// Reads a task file. `default_url` serves a task that has no `url`.
     pub fn parse(json: &str, default_url: Option<&str>) -> Result<Self, TaskError> {
         if json.len() > MAX_TASK_BYTES {

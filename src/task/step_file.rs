@@ -47,24 +47,40 @@ impl From<ValueFile> for Json {
 /// A step as a file writes it: one verb and its options.
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Step", transform = super::schema::one_verb))]
 #[serde(deny_unknown_fields, expecting = "a step, such as {\"click\": \"Save\"}")]
 pub(super) struct StepFile {
+    /// The label of a control that is to hold `value`.
     fill: Option<String>,
+    /// The name of what to click.
     click: Option<String>,
+    /// The name of what to point at.
     hover: Option<String>,
+    /// A key, such as Enter or Control+a.
     press: Option<String>,
+    /// An address.
     goto: Option<String>,
+    /// The name of what to drag onto `to`.
     drag: Option<String>,
+    /// The label of a file input, or of a button that opens a chooser.
     upload: Option<String>,
+    /// The label of a text to put in the result's `data`.
     read: Option<String>,
     value: Option<ValueFile>,
+    /// 2 is a double click.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 3)))]
     count: Option<u8>,
+    /// Click again while the page reaches new states, until this text shows.
     until: Option<String>,
+    /// Accept the confirm() that this raises.
     confirm: Option<bool>,
     to: Option<String>,
+    /// A path, relative to the task file.
     file: Option<String>,
+    /// The key in `data`.
     #[serde(rename = "as")]
     key: Option<String>,
+    /// Look in the smallest row, card, dialog or section that shows this text.
     #[serde(rename = "in")]
     within: Option<String>,
 }

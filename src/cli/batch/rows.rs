@@ -1,0 +1,230 @@
+//! The CSV file of parameters, as spreadsheets save it. A cell is text, so `007` stays `007`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use csv::{ReaderBuilder, StringRecord, Trim};
+use serde_json::Value as Json;
+
+use super::template::Template;
+use crate::cli::job::{decode, read_at_most};
+use crate::cli::progress;
+use crate::cli::terminal::printable;
+
+const MAX_BYTES: usize = 16 << 20;
+const MAX_ROWS: usize = 10_000;
+/// The last wins a tie.
+const DELIMITERS: [u8; 4] = [b'|', b'\t', b';', b','];
+/// A title, or Excel's `sep=;`, may stand above the header.
+const HEADER_WITHIN: usize = 20;
+/// Put after the text. The csv crate lets an open quote swallow the rest of a file, and this with it.
+const END: &str = "\u{1}end";
+
+pub struct Sheet {
+    /// The parameters that it gives, in its order.
+    pub names: Vec<String>,
+    /// At least one.
+    pub rows: Vec<Row>,
+    pub has_byte_order_mark: bool,
+    ignored_columns: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Row {
+    /// From 1, counting neither the header nor empty rows.
+    pub number: usize,
+    pub params: BTreeMap<String, Json>,
+}
+
+impl Sheet {
+    pub fn load(path: &Path, task: &Template) -> Result<Self> {
+        let read = || {
+            let bytes = read_at_most(path, MAX_BYTES)?;
+            Self::new(&bytes.with_context(|| format!("the file may be {} MiB at most", MAX_BYTES >> 20))?, task)
+        };
+        let sheet = read().with_context(|| path.display().to_string())?;
+        if !sheet.ignored_columns.is_empty() {
+            progress::warn(&printable(&format!("The task has no use for: {}", sheet.ignored_columns.join(", "))));
+        }
+        Ok(sheet)
+    }
+
+    fn new(bytes: &[u8], task: &Template) -> Result<Self> {
+        ensure!(!task.params.is_empty(), "the task has no {{{{placeholder}}}} for a column to fill");
+        ensure!(!bytes.starts_with(b"PK\x03\x04"), "this is a workbook; save it as \"CSV UTF-8\"");
+        let text = decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n") + "\n" + END;
+        let (delimiter, header) = find_header(&text, task)?;
+        let columns = columns(&header, task)?;
+
+        let mut rows = Vec::new();
+        let mut records = records(&text, delimiter).skip_while(|record| *record != header).peekable();
+        while let Some(record) = records.next() {
+            let place = || format!("line {}", line_of(&record, &text));
+            if records.peek().is_none() {
+                ensure!(&record[0] == END, "{}: a quote is not closed", place());
+            } else if record != header && record.iter().any(|cell| !cell.is_empty()) {
+                ensure!(rows.len() < MAX_ROWS, "a batch may have {MAX_ROWS} rows at most");
+                let params = params(&record, &header, &columns, task).with_context(place)?;
+                rows.push(Row { number: rows.len() + 1, params });
+            }
+        }
+        ensure!(!rows.is_empty(), "there is no row below the header");
+        let is_ignored = |head: &&str| !head.is_empty() && param_for(head, task).is_none();
+        Ok(Self {
+            names: columns.into_iter().map(|(_, name)| name).collect(),
+            rows,
+            has_byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
+            ignored_columns: header.iter().filter(is_ignored).map(String::from).collect(),
+        })
+    }
+}
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    // Text in memory, with rows of any length, gives the reader nothing to fail on.
+    builder.from_reader(text.as_bytes()).into_records().flatten()
+}
+
+/// The reader places a record before the blank lines that lead up to it.
+fn line_of(record: &StringRecord, text: &str) -> usize {
+    let start = record.position().map_or(0, |position| position.byte() as usize);
+    let rest = text[start..].trim_start_matches('\n');
+    text[..text.len() - rest.len()].matches('\n').count() + 1
+}
+
+/// The header is the line that names most parameters, and the delimiter is the one that makes it do so.
+fn find_header(text: &str, task: &Template) -> Result<(u8, StringRecord)> {
+    let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
+        records(text, delimiter).take(HEADER_WITHIN).enumerate().map(move |(index, record)| (delimiter, index, record))
+    });
+    let named = |record: &StringRecord| {
+        task.params.keys().filter(|name| record.iter().any(|head| param_for(head, task) == Some(name))).count()
+    };
+    let best = candidates.max_by_key(|(_, index, record)| (named(record), std::cmp::Reverse(*index), record.len()));
+    match best.filter(|(.., record)| named(record) > 0) {
+        Some((delimiter, _, header)) => Ok((delimiter, header)),
+        None => bail!("found no header; the first row must name the task's parameters: {}", list(task.params.keys())),
+    }
+}
+
+fn list<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    names.map(String::as_str).collect::<Vec<_>>().join(", ")
+}
+
+/// "First name" is `first_name`.
+fn plain(name: &str) -> String {
+    name.to_lowercase().chars().filter(|char| char.is_alphanumeric()).collect()
+}
+
+fn param_for<'a>(head: &str, task: &'a Template) -> Option<&'a String> {
+    let names = || task.params.keys();
+    names().find(|name| *name == head).or_else(|| names().find(|name| !head.is_empty() && plain(name) == plain(head)))
+}
+
+/// The index and the parameter of each column that the task uses.
+fn columns(header: &StringRecord, task: &Template) -> Result<Vec<(usize, String)>> {
+    let mut columns: Vec<(usize, String)> = Vec::new();
+    for (index, head) in header.iter().enumerate() {
+        let is_secret = task.secrets.iter().any(|secret| plain(secret) == plain(head));
+        ensure!(!is_secret, "the column \"{head}\" is one of the task's secrets, which come from the environment");
+        if let Some(name) = param_for(head, task) {
+            ensure!(columns.iter().all(|(_, other)| other != name), "two columns are called \"{name}\"");
+            columns.push((index, name.clone()));
+        }
+    }
+    for (name, default) in task.params.iter().filter(|(name, _)| columns.iter().all(|(_, given)| given != *name)) {
+        // A misspelt column would silently give every row the task's own value.
+        let is_near = |head: &&str| strsim::normalized_damerau_levenshtein(&plain(head), &plain(name)) >= 0.6;
+        if let Some(near) = header.iter().filter(|head| param_for(head, task).is_none()).find(is_near) {
+            bail!("no column is called \"{name}\", but one is called \"{near}\": rename it");
+        }
+        ensure!(default.is_some(), "no column is called \"{name}\", and the task has no value for it");
+    }
+    Ok(columns)
+}
+
+fn params(
+    record: &StringRecord,
+    header: &StringRecord,
+    columns: &[(usize, String)],
+    task: &Template,
+) -> Result<BTreeMap<String, Json>> {
+    let is_spilled = record.iter().skip(header.len()).any(|cell| !cell.is_empty());
+    ensure!(!is_spilled, "more cells than the header has; put quotes round a cell that holds the delimiter");
+    let param = |(index, name): &(usize, String)| {
+        let cell = record.get(*index).with_context(|| format!("the row ends before the column \"{name}\""))?;
+        Ok((name.clone(), value(cell, task.params[name].as_ref()).with_context(|| format!("column \"{name}\""))?))
+    };
+    columns.iter().map(param).collect()
+}
+
+/// A cell is a flag or a list only where the task's own value is one.
+fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
+    Ok(match default {
+        Some(Json::Bool(_)) => match cell.to_lowercase().as_str() {
+            "true" | "yes" | "1" => true.into(),
+            "false" | "no" | "0" => false.into(),
+            _ => bail!("\"{cell}\" is neither true nor false"),
+        },
+        Some(Json::Array(_)) => cell.split(['|', '\n']).map(str::trim).filter(|item| !item.is_empty()).collect(),
+        _ => cell.into(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const TASK: &str = r#"{"url": "https://a.test/", "params": {"zip_code": "1", "news": false, "tags": []},
+        "secrets": {"password": {"env": "PASSWORD"}}, "fields": {"Z": "{{name}}", "A": "{{zip_code}}"}}"#;
+
+    fn read(bytes: impl AsRef<[u8]>) -> Result<Json, String> {
+        let sheet = Sheet::new(bytes.as_ref(), &Template::new(TASK, Path::new("")).unwrap());
+        Ok(sheet.map_err(|error| format!("{error:#}"))?.rows.into_iter().map(|row| json!(row.params)).collect())
+    }
+
+    #[test]
+    fn a_spreadsheet_s_file_gives_the_rows_of_a_clean_one() {
+        let rows = json!([{ "name": "Öz, \"A\";\nB", "zip_code": "007" }, { "name": "Bo", "zip_code": "" }]);
+        let excel = "\u{feff}Name;Zip Code;\r\n\"Öz, \"\"A\"\";\r\nB\";007;\r\n;;\r\n\r\nBo;;\r\n;;\r\n";
+        for text in [
+            "name,zip_code\n\"Öz, \"\"A\"\";\nB\",007\nBo,",
+            excel,
+            "sep=;\rname;zip_code\r\"Öz, \"\"A\"\";\rB\"; 007 \rname;zip_code\rBo;\r",
+            "Orders, March\n\nnote\tzip code\tNAME\nx\t007\t\"Öz, \"\"A\"\";\nB\"\n\t\tBo\n",
+        ] {
+            assert_eq!(read(text), Ok(rows.clone()), "{text}");
+        }
+        assert_eq!(read(excel.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), Ok(rows));
+    }
+
+    #[test]
+    fn a_cell_takes_the_kind_of_the_task_s_own_value() {
+        let rows = json!([{ "name": "true", "news": true, "tags": ["a", "b, c"] }]);
+        assert_eq!(read("name,news,tags\ntrue,TRUE,\"a | b, c\"\n"), Ok(rows));
+    }
+
+    #[test]
+    fn what_would_be_a_guess_is_refused() {
+        for (text, cause) in [
+            ("Ada,007\nBo,008\n", "found no header"),
+            ("name\n\n", "there is no row"),
+            ("name,zipcod\nAda,007\n", "no column is called \"zip_code\", but one is called \"zipcod\""),
+            ("zip_code\n007\n", "no column is called \"name\""),
+            ("name,Name\nAda,Bo\n", "two columns"),
+            ("name,password\nAda,x\n", "the column \"password\" is one of the task's secrets"),
+            ("name,zip_code\n\nOz, Ada,007\n", "line 3: more cells"),
+            ("name,zip_code\nAda\n", "line 2: the row ends before"),
+            ("zip_code,name\n1,Ada\n2,\"Bo\n3,Cy\n", "line 3: a quote is not closed"),
+            ("name,news\nAda,maybe\n", "line 2: column \"news\": \"maybe\" is neither"),
+            (&format!("name\n{}", "Ada\n".repeat(MAX_ROWS + 1)), "a batch may have 10000 rows"),
+        ] {
+            let refusal = read(text).unwrap_err();
+            assert!(refusal.starts_with(cause), "{refusal}");
+        }
+    }
+}

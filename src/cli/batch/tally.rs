@@ -1,0 +1,89 @@
+//! What a person sees of a batch on standard error: a bar on a terminal, a line for each row, and a summary.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::outcome::{Outcome, RowResult};
+use super::rows::Row;
+use crate::cli::progress::note;
+use crate::cli::terminal::count;
+
+const BAR: &str = "{spinner:.cyan} {wide_bar:.cyan} {pos}/{len} rows, {eta} left";
+const FRAME: Duration = Duration::from_millis(100);
+
+pub struct Tally {
+    bar: ProgressBar,
+    journal: PathBuf,
+    total: usize,
+    skipped: usize,
+    rows: BTreeMap<Outcome, Vec<usize>>,
+}
+
+impl Tally {
+    pub fn start(total: usize, journal: &Path) -> Self {
+        let style = ProgressStyle::with_template(BAR).expect("the template is valid");
+        let bar = ProgressBar::new(total as u64).with_style(style);
+        bar.enable_steady_tick(FRAME);
+        Self { bar, journal: journal.into(), total, skipped: 0, rows: BTreeMap::new() }
+    }
+
+    pub fn skipped(&mut self, row: &Row, result: &RowResult) {
+        self.skipped += 1;
+        if result.outcome != Outcome::Complete {
+            self.tell(row, result, " earlier, and not repeated");
+        }
+        self.add(row, result);
+        self.bar.reset_eta();
+    }
+
+    pub fn ran(&mut self, row: &Row, result: &RowResult) {
+        self.tell(row, result, "");
+        self.add(row, result);
+    }
+
+    fn tell(&self, row: &Row, result: &RowResult, when: &str) {
+        let reason = result.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        self.bar.suspend(|| note(&format!("Row {} {}{when}{reason}", row.number, words(result.outcome))));
+    }
+
+    fn add(&mut self, row: &Row, result: &RowResult) {
+        self.rows.entry(result.outcome).or_default().push(row.number);
+        self.bar.inc(1);
+    }
+
+    /// Says whether every row is complete.
+    pub fn finish(mut self) -> bool {
+        self.bar.finish_and_clear();
+        let unstarted = self.total - self.rows.values().map(Vec::len).sum::<usize>();
+        let counts = self.rows.iter().map(|(outcome, rows)| format!("{} {}", rows.len(), words(*outcome)));
+        let counts: Vec<_> = counts.chain((unstarted > 0).then(|| format!("{unstarted} not started"))).collect();
+        note(&format!("{}: {}", count(self.total, "row"), counts.join(", ")));
+        if self.skipped > 0 {
+            note(&format!("Skipped {} that had run, by {}", count(self.skipped, "row"), self.journal.display()));
+        }
+        if unstarted > 0 || self.rows.contains_key(&Outcome::NotSent) {
+            note("The same command runs the rows that sent nothing.");
+        }
+        if let Some(rows) = self.rows.get_mut(&Outcome::InDoubt) {
+            rows.sort_unstable();
+            let rows: Vec<_> = rows.iter().map(usize::to_string).collect();
+            note(&format!(
+                "In doubt: {}. Check the site, and name those that did not arrive with --again.",
+                rows.join(", ")
+            ));
+        }
+        self.rows.get(&Outcome::Complete).is_some_and(|rows| rows.len() == self.total)
+    }
+}
+
+fn words(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Complete => "complete",
+        Outcome::Failed => "failed",
+        Outcome::InDoubt => "in doubt",
+        Outcome::NotSent => "not sent",
+    }
+}
