@@ -10,6 +10,7 @@ import { executablePath } from '../gym/chromium.mjs';
 import { page } from '../gym/kit.mjs';
 import { SUREFOOT, workspace } from './support/cli.mjs';
 import { EXTENSION, GIVE_UP_MS, gate, until, writes } from './support/extension.mjs';
+import * as mcp from './support/mcp.mjs';
 import { assertAccessible } from './support/popup.mjs';
 import { assertStatus, CHECK_OUT, CHECKOUT, profile, SAVE_PROFILE } from './support/shop.mjs';
 import { site } from './support/sites.mjs';
@@ -184,6 +185,17 @@ test('attaching', { timeout: 600_000 }, async (t) => {
     const { result } = await start({ url: shop.origin, steps: [{ click: 'Save' }], expect: { text: 'Saved' } }).ended;
     assertStatus(result, 'complete');
     assert.equal(shop.ledger.at(-1).body.name, 'Typed by hand');
+  });
+
+  await t.test('an MCP client works in the given tab, and lists no other', async () => {
+    await theirs.reload();
+    const agent = await mcp.connect(['--attach', '--memory', space.at('memory')], env);
+    t.after(agent.close);
+    await agent.call('open', { url: shop.origin });
+    assert.equal((await agent.act({ fill: 'Name', value: 'By an agent' })).isError, false);
+    assert.equal(await theirs.getByLabel('Name').inputValue(), 'By an agent');
+    assert.match((await agent.call('tabs')).text, new RegExp(`^[^\n]*${tab}[^\n]*$`));
+    await agent.close();
   });
 
   await t.test('unticking ends a run, with its payment in doubt, and closes the socket', async () => {

@@ -55,6 +55,8 @@ describe('--cdp', LIMIT, () => {
       '/': page('<a href="/form" target="_blank">Profile</a>'),
       '/form': profile(),
       '/pay': CHECKOUT,
+      '/files': page('<a href="/list.csv" download>List</a>'),
+      '/list.csv': { type: 'text/csv', body: 'a,b' },
       '/theirs': page('Not ours'),
       '/api/pay': pay,
     });
@@ -71,6 +73,10 @@ describe('--cdp', LIMIT, () => {
     assert.equal(fs.readFileSync(result.screenshot).toString('latin1', 1, 4), 'PNG');
     await until(isAsItWas);
 
+    const download = { url: `${shop.origin}/files`, steps: [{ click: 'List' }], expect: { download: 'list.csv' } };
+    assertStatus((await start(remote.address, download).ended).result, 'complete');
+    assert.equal(fs.readFileSync(`${remote.folder}/Downloads/list.csv`, 'utf8'), 'a,b');
+
     const paying = start(`ws://127.0.0.1:${remote.port}${remote.socketPath}`, {
       url: `${shop.origin}/pay`,
       ...PATIENTLY,
@@ -81,6 +87,15 @@ describe('--cdp', LIMIT, () => {
     process.kill(paying.pid, 'SIGKILL');
     await until(isAsItWas);
     assert.deepEqual(writes(shop), ['/api/save', '/api/reserve', '/api/pay']);
+  });
+
+  test('says what to do about a browser that will not load the extension', async (t) => {
+    const [remote, space] = [await secondChromium(t, () => ['--disable-extensions']), workspace(t)];
+    const options = { args: ['--cdp', remote.address], env: { HOME: space.at('home'), XDG_DATA_HOME: '' } };
+    const { result } = await space.run({ url: remote.address, ...SAVE_PROFILE }, options);
+
+    const [, folder] = /Copy (.*) to that browser's computer/.exec(result.reason) ?? assert.fail(result.reason);
+    assert.ok(fs.existsSync(`${folder}/manifest.json`));
   });
 
   test("an address that is no browser's is named without its key", async (t) => {

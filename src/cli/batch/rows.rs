@@ -18,6 +18,7 @@ const MAX_ROWS: usize = 10_000;
 const DELIMITERS: [u8; 4] = [b'|', b'\t', b';', b','];
 /// A title, or Excel's `sep=;`, may stand above the header.
 const HEADER_WITHIN: usize = 20;
+const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
 /// Put after the text. The csv crate lets an open quote swallow the rest of a file, and this with it.
 const END: &str = "\u{1}end";
 
@@ -153,6 +154,11 @@ fn params(
 ) -> Result<BTreeMap<String, Json>> {
     let is_spilled = record.iter().skip(header.len()).any(|cell| !cell.is_empty());
     ensure!(!is_spilled, "more cells than the header has; put quotes round a cell that holds the delimiter");
+    let is_blank = |(index, _): &(usize, String)| record.get(*index) == Some("");
+    ensure!(!columns.iter().all(is_blank), "no value for any parameter; remove the row");
+    let first = record.iter().find(|cell| !cell.is_empty()).unwrap_or_default();
+    let is_total = TOTALS.contains(&&*plain(first)) && record.iter().take(header.len()).any(str::is_empty);
+    ensure!(!is_total, "\"{first}\" looks like the sum of the other rows; remove the row, or fill its empty cells");
     let param = |(index, name): &(usize, String)| {
         let cell = record.get(*index).with_context(|| format!("the row ends before the column \"{name}\""))?;
         Ok((name.clone(), value(cell, task.params[name].as_ref()).with_context(|| format!("column \"{name}\""))?))
@@ -162,6 +168,10 @@ fn params(
 
 /// A cell is a flag or a list only where the task's own value is one.
 fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
+    let control = cell.chars().find(|char| char.is_control() && !matches!(char, '\n' | '\t'));
+    if let Some(control) = control {
+        bail!("holds the control character {}; remove it", control.escape_unicode());
+    }
     Ok(match default {
         Some(Json::Bool(_)) => match cell.to_lowercase().as_str() {
             "true" | "yes" | "1" => true.into(),
@@ -220,6 +230,9 @@ mod tests {
             ("name,zip_code\n\nOz, Ada,007\n", "line 3: more cells"),
             ("name,zip_code\nAda\n", "line 2: the row ends before"),
             ("zip_code,name\n1,Ada\n2,\"Bo\n3,Cy\n", "line 3: a quote is not closed"),
+            ("name,note\nAda,\n,Exported today\n", "line 3: no value for any parameter"),
+            ("name,zip_code,sum\nAda,1,5\nTotal:,,5\n", "line 3: \"Total:\" looks like the sum"),
+            ("name\nAda\0\n", "line 2: column \"name\": holds the control character \\u{0}"),
             ("name,news\nAda,maybe\n", "line 2: column \"news\": \"maybe\" is neither"),
             (&format!("name\n{}", "Ada\n".repeat(MAX_ROWS + 1)), "a batch may have 10000 rows"),
         ] {

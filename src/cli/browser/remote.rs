@@ -5,7 +5,7 @@ use std::path::Path;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use url::Url;
 
@@ -111,17 +111,18 @@ async fn find_or_load(address: &Url, extension: &Extension) -> Result<Tab> {
     }
     // The browser goes on reading the folder after this command has ended.
     let folder = extension.install()?;
-    if let Err(error) = tab.load(&folder).await {
-        bail!(
-            "the browser at {} lacks Surefoot's extension and did not load it ({error}). Copy {} to that browser's \
-             computer, and add it there at chrome://extensions with \"Load unpacked\", or start Chromium with \
-             --load-extension=FOLDER",
-            http::site(address),
-            folder.display()
-        );
-    }
-    ensure!(tab.enter().await?, "the extension's page did not open");
-    Ok(tab)
+    let cause = match tab.load(&folder).await {
+        Ok(()) if tab.enter().await? => return Ok(tab),
+        Ok(()) => "it is turned off".into(),
+        Err(error) => error.to_string(),
+    };
+    bail!(
+        "the browser at {} lacks Surefoot's extension and did not load it ({cause}). Copy {} to that browser's \
+         computer, and add it there at chrome://extensions with \"Load unpacked\", or start Chromium with \
+         --load-extension=FOLDER",
+        http::site(address),
+        folder.display()
+    )
 }
 
 async fn await_extension(address: &Url) -> Result<Tab> {

@@ -25,7 +25,7 @@ const FLAGS = [
 export async function secondChromium(t, prepare = () => []) {
   const folder = fs.mkdtempSync('/tmp/surefoot-remote-');
   const args = [...FLAGS, ...prepare(folder), `--user-data-dir=${folder}/profile`, 'about:blank'];
-  const env = { ...process.env, HOME: folder, TMPDIR: folder };
+  const env = { ...process.env, HOME: folder, TMPDIR: folder, XDG_CONFIG_HOME: folder };
   const child = spawn(executablePath, args, { stdio: 'ignore', detached: true, cwd: folder, env });
   const exited = once(child, 'exit');
   t.after(async () => {
