@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-model
+.PHONY: build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -50,6 +50,10 @@ test-wasm2js: setup-browser setup-gym debug-build
 test-names: setup-browser setup-gym extension
 	cargo build --example names --no-default-features
 	node tests/gym/names.mjs "$(EXTENSION)" target/debug/examples/names
+
+# `make test` runs one task of each app.
+test-bench: setup-browser debug-build
+	SUREFOOT_MODEL= "$(SUREFOOT)" bench --memory target/bench $(BENCH)
 
 # Not part of `make test`: it downloads a model, and takes minutes of CPU.
 test-model: setup-browser setup-model debug-build

@@ -15,6 +15,8 @@ fn main() {
     if !cfg!(feature = "cli") {
         return;
     }
+    // The program carries these, and cargo would not notice a new file among them.
+    println!("cargo::rerun-if-changed=samples");
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("extension");
     fs::create_dir_all(&folder).expect("OUT_DIR is writable");
     if env::var("PROFILE").is_ok_and(|profile| profile == "release") {

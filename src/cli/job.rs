@@ -54,6 +54,15 @@ impl Job {
     }
 
     pub fn new(text: String, folder: &Path) -> Result<Self> {
+        Self::with_secrets(text, folder, secrets)
+    }
+
+    /// `secrets` gives the values, in place of the environment.
+    pub fn with_secrets(
+        text: String,
+        folder: &Path,
+        secrets: impl FnOnce(&Task) -> Result<BTreeMap<String, String>>,
+    ) -> Result<Self> {
         let task = Task::parse(&text, None)?;
         let is_set = |name| env::var_os(name).is_some_and(|value| value == "1");
         let start = Start {

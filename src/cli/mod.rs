@@ -2,6 +2,7 @@
 
 mod approval;
 mod batch;
+mod bench;
 mod browser;
 mod check_log;
 mod connect;
@@ -15,11 +16,13 @@ mod memory;
 mod model;
 mod native_host;
 mod output;
+mod playground;
 mod progress;
 mod run;
 mod run_folder;
 mod runner;
 mod runs;
+mod samples;
 mod session;
 mod simulate;
 mod steering;
@@ -54,6 +57,11 @@ enum Command {
     Mcp(mcp::Options),
     /// Show live and past runs, macros and rules in a browser window
     Dashboard(dashboard::Options),
+    /// Serve five small web apps to try Surefoot on
+    Playground(playground::Options),
+    /// Run 18 tasks on those apps, cold and then from memory, and have each app judge the result
+    #[command(after_help = "Exit status: 0 if every task passed, 1 if not, 2 if the benchmark could not start.")]
+    Bench(bench::Options),
     /// List, share and forget what completed runs have taught
     Macros(macros::Options),
     /// List past runs, and choose how long they are kept
@@ -81,6 +89,8 @@ pub async fn main() -> ExitCode {
         Command::Dashboard(options) => dashboard::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Connect(options) => connect::run(options).map(|()| ExitCode::SUCCESS),
         Command::NativeHost => native_host::run().await.map(|()| ExitCode::SUCCESS),
+        Command::Playground(options) => playground::run(options).await,
+        Command::Bench(options) => bench::run(options).await,
         Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };

@@ -17,9 +17,13 @@ pub struct ModelArgs {
 }
 
 impl ModelArgs {
+    pub fn name(&self) -> Option<&str> {
+        self.model.as_deref().filter(|name| !name.is_empty())
+    }
+
     /// `None` until the user names a model. Sends nothing.
     pub fn open(self) -> Result<Option<Model>> {
-        let Some(name) = self.model.filter(|name| !name.is_empty()) else { return Ok(None) };
+        let Some(name) = self.name().map(String::from) else { return Ok(None) };
         let place = || format!("--model {name}");
         let named: ModelSettings = name.parse().map_err(anyhow::Error::msg).with_context(place)?;
         let mut keys = named.provider.key_variables().iter().filter_map(|variable| env::var(variable).ok());

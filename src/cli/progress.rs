@@ -35,6 +35,12 @@ impl Progress {
         Self { spinner: ProgressBar::hidden(), shown: 0, is_silent: true }
     }
 
+    /// For one run of many: it prints no lines, and the step under way is the message of `bar`.
+    pub fn within(bar: &ProgressBar) -> Self {
+        bar.set_message("Starting the browser");
+        Self { spinner: bar.clone(), shown: 0, is_silent: true }
+    }
+
     pub fn doing(&self, what: &str) {
         self.spinner.set_message(what.to_owned());
     }
@@ -110,7 +116,7 @@ pub fn complain(error: &anyhow::Error) {
 }
 
 /// Unlike `eprintln!`, this does not panic when the terminal has gone: the result must still be written.
-fn say(text: &str) {
+pub fn say(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
