@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model
+.PHONY: build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -35,7 +35,7 @@ test: setup lint test-core test-browser test-wasm2js test-gym
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym test-wasm2js test-model: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-wasm2js test-model bench-model: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser setup-zip debug-build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
@@ -58,6 +58,9 @@ test-bench: setup-browser debug-build
 # Not part of `make test`: it downloads a model, and takes minutes of CPU.
 test-model: setup-browser setup-model debug-build
 	node tests/model/ollama.test.mjs
+
+bench-model: setup-browser setup-model debug-build
+	node tests/model/bench.mjs --memory target/bench $(BENCH)
 
 # Not part of `make test`: it makes two release builds. `cargo install` takes the last commit.
 test-install: setup-browser dist

@@ -29,6 +29,7 @@ use super::samples::Samples;
 use super::terminal::{print_json, printable};
 
 const BAR: &str = "{bar:24.cyan/dim} {pos}/{len} {elapsed:>3} {prefix:.bold} {wide_msg:.dim}";
+const NEEDS_OWN_BROWSER: &str = "each run needs a new browser on this computer: leave out --profile, --attach, --browserbase and --cdp (SUREFOOT_CDP)";
 
 #[derive(Args)]
 pub struct Options {
@@ -61,6 +62,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     let jobs = cases.iter().map(|case| Ok((job(case, Phase::Cold)?, job(case, Phase::Warm)?)));
     let jobs: Vec<_> = jobs.collect::<Result<_>>()?;
     let launcher = Launcher::new(options.browser, Vec::new())?;
+    ensure!(launcher.launches() && launcher.shared_by().is_none(), NEEDS_OWN_BROWSER);
     let memory = options.memory.open()?;
     let create = |path: PathBuf| File::create(&path).with_context(|| format!("--output {}", path.display()));
     let output = options.output.map(create).transpose()?;
