@@ -1,5 +1,7 @@
 //! What a host must do for a run, and the plain data that passes between them.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Consultation, Run};
@@ -59,10 +61,13 @@ pub struct Sight {
     pub secrets: Vec<String>,
     /// Also read the frames of unlisted origins, since one of them is in the way.
     pub foreign_frames: bool,
+    /// Read all of a large page afresh, even what is off the screen and shows no sign of having changed.
+    pub is_thorough: bool,
 }
 
 pub struct Look {
-    pub page: Observation,
+    /// The very one of the last look, if nothing has changed.
+    pub page: Rc<Observation>,
     pub news: News,
 }
 

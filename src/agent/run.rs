@@ -21,6 +21,9 @@ use crate::task::{Action, Expect, Step, Task};
 /// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
 pub(super) const POLL_MS: u32 = 50;
 
+/// How long a step is served by quick looks.
+const QUICK_MS: u32 = 700;
+
 #[derive(Debug)]
 pub enum Need {
     Wait(u32),
@@ -161,6 +164,20 @@ impl Run {
             selectors: steps.flat_map(|step| self.selectors_of(step)).chain(self.expectation().selector).collect(),
             secrets: secrets.map(String::from).collect(),
             foreign_frames: self.visit.approach.clearing.reads_frames,
+            is_thorough: self.needs_whole_page(),
+        }
+    }
+
+    /// A quick look is enough to act on what it finds. That something is missing, that nothing happened or that the
+    /// task is done is never concluded from one, and nor is a value read by the place of its column.
+    fn needs_whole_page(&self) -> bool {
+        match self.script.current() {
+            None => !self.script.source.is_planner() || self.claim.is_some(),
+            Some(step) => {
+                let goes_by_column = step.verb() == "read" || (step.verb() == "fill" && step.within.is_some());
+                let waited = self.flight.as_ref().map_or(self.waited(), |flight| self.now - flight.started_at);
+                waited > QUICK_MS || (goes_by_column && self.flight.is_none())
+            }
         }
     }
 
@@ -177,7 +194,7 @@ impl Run {
                 visit.unsaved = true;
             }
         }
-        let page = Rc::new(look.page);
+        let page = look.page;
         let is_prompted = page.parsing
             || visit.stirred_at > 0 && now <= visit.stirred_at + 250
             || now <= self.traffic.answered_at + 100

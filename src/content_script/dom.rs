@@ -16,6 +16,11 @@ extern "C" {
     pub type Properties;
     #[wasm_bindgen(method, js_name = checkVisibility)]
     pub fn is_rendered(this: &Properties) -> bool;
+    #[wasm_bindgen(method, js_name = checkVisibility)]
+    fn check_visibility(this: &Properties, options: &JsValue) -> bool;
+    /// For a name that JavaScript has just given, and need not be given back as text.
+    #[wasm_bindgen(method, js_name = getAttribute)]
+    pub fn attribute(this: &Properties, name: &JsValue) -> String;
     #[wasm_bindgen(method, getter)]
     pub fn value(this: &Properties) -> JsValue;
     #[wasm_bindgen(method, setter)]
@@ -71,6 +76,15 @@ impl Computed {
 
 pub fn properties(element: &Element) -> &Properties {
     element.unchecked_ref()
+}
+
+/// Rendered, and neither hidden nor wholly transparent.
+pub fn is_painted(element: &Element) -> bool {
+    thread_local! {
+        static STRICTLY: JsValue =
+            js_sys::JSON::parse(r#"{"opacityProperty":true,"visibilityProperty":true}"#).unwrap_or_default();
+    }
+    STRICTLY.with(|options| properties(element).check_visibility(options))
 }
 
 /// A property of any object, or `undefined` where it has none or will not say.

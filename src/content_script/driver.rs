@@ -1,5 +1,7 @@
 //! The [`Driver`] for a real page.
 
+use std::rc::Rc;
+
 use super::frames::{Frames, ask};
 use super::worker::Worker;
 use super::{dom, mutations};
@@ -20,6 +22,7 @@ pub struct PageDriver {
     focused_frame: u32,
     has_secrets: bool,
     look_ms: u32,
+    page: Rc<Observation>,
 }
 
 impl PageDriver {
@@ -31,6 +34,7 @@ impl PageDriver {
             focused_frame: 0,
             has_secrets,
             look_ms: 0,
+            page: Rc::default(),
         }
     }
 
@@ -40,7 +44,7 @@ impl PageDriver {
 
     async fn conceal(&self, page: &mut Snapshot, secrets: &[String]) -> Result<(), Halt> {
         let mut places: Vec<&mut String> = vec![&mut page.url];
-        for node in &mut page.nodes {
+        for node in page.nodes.iter_mut().map(Rc::make_mut) {
             places.extend(node.choices.iter_mut().map(|choice| &mut choice.label));
             places.extend(node.attributes.iter_mut().filter(|(name, _)| name == "aria-label").map(|(_, value)| value));
             places
@@ -70,7 +74,10 @@ impl Driver for PageDriver {
         if !sight.secrets.is_empty() {
             self.conceal(&mut snapshot, &sight.secrets).await?;
         }
-        let page = Observation::new(snapshot, foreign);
+        if !self.page.is_of(&snapshot, &foreign) {
+            self.page = Observation::new(snapshot, foreign).into();
+        }
+        let page = self.page.clone();
         self.focused_frame = page.focus().map_or(0, |focus| focus.id.frame);
         self.look_ms = (js_sys::Date::now() - began_at) as u32;
         // After the page, so that whatever the page shows has its request in the news.
@@ -80,7 +87,9 @@ impl Driver for PageDriver {
     async fn wait(&mut self, ms: u32) {
         let breath = ms.min(BREATH_MS.max(self.look_ms));
         dom::sleep(breath).await;
-        mutations::changed_or(ms - breath).await;
+        if ms > breath {
+            mutations::changed_or(ms - breath).await;
+        }
     }
 
     async fn perform(&mut self, gesture: Gesture) -> Result<Contact, Halt> {

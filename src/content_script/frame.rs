@@ -1,13 +1,13 @@
 //! What one frame does when the loop or the worker asks.
 
-use super::{aim, dom, measure, registry, snapshot, synthetic, watchman};
+use super::{aim, dom, facts, measure, registry, snapshot, synthetic, watchman};
 use crate::agent::Contact;
 use crate::protocol::page::{FrameCall, FrameReply};
 
 pub async fn answer(call: FrameCall) -> FrameReply {
     let contact = match call {
-        FrameCall::Snapshot { frame, selectors } => {
-            return FrameReply::Snapshot(Box::new(snapshot::take(frame, &selectors)));
+        FrameCall::Snapshot { frame, selectors, is_thorough } => {
+            return FrameReply::Snapshot(Box::new(snapshot::take(frame, &selectors, is_thorough)));
         }
         FrameCall::Aim { grip, scroll } => match aim::aim(grip, scroll).await {
             Ok(point) => {
@@ -17,7 +17,7 @@ pub async fn answer(call: FrameCall) -> FrameReply {
             Err(contact) => Some(contact),
         },
         FrameCall::Window(node) => match registry::resolve_element(node) {
-            Some(element) => return FrameReply::Rect(snapshot::window_of(&element)),
+            Some(element) => return FrameReply::Rect(facts::window_of(&element)),
             None => None,
         },
         FrameCall::Test { node, at } => {

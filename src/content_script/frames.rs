@@ -1,16 +1,14 @@
 //! The top frame's view of the others: their snapshots joined to its own, and their points mapped into its viewport.
 
-use std::collections::HashMap;
-
 use super::worker::Worker;
 use super::{frame, snapshot};
 use crate::agent::{Contact, Halt, Sight};
-use crate::observation::{NodeId, Point, Rect, Snapshot};
+use crate::observation::{Map, NodeId, Point, Rect, Snapshot};
 use crate::protocol::page::{FrameCall, FrameInfo, FrameReply, PageCall};
 
 /// For each frame in the last look: its element, and its own viewport.
 #[derive(Default)]
-pub struct Frames(HashMap<u32, (NodeId, Rect)>);
+pub struct Frames(Map<u32, (NodeId, Rect)>);
 
 pub async fn ask(worker: &Worker, frame: u32, call: FrameCall) -> Result<FrameReply, Halt> {
     match frame {
@@ -31,7 +29,7 @@ impl FrameReply {
 impl Frames {
     /// The whole page, and the frames in it whose origin is not listed.
     pub async fn snapshot(&mut self, worker: &Worker, sight: &Sight) -> Result<(Snapshot, Vec<u32>), Halt> {
-        let mut page = snapshot::take(0, &sight.selectors);
+        let mut page = snapshot::take(0, &sight.selectors, sight.is_thorough);
         let mut foreign = Vec::new();
         self.0.clear();
         let shows_frame = |page: &Snapshot, parent| {
@@ -47,7 +45,8 @@ impl Frames {
             if (is_foreign && !sight.foreign_frames) || !shows_frame(&page, parent) {
                 continue;
             }
-            let call = FrameCall::Snapshot { frame: id, selectors: sight.selectors.clone() };
+            let call =
+                FrameCall::Snapshot { frame: id, selectors: sight.selectors.clone(), is_thorough: sight.is_thorough };
             if let FrameReply::Snapshot(frame) = ask(worker, id, call).await?
                 && let Some(viewport) = frame.nodes.first().map(|document| document.rect)
                 && let Some(element) = page.adopt(parent, *frame)

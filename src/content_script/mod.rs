@@ -3,8 +3,10 @@
 mod aim;
 mod dom;
 mod driver;
+mod facts;
 mod frame;
 mod frames;
+mod keep;
 mod measure;
 mod mutations;
 mod pointer;
@@ -29,7 +31,9 @@ pub async fn on_message(message: JsValue) -> JsValue {
     console_error_panic_hook::set_once();
     match serde_wasm_bindgen::from_value(message) {
         Ok(ToPage::Frame(call)) => to_js(&Ok::<_, String>(frame::answer(call).await)),
-        Ok(ToPage::ReadForm) => to_js(&Ok::<_, String>(Observation::new(snapshot::take(0, &[]), Vec::new()).form())),
+        Ok(ToPage::ReadForm) => {
+            to_js(&Ok::<_, String>(Observation::new(snapshot::take(0, &[], true), Vec::new()).form()))
+        }
         Ok(ToPage::StartRecording) => {
             record::start();
             to_js(&Ok::<_, String>(()))

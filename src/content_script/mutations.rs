@@ -1,14 +1,13 @@
 //! Watches the DOM, to wake the loop when it changes and to tell which changes an input event made.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 
 use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MutationObserver, MutationObserverInit, MutationRecord, Node};
 
 use super::{dom, registry};
-use crate::observation::NodeId;
+use crate::observation::{NodeId, Set};
 
 const INPUT_EVENTS: [&str; 12] = [
     "pointerdown",
@@ -28,6 +27,14 @@ const MOST_REACTIONS: usize = 2000;
 /// With no look for this long, the run is over or elsewhere, and the page is left alone.
 const IDLE_MS: i32 = 120_000;
 
+const MOST_DISTURBANCES: usize = 500;
+
+/// The target of a mutation.
+pub struct Disturbance {
+    pub node: Node,
+    pub is_attribute: bool,
+}
+
 struct Watcher {
     observer: MutationObserver,
     on_input: Closure<dyn Fn(Event)>,
@@ -35,9 +42,11 @@ struct Watcher {
     on_idle: Function,
     idle_timer: i32,
     event: Option<Event>,
-    reactions: HashSet<NodeId>,
+    reactions: Set<NodeId>,
     wake: Option<Function>,
     has_changed: bool,
+    /// Since the last look. None if they were too many, or may have changed a style sheet.
+    disturbances: Option<Vec<Disturbance>>,
 }
 
 thread_local! {
@@ -65,14 +74,16 @@ impl Watcher {
             on_idle: Closure::once_into_js(stop).unchecked_into(),
             idle_timer: 0,
             event: None,
-            reactions: HashSet::new(),
+            reactions: Set::default(),
             wake: None,
             has_changed: false,
+            disturbances: None,
         }
     }
 
     fn note(&mut self, records: &Array) {
         self.has_changed = true;
+        self.disturbances = self.disturbances.take().and_then(|known| with_disturbances(known, records));
         if let Some(wake) = self.wake.take() {
             let _ = wake.call0(&JsValue::NULL);
         }
@@ -92,6 +103,23 @@ impl Watcher {
     }
 }
 
+fn with_disturbances(mut known: Vec<Disturbance>, records: &Array) -> Option<Vec<Disturbance>> {
+    if known.len() + records.length() as usize > MOST_DISTURBANCES {
+        return None;
+    }
+    for record in records.iter().map(MutationRecord::unchecked_from_js) {
+        let node = record.target()?;
+        if matches!(
+            &*dom::element_of(&node).map(|element| element.local_name()).unwrap_or_default(),
+            "head" | "style" | "link"
+        ) {
+            return None;
+        }
+        known.push(Disturbance { node, is_attribute: record.type_() == "attributes" });
+    }
+    Some(known)
+}
+
 fn stop() {
     let Some(watcher) = WATCHER.take() else { return };
     watcher.observer.disconnect();
@@ -105,8 +133,8 @@ fn stop() {
     registry::replace(Default::default());
 }
 
-/// Called for each look: returns the reactions to the last input.
-pub fn renew() -> Vec<NodeId> {
+/// Called for each look: returns the reactions to the last input, and what has been disturbed since the last look.
+pub fn renew() -> (Vec<NodeId>, Option<Vec<Disturbance>>) {
     WATCHER.with_borrow_mut(|watcher| {
         let watcher = watcher.get_or_insert_with(Watcher::start);
         let window = dom::window();
@@ -114,7 +142,7 @@ pub fn renew() -> Vec<NodeId> {
         watcher.idle_timer =
             window.set_timeout_with_callback_and_timeout_and_arguments_0(&watcher.on_idle, IDLE_MS).unwrap_or(0);
         watcher.has_changed = false;
-        watcher.reactions.iter().copied().collect()
+        (watcher.reactions.iter().copied().collect(), watcher.disturbances.replace(Vec::new()))
     })
 }
 

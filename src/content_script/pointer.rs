@@ -77,7 +77,9 @@ impl PageDriver {
         // Where the destination is before things begin to make way, if both are in view.
         let mut end = self.aim(to, Scroll::Never).await?.ok();
         end = end.or_else(|| {
-            to.at.zip(registry::seen(to.node).filter(|_| to.node.frame == 0)).map(|(at, seen)| seen.rect.at(at.x, at.y))
+            to.at
+                .zip(registry::seen(to.node).filter(|_| to.node.frame == 0))
+                .map(|(at, seen)| seen.facts.rect.at(at.x, at.y))
         });
         let held = self.watched(frame, Watchman::Pointer(from), Input::Hold(start)).await?;
         let mut at = start;

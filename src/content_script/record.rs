@@ -41,7 +41,7 @@ fn listen(is_on: bool) {
 }
 
 fn look() -> Observation {
-    Observation::new(snapshot::take(0, &[]), Vec::new())
+    Observation::new(snapshot::take(0, &[], true), Vec::new())
 }
 
 fn hear(event: &Event) {

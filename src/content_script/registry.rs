@@ -1,22 +1,38 @@
 //! The link between the ids in a snapshot and the live nodes.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::rc::Rc;
 
 use js_sys::WeakMap;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node, ShadowRoot};
 
 use super::dom;
-use crate::observation::{NodeId, Point, Rect};
+use crate::observation::{self, NodeId, Point};
 
 /// A node as the last snapshot saw it.
 #[derive(Clone)]
 pub struct Seen {
-    pub node: Node,
+    pub node: Rc<Node>,
+    pub facts: Rc<observation::Node>,
     /// In the flat tree, which slots in closed shadow roots would not tell.
     pub parent: u32,
-    pub rect: Rect,
+    /// It and its descendants.
+    pub size: usize,
+    /// Its children that are not in the snapshot.
+    pub unrendered: Option<Rc<Vec<Element>>>,
+    /// What it shows is in another tree: it has a shadow root, or is a slot.
+    pub is_host: bool,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `WeakMap` whose values cross as plain numbers. A missing one reads as 0.
+    type Keys;
+    #[wasm_bindgen(method)]
+    fn get(this: &Keys, node: &Node) -> u32;
+    #[wasm_bindgen(method)]
+    fn set(this: &Keys, node: &Node, key: u32);
 }
 
 thread_local! {
@@ -24,15 +40,15 @@ thread_local! {
     // Starts anywhere, so that an id from an earlier document means nothing in this one.
     static NEXT_KEY: Cell<u32> = Cell::new((js_sys::Math::random() * 1e9) as u32 + 1);
     static FRAME: Cell<u32> = const { Cell::new(0) };
-    static SEEN: RefCell<HashMap<u32, Seen>> = RefCell::default();
+    static SEEN: RefCell<Vec<Seen>> = RefCell::default();
 }
 
 pub fn id_of(node: &Node) -> NodeId {
-    let key = KEYS.with(|keys| match keys.get(node).as_f64() {
-        Some(key) => key as u32,
-        None => {
+    let key = KEYS.with(|keys| match keys.unchecked_ref::<Keys>().get(node) {
+        key @ 1.. => key,
+        0 => {
             let key = NEXT_KEY.replace(NEXT_KEY.get() + 1);
-            keys.set(node, &JsValue::from(key));
+            keys.unchecked_ref::<Keys>().set(node, key);
             key
         }
     });
@@ -43,17 +59,17 @@ pub fn set_frame(frame: u32) {
     FRAME.set(frame);
 }
 
-pub fn replace(seen: HashMap<u32, Seen>) {
-    SEEN.set(seen);
+pub fn replace(seen: Vec<Seen>) -> Vec<Seen> {
+    SEEN.replace(seen)
 }
 
 pub fn seen(id: NodeId) -> Option<Seen> {
-    SEEN.with_borrow(|seen| seen.get(&id.key).cloned())
+    SEEN.with_borrow(|seen| seen.iter().find(|seen| seen.facts.id.key == id.key).cloned())
 }
 
 /// The live node; or, if a re-render has replaced it, its like in the very same place.
 pub fn resolve(id: NodeId) -> Option<Node> {
-    let Seen { node, rect, .. } = seen(id)?;
+    let (node, rect) = seen(id).map(|seen| (Node::clone(&seen.node), seen.facts.rect))?;
     if node.is_connected() {
         return Some(node);
     }
@@ -81,7 +97,7 @@ pub fn lineage(node: Node) -> impl Iterator<Item = Node> {
         let parent = seen(id_of(node)).and_then(|seen| self::seen(NodeId { frame: 0, key: seen.parent }));
         let in_dom =
             || node.parent_node().map(|up| up.dyn_into::<ShadowRoot>().map_or_else(|up| up, |root| root.host().into()));
-        parent.map(|seen| seen.node).filter(Node::is_connected).or_else(in_dom)
+        parent.map(|seen| Node::clone(&seen.node)).filter(Node::is_connected).or_else(in_dom)
     })
 }
 

@@ -4,11 +4,11 @@
 //! doing. Anything else could be a timer of the page's own, so it counts only once its region has stayed still:
 //! a clock, a carousel or a feed goes on changing, and is then known as restless.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::change::{Aspect, Change, State};
-use crate::observation::{NodeId, NodeRef, Observation};
+use crate::observation::{Map, NodeId, NodeRef, Observation, Set};
 
 /// Changes this close together are one stir.
 const ONE_STIR_MS: u32 = 120;
@@ -27,9 +27,10 @@ const MOST_NOVELTIES: usize = 300;
 #[derive(Default)]
 pub struct Watch {
     latest: Option<Rc<State>>,
-    stirs: HashMap<u64, Stirs>,
+    stirs: Map<u64, Stirs>,
+    restless: Set<u64>,
     /// Regions that have answered to an action before.
-    responsive: HashSet<u64>,
+    responsive: Set<u64>,
     /// When something last changed that is not restless.
     pub changed_at: u32,
 }
@@ -43,6 +44,9 @@ struct Stirs {
 impl Watch {
     /// Takes in a look. `is_prompted` says that the agent, or an answer that it waited for, may have moved the page.
     pub fn see(&mut self, page: Rc<Observation>, now: u32, is_prompted: bool) -> Rc<State> {
+        if let Some(same) = self.latest.as_ref().filter(|latest| Rc::ptr_eq(&latest.page, &page)) {
+            return same.clone();
+        }
         let state = Rc::new(State::of(page));
         let Some(earlier) = self.latest.replace(state.clone()) else { return state };
         let reactions = state.page.reactions.iter().copied().collect();
@@ -54,6 +58,9 @@ impl Watch {
             } else if !is_prompted && !is_reaction && (stirs.count == 0 || now - stirs.last_at >= ONE_STIR_MS) {
                 stirs.count += 1;
                 stirs.last_at = now;
+            }
+            if stirs.count >= STIRS_OF_A_RESTLESS_REGION {
+                self.restless.insert(change.region);
             }
             if change.aspect != Aspect::Look && (is_reaction || stirs.count < STIRS_OF_A_RESTLESS_REGION) {
                 self.changed_at = now;
@@ -93,19 +100,19 @@ impl Watch {
     }
 
     fn is_restless(&self, region: u64) -> bool {
-        self.stirs.get(&region).is_some_and(|stirs| stirs.count >= STIRS_OF_A_RESTLESS_REGION)
+        self.restless.contains(&region)
     }
 
     /// Equal for states that a person would call the same.
     pub fn digest(&self, state: &State) -> u64 {
-        state.digest(|region| self.is_restless(region))
+        state.digest(&self.restless)
     }
 }
 
 /// The judging of one action.
 pub struct Trial {
     pub before: Rc<State>,
-    target: HashSet<NodeId>,
+    target: Set<NodeId>,
     started_at: u32,
     /// What the action surely did.
     effect: Option<String>,
@@ -154,7 +161,8 @@ impl Trial {
             self.effect = Some(effects.join("; "));
             return;
         }
-        self.doubts.retain(|region, doubt| !doubt.is_look || changes.iter().any(|change| change.region == *region));
+        let regions: Set<u64> = changes.iter().map(|change| change.region).collect();
+        self.doubts.retain(|region, doubt| !doubt.is_look || regions.contains(region));
         let is_doubtful = |change: &&Change| {
             !(watch.is_restless(change.region) || change.is_aside() || (is_at_nowhere && change.node().index == 0))
         };

@@ -1,5 +1,7 @@
 //! What a host reports about one frame: facts only, in the order of the flat tree.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Rect;
@@ -17,8 +19,9 @@ pub struct Snapshot {
     pub url: String,
     pub origin: String,
     pub title: String,
-    /// The first is the document, whose box is the viewport. Parents come before their children.
-    pub nodes: Vec<Node>,
+    /// The first is the document, whose box is the viewport. Parents come before their children. Those that
+    /// have not changed are shared with the snapshot before.
+    pub nodes: Vec<Rc<Node>>,
     /// The document is still being parsed.
     pub parsing: bool,
     /// Its images, frames or scripts are still loading.
@@ -30,7 +33,7 @@ pub struct Snapshot {
     pub bad_selector: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub id: NodeId,
     pub depth: u16,
@@ -62,7 +65,7 @@ pub struct Node {
 }
 
 /// An option of a native `<select>`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub label: String,
     pub value: String,
@@ -70,7 +73,7 @@ pub struct Choice {
     pub disabled: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Style {
     /// Flows within a line of text, so it does not separate words.
     pub inline: bool,
@@ -119,7 +122,7 @@ pub enum Motion {
 
 impl Node {
     pub fn is_text(&self) -> bool {
-        self.tag == "#text"
+        matches!(self.tag.as_bytes(), [b'#', b't', ..])
     }
 
     pub fn attribute(&self, name: &str) -> Option<&str> {

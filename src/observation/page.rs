@@ -1,11 +1,13 @@
 //! One look at a whole page: the frames' snapshots joined into one tree.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::cell::{Cell, OnceCell};
 use std::ops::{Deref, Range};
+use std::rc::Rc;
 
-use super::text::{push_folded, push_spaced};
-use super::{Node, NodeId, Rect, Role, Snapshot, role, visibility};
+use super::text::{push_folded, push_space, push_spaced};
+use super::{Map, Node, NodeId, Rect, Role, Snapshot, role, visibility};
+
+const SEARCHES_BEFORE_AN_INDEX: u32 = 16;
 
 #[derive(Debug, Default)]
 pub struct Observation {
@@ -16,16 +18,17 @@ pub struct Observation {
     pub loading: bool,
     pub reactions: Vec<NodeId>,
     pub bad_selector: Option<String>,
-    nodes: Vec<Node>,
+    nodes: Vec<Rc<Node>>,
     derived: Vec<Derived>,
     /// All visible text in reading order, as shown and folded. Each node owns a stretch of both.
     text: String,
     folded: String,
     /// The frames whose origin the task does not list.
     foreign: Vec<u32>,
-    ids: HashMap<(u32, u32, String), usize>,
-    labels: HashMap<usize, Vec<usize>>,
-    indices: OnceCell<HashMap<NodeId, usize>>,
+    ids: Map<(u32, u32, String), usize>,
+    labels: Map<usize, Vec<usize>>,
+    searches: Cell<u32>,
+    indices: OnceCell<Map<NodeId, usize>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,14 +66,14 @@ impl Snapshot {
         };
         let index = (0..self.nodes.len()).filter(holds_frame).find(is_vacant)?;
         let (id, depth, (drawn, _)) = (self.nodes[index].id, self.nodes[index].depth, self.nodes[index].window?);
-        for node in &mut frame.nodes {
+        for node in frame.nodes.iter_mut().map(Rc::make_mut) {
             node.depth += depth + 1;
             let window = node.window.as_mut().map(|(rect, _)| rect);
             for rect in [Some(&mut node.rect), node.style.content.as_mut(), window].into_iter().flatten() {
                 *rect = rect.mapped(viewport, drawn);
             }
         }
-        frame.nodes[0].attributes.push(("origin".into(), frame.origin));
+        Rc::make_mut(&mut frame.nodes[0]).attributes.push(("origin".into(), frame.origin));
         self.nodes.splice(index + 1..index + 1, frame.nodes);
         self.reactions.extend(frame.reactions);
         self.loading |= frame.parsing;
@@ -82,7 +85,7 @@ impl Observation {
     pub fn new(snapshot: Snapshot, foreign: Vec<u32>) -> Self {
         let Snapshot { url, origin, title, mut nodes, parsing, loading, reactions, bad_selector, .. } = snapshot;
         if nodes.is_empty() {
-            nodes.push(Node { tag: "#document".into(), ..Node::default() });
+            nodes.push(Node { tag: "#document".into(), ..Node::default() }.into());
         }
         let mut page =
             Self { url, origin, title, parsing, loading, reactions, bad_selector, nodes, foreign, ..Self::default() };
@@ -91,7 +94,19 @@ impl Observation {
         page
     }
 
+    /// Whether this is what the snapshot would come to, so that nothing need be worked out again.
+    pub fn is_of(&self, snapshot: &Snapshot, foreign: &[u32]) -> bool {
+        let is_same = |(one, other): (&Rc<Node>, &Rc<Node>)| Rc::ptr_eq(one, other) || one == other;
+        (&self.url, &self.title, self.parsing, self.loading)
+            == (&snapshot.url, &snapshot.title, snapshot.parsing, snapshot.loading)
+            && (&self.reactions, &self.bad_selector, &*self.foreign)
+                == (&snapshot.reactions, &snapshot.bad_selector, foreign)
+            && self.nodes.len() == snapshot.nodes.len()
+            && self.nodes.iter().zip(&snapshot.nodes).all(is_same)
+    }
+
     fn derive_tree(&mut self) {
+        self.derived.reserve_exact(self.nodes.len());
         let mut open: Vec<(usize, visibility::Reach)> = Vec::new();
         for index in 0..self.nodes.len() {
             while let Some((last, _)) = open.pop_if(|(last, _)| self.nodes[*last].depth >= self.nodes[index].depth) {
@@ -103,7 +118,7 @@ impl Observation {
             let (text, folded) = (self.text.len()..0, self.folded.len()..0);
             let parent = open.last().map(|(parent, _)| *parent);
             self.derived.push(Derived { parent, end: 0, role: role::of(node), visible, exposed, text, folded });
-            if visible || node.text.trim().is_empty() {
+            if !node.text.is_empty() && (visible || node.text.trim().is_empty()) {
                 push_spaced(&mut self.text, &node.text);
                 push_folded(&mut self.folded, &node.text);
             }
@@ -138,8 +153,8 @@ impl Observation {
 
     fn separate_words(&mut self, index: usize) {
         if !self.nodes[index].style.inline {
-            push_spaced(&mut self.text, " ");
-            push_folded(&mut self.folded, " ");
+            push_space(&mut self.text);
+            push_space(&mut self.folded);
         }
     }
 
@@ -149,7 +164,7 @@ impl Observation {
                 self.ids.insert((node.id.frame, node.tree, id.into()), index);
             }
         }
-        let mut labels: HashMap<usize, Vec<usize>> = HashMap::new();
+        let mut labels: Map<usize, Vec<usize>> = Map::default();
         for label in self.nodes().filter(|node| node.tag == "label") {
             if let Some(control) = label.labelled_control() {
                 labels.entry(control.index).or_default().push(label.index);
@@ -171,12 +186,16 @@ impl Observation {
     }
 
     pub fn get(&self, id: NodeId) -> Option<NodeRef<'_>> {
+        // Most looks ask for a node or two, and only a few ask for many.
+        if self.searches.replace(self.searches.get() + 1) < SEARCHES_BEFORE_AN_INDEX {
+            return self.nodes.iter().position(|node| node.id == id).map(|index| self.at(index));
+        }
         let indices = self.indices.get_or_init(|| self.nodes().rev().map(|node| (node.id, node.index)).collect());
         indices.get(&id).map(|index| self.at(*index))
     }
 
     pub fn focus(&self) -> Option<NodeRef<'_>> {
-        self.nodes().rfind(|node| node.focused)
+        self.nodes.iter().rposition(|node| node.focused).map(|index| self.at(index))
     }
 
     /// Each place that shows `folded`, with the first and last text node of the phrase.
@@ -220,16 +239,16 @@ impl<'a> NodeRef<'a> {
 
     /// In a frame of an origin that the task does not list: read only to close an overlay.
     pub fn is_foreign(self) -> bool {
-        self.page.foreign.contains(&self.id.frame)
+        self.id.frame != 0 && self.page.foreign.contains(&self.id.frame)
     }
 
     /// The text that it shows.
     pub fn text(self) -> &'a str {
-        self.page.text[self.derived().text.clone()].trim()
+        self.page.text[self.derived().text.clone()].trim_ascii()
     }
 
     pub fn folded(self) -> &'a str {
-        self.page.folded[self.derived().folded.clone()].trim()
+        self.page.folded[self.derived().folded.clone()].trim_ascii()
     }
 
     /// Whether another page shows this very text, as a whole.

@@ -1,16 +1,14 @@
 //! The numbers that a planner calls controls by. A number stays with what a person would call the same control,
 //! through a re-render or a sort, and never passes to another record's control in a list that reuses its elements.
 
-use std::collections::HashMap;
-
-use super::{NodeId, NodeRef, Observation, hash};
+use super::{Map, NodeId, NodeRef, Observation, quick_hash};
 
 /// How many numbers are kept for controls that have left the page, and may come back.
 const MOST_GONE: usize = 5000;
 
 #[derive(Default)]
 pub struct References {
-    known: HashMap<NodeId, Known>,
+    known: Map<NodeId, Known>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,20 +29,20 @@ impl Known {
         let markup = ["aria-label", "name", "placeholder", "title"].map(|name| node.attribute(name));
         let record = node.ancestors().take(8).take_while(|up| up.text().len() < 600).find(|up| up.is_record());
         let lead = record.and_then(|record| record.texts().find(|text| !node.contains(*text))).map(NodeRef::folded);
-        let letters = name.bytes().filter(|byte| !byte.is_ascii_digit()).fold(0, |sum, byte| hash((sum, byte)));
+        let letters = name.bytes().filter(|byte| !byte.is_ascii_digit()).fold(0, |sum, byte| quick_hash((sum, byte)));
         Self {
             number: 0,
             node: node.id,
-            whole: hash((node.role(), name, markup, record.map(NodeRef::folded))),
-            gist: hash((node.role(), letters, markup[1], lead)),
+            whole: quick_hash((node.role(), name, markup, record.map(NodeRef::folded))),
+            gist: quick_hash((node.role(), letters, markup[1], lead)),
             address: 0,
         }
     }
 }
 
 /// The index of each key that only one of the entries has.
-fn unique(entries: &[Known], key: fn(&Known) -> u64) -> HashMap<u64, Option<usize>> {
-    let mut found = HashMap::new();
+fn unique(entries: &[Known], key: fn(&Known) -> u64) -> Map<u64, Option<usize>> {
+    let mut found = Map::default();
     for (index, entry) in entries.iter().enumerate() {
         found.entry(key(entry)).and_modify(|only| *only = None).or_insert(Some(index));
     }
@@ -55,7 +53,7 @@ impl References {
     /// Gives each target a number. `last` is the highest that the run has given out, in any document.
     pub(super) fn assign(&mut self, targets: &[NodeRef], last: &mut u32) {
         let Some(page) = targets.first().map(|target| target.page) else { return };
-        let address = hash(&page.url);
+        let address = quick_hash(&page.url);
         let (mut changed, mut free) = (Vec::new(), Vec::new());
         for now in targets.iter().map(|target| Known { address, ..Known::of(*target) }) {
             match self.known.get_mut(&now.node) {
@@ -71,8 +69,11 @@ impl References {
         }
         let altered = free.len();
         free.extend(self.known.values().filter(|old| page.get(old.node).is_none()));
-        let likenesses: [fn(&Known) -> u64; 3] =
-            [|it| hash((it.whole, it.address)), |it| hash((it.node, it.gist)), |it| hash((it.gist, it.address))];
+        let likenesses: [fn(&Known) -> u64; 3] = [
+            |it| quick_hash((it.whole, it.address)),
+            |it| quick_hash((it.node, it.gist)),
+            |it| quick_hash((it.gist, it.address)),
+        ];
         for key in likenesses {
             let (before, after) = (unique(&free, key), unique(&changed, key));
             for now in changed.iter_mut().filter(|now| now.number == 0 && after[&key(now)].is_some()) {

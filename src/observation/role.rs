@@ -100,6 +100,9 @@ impl Role {
 }
 
 pub(super) fn of(node: &Node) -> Role {
+    if node.is_text() {
+        return Role::Generic;
+    }
     let Some(explicit) = node.attribute("role") else { return implied(node) };
     // A control cannot be talked out of its role by `presentation`, nor by a word that is no role.
     let fallback = || Some(implied(node)).filter(|role| role.is_control()).unwrap_or_default();

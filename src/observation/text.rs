@@ -14,19 +14,39 @@ fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-fn push_space(out: &mut String) {
-    if !out.is_empty() && !out.ends_with(' ') {
+pub(super) fn push_space(out: &mut String) {
+    if out.as_bytes().last().is_some_and(|last| *last != b' ') {
         out.push(' ');
     }
 }
 
+/// Most text is printable ASCII with single spaces inside, and can be copied whole.
+fn is_plain(text: &str) -> bool {
+    let mut previous = b' ';
+    for byte in text.as_bytes() {
+        if !(b'!'..=b'~').contains(byte) && (*byte != b' ' || previous == b' ') {
+            return false;
+        }
+        previous = *byte;
+    }
+    true
+}
+
 pub(super) fn push_spaced(out: &mut String, text: &str) {
+    if is_plain(text) {
+        return out.push_str(text);
+    }
     for letter in text.chars().filter(|letter| !is_invisible(*letter)) {
         if letter.is_whitespace() { push_space(out) } else { out.push(letter) }
     }
 }
 
 pub(super) fn push_folded(out: &mut String, text: &str) {
+    if is_plain(text) {
+        let start = out.len();
+        out.push_str(text);
+        return out[start..].make_ascii_lowercase();
+    }
     for letter in text.chars().filter(|letter| !is_invisible(*letter)) {
         match letter {
             '‘' | '’' => out.push('\''),

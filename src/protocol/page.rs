@@ -141,6 +141,7 @@ pub enum FrameCall {
     Snapshot {
         frame: u32,
         selectors: Vec<String>,
+        is_thorough: bool,
     },
     Aim {
         grip: Grip,

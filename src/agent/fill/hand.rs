@@ -70,7 +70,7 @@ impl<'a, D: Driver> Hand<'a, D> {
             }
         }
         self.open_request = open.last().map(|(_, at)| *at);
-        (self.page, self.now) = (Rc::new(look.page), look.news.now);
+        (self.page, self.now) = (look.page, look.news.now);
         Ok(self.page.clone())
     }
 

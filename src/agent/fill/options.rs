@@ -1,14 +1,12 @@
 //! The options that a list offers, and which of them a value means.
 
-use std::collections::HashSet;
-
-use crate::observation::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key, quote};
+use crate::observation::{Field, Fit, NodeId, NodeRef, Observation, Role, Set, Words, fit, label_key, quote};
 
 /// How far from its field a list with no ARIA may open.
 const NEAR: f32 = 80.0;
 
 /// What could be seen before the list was opened.
-pub struct Before(HashSet<NodeId>);
+pub struct Before(Set<NodeId>);
 
 impl Before {
     pub fn of(page: &Observation) -> Self {
