@@ -14,7 +14,7 @@ use super::serve::Service;
 use super::verify::Proving;
 use super::{Contact, DriverKind, Gesture, Look, REPORT_VERSION, Report, Sight, Source, Status, TraceEntry};
 use crate::guard::{Evidence, Ledger, Traffic};
-use crate::observation::{Observation, quote};
+use crate::observation::{Observation, quote, sort_by_rank};
 use crate::plan::{Briefing, Dialogue, Plan, Script, Shown};
 use crate::task::{Action, Expect, Step, Task};
 
@@ -372,7 +372,7 @@ impl Run {
         let doubts = self.ledger.in_doubt().filter(|step| !self.traffic.has_outcome(*step));
         let mut in_doubt: Vec<u32> =
             self.traffic.in_doubt().chain(doubts).chain(in_flight.map(|flight| flight.step)).collect();
-        in_doubt.sort_unstable();
+        sort_by_rank(&mut in_doubt, |step| (*step as isize, 0));
         in_doubt.dedup();
         let may_commit =
             |step: &u32| in_doubt.contains(step) || self.ledger.has(*step) || self.traffic.wrote_for(*step);

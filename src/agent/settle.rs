@@ -6,8 +6,8 @@ use super::{Need, Run};
 use crate::guard::{Busy, indicators, is_in_motion};
 use crate::observation::Observation;
 
-/// The page has been still for long enough.
-const QUIET_MS: u32 = 30;
+/// The page has been still for long enough: more than a frame.
+const QUIET_MS: u32 = 20;
 /// The longest wait for a page that keeps changing, or for what is sliding in or out.
 const RESTLESS_MS: u32 = 1000;
 const LOADING_MS: u32 = 2000;

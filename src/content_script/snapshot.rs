@@ -3,6 +3,7 @@
 //! On a large page, a quick look saves work off the screen in two ways: it keeps what has not changed since the last
 //! look (see [`super::keep`]), and gives elements that are written alike the style of the first.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
@@ -10,7 +11,7 @@ use web_sys::{Element, HtmlSlotElement, Range};
 
 use super::dom::{self, Tree};
 use super::facts::{content_box, index_in, read_attributes, read_state, style_of};
-use super::keep::Earlier;
+use super::keep::{Earlier, Twins};
 use super::mutations;
 use super::registry::{self, Seen};
 use crate::observation::{Map, Motion, Node, Overflow, Position, Rect, Snapshot, Style, quick_hash};
@@ -73,6 +74,17 @@ fn has_run_deferred_scripts() -> bool {
     timing.is_none_or(|timing| dom::get(&timing, "domContentLoadedEventEnd").as_f64() != Some(0.0))
 }
 
+/// The allocator grows memory 64 KB at a time, and the wasm2js build copies all of it each time. This has it grow by
+/// half instead.
+fn make_room() {
+    thread_local!(static PAGES: Cell<usize> = const { Cell::new(0) });
+    let pages = core::arch::wasm32::memory_size::<0>();
+    if pages != PAGES.get() {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(pages << 15)));
+        PAGES.set(core::arch::wasm32::memory_size::<0>());
+    }
+}
+
 fn is_never_shown(tag: &str) -> bool {
     matches!(
         tag,
@@ -99,6 +111,9 @@ impl Walk<'_> {
     }
 
     fn push(&mut self, live: web_sys::Node, mut node: Node) -> usize {
+        if self.seen.len() % 256 == 255 {
+            make_room();
+        }
         node.id = registry::id_of(&live);
         node.depth = self.path.len() as u16;
         node.style.motion = self.motions.get(&node.id.key).copied().unwrap_or_default();
@@ -234,21 +249,26 @@ impl Walk<'_> {
         let mut next = parent.first_child();
         while let Some(child) = next {
             next = child.next_sibling();
-            self.child(child, tree, skips_text, &twins);
+            if let Some(last_kept) = self.child(child, tree, skips_text, &twins) {
+                next = last_kept.next_sibling();
+            }
         }
     }
 
-    fn child(&mut self, child: web_sys::Node, tree: u32, skips_text: bool, twins: &Map<u32, usize>) {
+    /// Gives the last sibling that was kept from the snapshot before, if any was.
+    fn child(&mut self, child: web_sys::Node, tree: u32, skips_text: bool, twins: &Twins) -> Option<Rc<web_sys::Node>> {
         match child.node_type() {
             web_sys::Node::ELEMENT_NODE => {
                 let old = if twins.is_empty() { None } else { twins.get(&registry::id_of(&child).key).copied() };
-                if !old.is_some_and(|old| self.earlier.keep(old, &mut self.seen)) {
-                    self.element(child.unchecked_into(), tree, old);
+                if let Some(kept) = old.and_then(|(old, parent)| self.earlier.keep(old, parent, &mut self.seen)) {
+                    return Some(kept);
                 }
+                self.element(child.unchecked_into(), tree, old.map(|(old, _)| old));
             }
             web_sys::Node::TEXT_NODE if !skips_text => self.text(child),
             _ => {}
         }
+        None
     }
 
     fn text(&mut self, live: web_sys::Node) {

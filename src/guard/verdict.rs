@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::change::{Aspect, Change, State};
-use crate::observation::{Map, NodeId, NodeRef, Observation, Set};
+use crate::observation::{Map, NodeId, NodeRef, Observation, Set, sort_by_rank};
 
 /// Changes this close together are one stir.
 const ONE_STIR_MS: u32 = 120;
@@ -77,7 +77,7 @@ impl Watch {
             change.aspect != Aspect::Look && !is_typed && !self.is_restless(change.region)
         };
         let mut changes: Vec<&Change> = changes.iter().filter(is_news).filter(|it| it.after.is_some()).collect();
-        changes.sort_by_key(|change| change.node().index);
+        sort_by_rank(&mut changes, |change| (change.node().index as isize, 0));
         let (mut lines, mut seen) = (Vec::new(), None::<NodeRef>);
         for change in changes.into_iter().take(MOST_NOVELTIES) {
             let node = change.node();

@@ -3,6 +3,7 @@
 use super::{NodeRef, Query, Role, Wanted, fold, has_phrase};
 
 const LONGEST_NAME: usize = 100;
+const MANY: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
@@ -38,7 +39,13 @@ impl NodeRef<'_> {
         let nearby =
             boxes.flat_map(NodeRef::texts).filter(|text| !self.contains(*text) && text.text().len() < LONGEST_NAME);
         let nearby = nearby.map(|text| text.phrase().text().to_string()).take(16).chain(self.heading());
-        let places: Vec<Option<String>> = by_preference.map(Some).chain([None]).chain(nearby.map(Some)).collect();
+        // A name that the records around it share needs an `in`, and to find that out would take a search of them all.
+        let is_twin =
+            |(text, _): &(NodeRef, NodeRef)| text.control().is_some_and(|other| other.folded() == self.folded());
+        let is_shared = record.is_some() && self.page.occurrences(self.folded()).filter(is_twin).nth(MANY).is_some();
+        let (first, last) = if is_shared { (None, Some(None)) } else { (Some(None), None) };
+        let places: Vec<Option<String>> =
+            by_preference.map(Some).chain(first).chain(nearby.map(Some)).chain(last).collect();
 
         let finds_it = |description: &Description| {
             let found = self.page.find(&Query::Name(description.name.clone()), wanted, description.within.as_deref());

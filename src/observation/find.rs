@@ -1,6 +1,6 @@
 //! Finding a target by what a person reads.
 
-use super::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key, scope};
+use super::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key, scope, sort_by_rank};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
@@ -41,38 +41,49 @@ pub struct Found<'a> {
 }
 
 impl Observation {
-    /// Every match, in page order.
-    pub fn matches(&self, query: &Query, wanted: Wanted) -> Vec<(Match, NodeRef<'_>)> {
-        let own = self.nodes().filter(|node| !node.is_foreign());
+    /// Every match in these parts of the page, in page order.
+    pub(super) fn matches<'a>(
+        &'a self,
+        query: &Query,
+        wanted: Wanted,
+        parts: &[NodeRef<'a>],
+    ) -> Vec<(Match, NodeRef<'a>)> {
+        let own = parts.iter().flat_map(|part| part.subtree()).filter(|node| !node.is_text() && !node.is_foreign());
         let is_usable =
             |node: &NodeRef| node.surface().is_some() || (wanted == Wanted::File && node.is_input(&["file"]));
         let exact = |node| (Match::Name, node);
         let mut found: Vec<_> = match query {
-            Query::Node(id) => own.filter(|node| node.id == *id).filter(is_usable).map(exact).collect(),
+            Query::Node(id) => {
+                self.get(*id).filter(|node| !node.is_foreign()).filter(is_usable).map(exact).into_iter().collect()
+            }
             Query::Selector(css) => {
                 own.filter(|node| node.selectors.contains(css)).filter(is_usable).map(exact).collect()
             }
             Query::Name(name) => {
                 let key = label_key(name);
-                let named = own.filter(|node| can_be(*node, wanted)).filter(is_usable);
+                let named =
+                    own.filter(|node| !is_plainly_other(*node, &key) && can_be(*node, wanted)).filter(is_usable);
                 let named = named.filter_map(|node| Some((rate_control(node, &key, wanted)?, node)));
-                named.chain(self.rate_texts(&key, wanted)).collect()
+                named.chain(self.rate_texts(&key, wanted, parts)).collect()
             }
         };
-        found.sort_by_key(|(quality, node)| (node.index, std::cmp::Reverse(*quality)));
+        sort_by_rank(&mut found, |(quality, node)| (node.index as isize, -(*quality as isize)));
         found.dedup_by_key(|(_, node)| node.index);
         found
     }
 
     pub fn find(&self, query: &Query, wanted: Wanted, within: Option<&str>) -> Option<Found<'_>> {
-        let mut found = self.matches(query, wanted);
+        let anchors = within.map(|text| scope::anchors(self, text)).unwrap_or_default();
+        // A field's label may stand outside its record, as a column's heading does.
+        let records = within.filter(|_| wanted == Wanted::Pointable).and_then(|_| scope::records_of(&anchors));
+        let mut found = self.matches(query, wanted, &records.unwrap_or(vec![self.root()]));
         let mut scope_fit = Fit::Whole;
         if let Some(text) = within {
             // A whole match anywhere in the record beats a partial one nearer to the text.
             let narrow = |least: Match| {
                 let good: Vec<_> = found.iter().copied().filter(|(quality, _)| *quality >= least).collect();
                 let nodes: Vec<_> = good.iter().map(|(_, node)| *node).collect();
-                let (fit, indices) = scope::narrow(self, text, &nodes)?;
+                let (fit, indices) = scope::narrow(&anchors, &nodes)?;
                 Some((fit, indices.into_iter().map(|index| good[index]).collect::<Vec<_>>()))
             };
             let in_column =
@@ -97,7 +108,7 @@ impl Observation {
     }
 
     /// Matches in plain text: the text itself to point at, or the field that it labels.
-    fn rate_texts(&self, key: &str, wanted: Wanted) -> Vec<(Match, NodeRef<'_>)> {
+    fn rate_texts(&self, key: &str, wanted: Wanted, parts: &[NodeRef]) -> Vec<(Match, NodeRef<'_>)> {
         const LONGEST_LABEL: usize = 120;
         let rate = |shown: NodeRef<'_>| {
             let phrase = shown.phrase();
@@ -120,8 +131,23 @@ impl Observation {
             };
             Some((quality, node.index))
         };
-        self.showing(key).into_iter().filter_map(rate).map(|(quality, index)| (quality, self.at(index))).collect()
+        let shown = self.showing(key).into_iter().filter(|node| parts.iter().any(|part| part.contains(*node)));
+        shown.filter_map(rate).map(|(quality, index)| (quality, self.at(index))).collect()
     }
+}
+
+/// A quick way to pass over most links and buttons: those whose text is all that could name them.
+fn is_plainly_other(node: NodeRef, key: &str) -> bool {
+    let is_naming =
+        |name: &str| name.contains("label") || name.contains("placeholder") || matches!(name, "title" | "data-tooltip");
+    matches!(node.role(), Role::Link | Role::Button)
+        && node.size() == 2
+        && node.folded().bytes().filter(u8::is_ascii_alphanumeric).nth(1).is_some()
+        && !node.folded().contains(key)
+        && !node.attributes.iter().any(|(name, _)| is_naming(name))
+        && node.style.generated == Default::default()
+        && node.labels().next().is_none()
+        && node.page.at(node.index + 1).is_text()
 }
 
 fn can_be(node: NodeRef, wanted: Wanted) -> bool {
@@ -129,7 +155,7 @@ fn can_be(node: NodeRef, wanted: Wanted) -> bool {
     let role = node.role();
     match wanted {
         Wanted::Pointable => {
-            let is_icon = || node.invites_click() && node.text().is_empty();
+            let is_icon = || node.text().is_empty() && node.invites_click();
             let is_picture =
                 || (node.has("title") || node.has("alt") || node.has("aria-label")) && node.text().chars().count() <= 2;
             (role.is_control() && role != Role::Listbox) || is_icon() || is_picture()

@@ -63,7 +63,10 @@ impl Rect {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.intersection(other).is_big_enough_to_see()
+        // Most boxes of a large page are above or below the window, and this is asked of each.
+        self.y < other.y + other.height
+            && other.y < self.y + self.height
+            && self.intersection(other).is_big_enough_to_see()
     }
 
     /// How much of the width they have in common, wherever they are vertically.

@@ -14,6 +14,7 @@ mod node;
 mod outline;
 mod page;
 mod quick;
+mod rank;
 mod read;
 mod references;
 mod role;
@@ -32,6 +33,7 @@ pub use node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style
 pub use outline::Outline;
 pub use page::{NodeRef, Observation};
 pub use quick::{Map, Set, quick_hash};
+pub use rank::sort_by_rank;
 pub use references::References;
 pub use role::Role;
 pub use text::{Fit, fit, fold, has_phrase, hash, label_key, numbers_in, quote, same_value, words_of};

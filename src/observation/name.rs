@@ -174,12 +174,12 @@ impl<'a> NodeRef<'a> {
 
     fn icon_names(self) -> Vec<String> {
         let hints = self.hints();
-        let meaning = |entry: &'static str| {
-            entry.split_once('=').filter(|(shown, _)| hints.split(' ').any(|word| word == *shown))
-        };
-        let mut names: Vec<String> =
-            Words::Icon.phrases().iter().filter_map(|entry| meaning(entry).map(|(_, name)| name.to_string())).collect();
-        let is_icon = |class: &&str| words_of(class).split(' ').any(|word| Words::IconNoise.include(word));
+        let mut words: Vec<&str> = hints.split(' ').filter(|word| !word.is_empty()).collect();
+        words.dedup();
+        let meaning =
+            |entry: &&str| words.iter().find_map(|word| entry.strip_prefix(word)?.strip_prefix('=').map(String::from));
+        let mut names: Vec<String> = Words::Icon.phrases().iter().filter_map(meaning).collect();
+        let is_icon = |class: &&str| Words::IconNoise.occur_in_words(&words_of(class));
         let classes =
             self.subtree().take(8).flat_map(|node| node.facts().attribute("class").unwrap_or_default().split(' '));
         for class in classes.filter(is_icon) {

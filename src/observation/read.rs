@@ -1,6 +1,6 @@
 //! What the page shows for a label: a field's value, a term's definition, or a column's cell in a row.
 
-use super::{Field, Fit, Match, NodeRef, Observation, Query, Role, Shape, Wanted, fit, label_key, scope};
+use super::{Field, Fit, Match, NodeRef, Observation, Query, Role, Shape, Wanted, fit, label_key, scope, sort_by_rank};
 
 impl Observation {
     /// The equally good readings of `label`, and whether they rest on a partial match.
@@ -16,9 +16,10 @@ impl Observation {
         let key = label_key(name);
         let mut readings = self.readings(label, &key);
         if let Some(text) = within {
-            readings.sort_by_key(|(_, node, _)| node.index);
+            sort_by_rank(&mut readings, |(_, node, _)| (node.index as isize, 0));
             let nodes: Vec<_> = readings.iter().map(|(_, node, _)| *node).collect();
-            let indices = scope::narrow(self, text, &nodes).map(|(_, indices)| indices).unwrap_or_default();
+            let indices =
+                scope::narrow(&scope::anchors(self, text), &nodes).map(|(_, indices)| indices).unwrap_or_default();
             readings = indices.into_iter().map(|index| readings[index].clone()).collect();
         }
         let best = readings.iter().map(|(quality, ..)| *quality).max();
@@ -29,7 +30,8 @@ impl Observation {
     }
 
     fn readings(&self, label: &Query, key: &str) -> Vec<(Match, NodeRef<'_>, String)> {
-        let fields = [Wanted::Field, Wanted::Toggle].into_iter().flat_map(|wanted| self.matches(label, wanted));
+        let fields =
+            [Wanted::Field, Wanted::Toggle].into_iter().flat_map(|wanted| self.matches(label, wanted, &[self.root()]));
         let fields = fields.filter_map(|(quality, node)| {
             let field = Field::of(node)?;
             let is_real = field.node.role().is_field() || field.members.iter().any(|member| member.role().is_field());

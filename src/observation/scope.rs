@@ -1,6 +1,6 @@
 //! A step's `in`: the matches in the smallest row, card, dialog or section that shows a text.
 
-use super::{Fit, NodeRef, Observation, Role, fit, label_key};
+use super::{Fit, NodeRef, Observation, Role, fit, label_key, sort_by_rank};
 
 /// The places that show `text`, with how well each fits.
 pub(super) fn anchors<'a>(page: &'a Observation, text: &str) -> Vec<(Fit, NodeRef<'a>)> {
@@ -8,7 +8,7 @@ pub(super) fn anchors<'a>(page: &'a Observation, text: &str) -> Vec<(Fit, NodeRe
     let mut found: Vec<_> =
         page.showing(&key).into_iter().filter_map(|node| Some((fit(node.phrase().text(), &key)?, node))).collect();
     let is_labelled = |node: &NodeRef| node.is_visible() && !node.is_foreign() && !node.is_text() && !node.is_control();
-    let labelled = page.nodes().filter(is_labelled).filter(|node| node.has("aria-label") || node.has("alt"));
+    let labelled = page.nodes().filter(|node| node.has("aria-label") || node.has("alt")).filter(is_labelled);
     found.extend(labelled.filter(|node| label_key(&node.accessible_name()) == key).map(|node| (Fit::Whole, node)));
     // A row that is being edited shows its text in a field.
     let fields = page.nodes().filter(|node| node.value.is_some() && node.is_visible() && found.is_empty());
@@ -17,9 +17,17 @@ pub(super) fn anchors<'a>(page: &'a Observation, text: &str) -> Vec<(Fit, NodeRe
     found
 }
 
-/// The indices of the `targets` (in page order) that lie with `text`, and how well the text itself fitted.
-pub(super) fn narrow(page: &Observation, text: &str, targets: &[NodeRef]) -> Option<(Fit, Vec<usize>)> {
-    let anchors = anchors(page, text);
+/// Where every anchor lies in a record, no search from one goes beyond these.
+pub(super) fn records_of<'a>(anchors: &[(Fit, NodeRef<'a>)]) -> Option<Vec<NodeRef<'a>>> {
+    const MOST_RECORDS: usize = 50;
+    let record = |(_, anchor): &(Fit, NodeRef<'a>)| {
+        anchor.lineage().find(|node| node.is_record()).filter(|record| record.role() != Role::Heading)
+    };
+    anchors.iter().map(record).collect::<Option<Vec<_>>>().filter(|records| records.len() <= MOST_RECORDS)
+}
+
+/// The indices of the `targets` (in page order) that lie with the anchors, and how well their text fitted.
+pub(super) fn narrow(anchors: &[(Fit, NodeRef)], targets: &[NodeRef]) -> Option<(Fit, Vec<usize>)> {
     let around = |wanted: Fit| -> Vec<Reach> {
         anchors.iter().filter(|(fit, _)| *fit == wanted).map(|(_, anchor)| nearest(*anchor, targets)).collect()
     };
@@ -48,7 +56,7 @@ struct Reach {
 fn smallest(reaches: &[Reach]) -> Vec<usize> {
     let mut ranges: Vec<_> =
         reaches.iter().map(|reach| reach.targets.clone()).filter(|range| !range.is_empty()).collect();
-    ranges.sort_by_key(|range| (range.end, usize::MAX - range.start));
+    sort_by_rank(&mut ranges, |range| (range.end as isize, -(range.start as isize)));
     let mut indices: Vec<usize> = Vec::new();
     for range in ranges {
         if indices.last().is_none_or(|last| *last < range.start) {

@@ -5,7 +5,7 @@ use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::Before;
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
-use crate::observation::{Field, NodeRef, Observation, Words, fold, numbers_in};
+use crate::observation::{Field, NodeRef, Observation, Words, fold, numbers_in, sort_by_rank};
 
 const MOST_TURNS: usize = 600;
 /// From this many months away it is worth looking for a quicker way than the arrows.
@@ -223,7 +223,7 @@ fn arrows<'a>(months: &[Month<'a>]) -> Vec<(NodeRef<'a>, i64)> {
         found.dedup_by(|inner, outer| outer.0.contains(inner.0));
         let has_named = found.iter().any(|(.., is_named)| *is_named);
         found.retain(|(.., is_named)| *is_named || !has_named);
-        found.sort_by_key(|(node, ..)| node.bounds().x as i32);
+        sort_by_rank(&mut found, |(node, ..)| (node.bounds().x as isize, 0));
         Some(found).filter(|found| !found.is_empty())
     };
     whole.lineage().take(4).find_map(within).into_iter().flatten().map(|(node, stride, _)| (node, stride)).collect()
