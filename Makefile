@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model
+.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -46,6 +46,10 @@ test-gym: setup-browser setup-gym debug-build
 # A sample. For the whole gym: SUREFOOT_FORCE_WASM2JS=1 make test-gym
 test-wasm2js: setup-browser setup-gym debug-build
 	SUREFOOT_FORCE_WASM2JS=1 node tests/gym/gym.mjs --jobs 2 --only '^basics/|cross-site|closed-shadow|huge-table|mui-select'
+
+# Surefoot's speed beside agent-browser's and Playwright's. BENCH='--pages 2k,20k --rounds 9' chooses.
+bench: setup-browser setup-gym setup-peers build
+	SUREFOOT="$(CURDIR)/target/release/surefoot" node tests/speed/compare.mjs $(BENCH)
 
 test-names: setup-browser setup-gym extension
 	cargo build --example names --no-default-features

@@ -1,11 +1,12 @@
 #!/bin/sh
-# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, zip, model.
+# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, zip, model, peers.
 # make runs it, with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
 set -eu
 
 RUST=1.96.0
 WASM_PACK=0.14.0
 BINARYEN=121
+AGENT_BROWSER_VERSION=0.41.2
 TARGET=wasm32-unknown-unknown
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -129,12 +130,23 @@ model() {
   done
 }
 
+# For `make bench`. The package holds a program for each system; its own script, which picks one, is slow to start.
+peers() {
+  has agent-browser && return
+  installing agent-browser
+  npm install --ignore-scripts --no-audit --no-fund --prefix "$SUREFOOT_TOOLS-peers" agent-browser@$AGENT_BROWSER_VERSION
+  program=$SUREFOOT_TOOLS-peers/node_modules/agent-browser/bin/agent-browser-$(node -p 'process.platform + "-" + process.arch')
+  chmod +x "$program"
+  mkdir -p "$SUREFOOT_TOOLS/bin"
+  ln -sf "$program" "$SUREFOOT_TOOLS/bin/agent-browser"
+}
+
 for part in "$@"; do
   case $part in
     npm) npm_packages . ;;
     zip) zip_tools ;;
     gym) npm_packages tests/gym ;;
-    wasm | linters | browser | redis | model) $part ;;
+    wasm | linters | browser | redis | model | peers) $part ;;
     *) fail "setup.sh: there is no part called $part" ;;
   esac
 done

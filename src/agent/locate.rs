@@ -83,7 +83,12 @@ impl Run {
         }
         match self.narrow(found.nodes)[..] {
             [only] => Ok(only),
-            _ if self.waited() < GRACE_MS || (self.is_busy(page) && self.has_patience()) => Err(Need::Wait(POLL_MS)),
+            _ if self.waited() < GRACE_MS
+                || !self.visit.has_seen_all
+                || (self.is_busy(page) && self.has_patience()) =>
+            {
+                Err(Need::Wait(POLL_MS))
+            }
             ref several => {
                 let reason = format!(
                     "{} matches {} things equally well; add \"in\" to say which",

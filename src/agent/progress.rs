@@ -48,6 +48,8 @@ pub(super) struct Visit {
     /// The dialogs and menus that the run has worked in.
     pub own_layers: Vec<NodeId>,
     pub approach: Approach,
+    /// The last look was a thorough one.
+    pub has_seen_all: bool,
     pub navigating: bool,
     pub tabs: u32,
     /// When the agent last scrolled, pointed or typed: what changes then is not the page's own restlessness.
@@ -90,6 +92,7 @@ pub(super) struct Approach {
     pub is_aiming: bool,
     pub has_left_field: bool,
     pub has_hovered: bool,
+    pub has_waited: bool,
     pub is_refilling: bool,
     pub seeks_secret: bool,
     pub search: Search,

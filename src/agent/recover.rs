@@ -37,6 +37,7 @@ impl Run {
         }
         let is_in_doubt = self.visit.trial.as_ref().is_some_and(Trial::is_in_doubt) && elapsed < 20_000;
         if elapsed < nothing_ms
+            || (nothing_ms >= NOTHING_MS && !self.visit.has_seen_all)
             || (is_in_doubt && !may_be_idle)
             || (self.visit.navigating && elapsed < self.task.patience_ms)
         {

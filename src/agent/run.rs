@@ -14,14 +14,14 @@ use super::serve::Service;
 use super::verify::Proving;
 use super::{Contact, DriverKind, Gesture, Look, REPORT_VERSION, Report, Sight, Source, Status, TraceEntry};
 use crate::guard::{Evidence, Ledger, Traffic};
-use crate::observation::{Observation, quote, sort_by_rank};
+use crate::observation::{Observation, sort_by_rank};
 use crate::plan::{Briefing, Dialogue, Plan, Script, Shown};
 use crate::task::{Action, Expect, Step, Task};
 
 /// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
 pub(super) const POLL_MS: u32 = 50;
 
-/// How long a step is served by quick looks.
+/// How long an action is watched with quick looks.
 const QUICK_MS: u32 = 700;
 
 #[derive(Debug)]
@@ -175,13 +175,16 @@ impl Run {
             None => !self.script.source.is_planner() || self.claim.is_some(),
             Some(step) => {
                 let goes_by_column = step.verb() == "read" || (step.verb() == "fill" && step.within.is_some());
-                let waited = self.flight.as_ref().map_or(self.waited(), |flight| self.now - flight.started_at);
-                waited > QUICK_MS || (goes_by_column && self.flight.is_none())
+                match &self.flight {
+                    Some(flight) => self.now - flight.started_at > QUICK_MS,
+                    None => goes_by_column || self.visit.approach.has_waited,
+                }
             }
         }
     }
 
     pub fn advance(&mut self, look: Look) -> Need {
+        self.visit.has_seen_all = self.needs_whole_page();
         self.hear(look.news);
         let (visit, now) = (&mut self.visit, self.now);
         if std::mem::take(&mut visit.has_acted) {
@@ -201,6 +204,7 @@ impl Run {
             || now == visit.acted_at;
         visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
         let Err(need) = self.decide(&page);
+        self.visit.approach.has_waited |= matches!(need, Need::Wait(1..));
         let Some((status, Some(reason))) = self.ending.clone() else { return need };
         let goes_on = match self.has_client() {
             true => self.hand_back(status, reason),
@@ -222,8 +226,11 @@ impl Run {
             self.conclude_by_dialog();
             return Err(self.stop(Status::Blocked, reason));
         }
-        if let Some(selector) = &page.bad_selector {
-            return Err(self.stop(Status::Blocked, format!("{} is not a valid CSS selector", quote(selector))));
+        // A client must still be able to leave the page.
+        let may_leave =
+            self.has_client() && self.claim.is_none() && self.script.current().is_none_or(|step| step.verb() == "goto");
+        if let Some(fault) = page.fault.as_ref().filter(|_| !may_leave) {
+            return Err(self.stop(Status::Blocked, fault.clone()));
         }
         self.base_claim(page);
         self.watch_evidence(page);

@@ -34,7 +34,7 @@ impl Run {
     pub(super) fn seek(&mut self, page: &Observation) -> Flow {
         let is_moving =
             self.visit.approach.search.sweep.is_some() && self.waited() < SEARCH_PATIENCE * self.task.patience_ms;
-        if !self.has_patience() && !is_moving {
+        if !self.has_patience() && !is_moving && self.visit.has_seen_all {
             return Ok(());
         }
         if self.waited() < BEFORE_SCROLLING_MS || (self.is_declared_busy(page) && !is_moving) {

@@ -13,8 +13,8 @@ use crate::observation::{NodeRef, Observation, Outline, hash};
 use crate::plan::{Cue, Handover, Order, PAGE_LIMIT, Script, Show, Shown};
 use crate::task::{Action, Key, Risk, Step};
 
-/// The most bytes of the page that the answer to an action shows.
-const CHANGES_LIMIT: usize = 320;
+/// The most bytes of the page that the answer to an action can show.
+const CHANGES_LIMIT: usize = 2000;
 /// The longest wait for a new page, or for a list that was scrolled, to finish loading before it is shown.
 const LOADING_MS: u32 = 3000;
 const MOST_TRIES_KEPT: usize = 100;
@@ -252,6 +252,7 @@ impl Run {
             self.visit.has_been_shown = true;
         }
         let shown = self.show(page);
+        self.service.setback = self.service.setback.take().or(page.fault.clone().map(|fault| (Status::Blocked, fault)));
         (self.visit.has_answered, self.visit.unsaved) = (true, true);
         Ok(Need::Serve(self.service.order, Some(Box::new(shown))))
     }
@@ -263,13 +264,10 @@ impl Run {
         let mut shown = Shown { address: page.url.clone(), title: page.title.clone(), is_new_page, ..Shown::default() };
         let (text, parts) = match (&self.service.show, before.zip(self.visit.state.as_ref())) {
             (Show::Changes, Some((before, now))) => {
-                Outline::of_parts(&self.visit.watch.novelties(&before, now), references, last).opening(CHANGES_LIMIT)
+                let parts = self.visit.watch.novelties(&before, now);
+                Outline::of_parts(&parts, references, last).view(None, 0, CHANGES_LIMIT)
             }
-            (Show::Changes, None) => {
-                let mut outline = page.outline(references, last);
-                outline.skip_to_content();
-                outline.opening(CHANGES_LIMIT)
-            }
+            (Show::Changes, None) => Outline::of_news(page, references, last).view(None, 0, CHANGES_LIMIT),
             (Show::Page { search, part, .. }, _) => {
                 let room = PAGE_LIMIT - 600;
                 page.outline(references, last).view(search.as_deref(), *part as usize, room)

@@ -14,12 +14,13 @@ use super::facts::{content_box, index_in, read_attributes, read_state, style_of}
 use super::keep::{Earlier, Twins};
 use super::mutations;
 use super::registry::{self, Seen};
-use crate::observation::{Map, Motion, Node, Overflow, Position, Rect, Snapshot, Style, quick_hash};
+use crate::observation::{Map, Motion, Node, Overflow, Position, Rect, Snapshot, Style, quick_hash, quote};
 
 /// A page with no more nodes than this is always read whole.
 pub const SMALL_PAGE: usize = 1000;
 /// Deeper than any parser builds; a script that nests further is not followed.
 const DEEPEST: usize = 500;
+const MOST_NODES: usize = 1_000_000;
 const FIELDS: [&str; 3] = ["input", "select", "textarea"];
 
 struct Walk<'a> {
@@ -53,6 +54,12 @@ pub fn take(frame: u32, selectors: &[String], is_thorough: bool) -> Snapshot {
         range: dom::range_of(&document),
     };
     walk.document(&document);
+    let too_large =
+        walk.is_full().then(|| format!("the page shows over {MOST_NODES} elements and texts, which is too many"));
+    if too_large.is_some() {
+        walk.seen.truncate(1);
+    }
+    let bad_selector = selectors.iter().find(|selector| document.query_selector(selector).is_err());
     let nodes = walk.seen.iter().map(|seen| seen.facts.clone()).collect();
     registry::replace(walk.seen);
     let state = document.ready_state();
@@ -65,7 +72,7 @@ pub fn take(frame: u32, selectors: &[String], is_thorough: bool) -> Snapshot {
         loading: state != "complete",
         reactions,
         frame_index: index_in(&dom::get(&window, "parent"), &window),
-        bad_selector: selectors.iter().find(|selector| document.query_selector(selector).is_err()).cloned(),
+        fault: bad_selector.map(|selector| format!("{} is not a valid CSS selector", quote(selector))).or(too_large),
     }
 }
 
@@ -104,6 +111,10 @@ impl Walk<'_> {
         self.path.push((0, 0));
         self.enter_tree(document);
         self.children(document, 0, false, self.earlier.root());
+    }
+
+    fn is_full(&self) -> bool {
+        self.seen.len() > MOST_NODES
     }
 
     fn parent(&self) -> Option<&Seen> {
@@ -247,7 +258,7 @@ impl Walk<'_> {
     fn children(&mut self, parent: &web_sys::Node, tree: u32, skips_text: bool, old: Option<usize>) {
         let twins = self.earlier.children(old);
         let mut next = parent.first_child();
-        while let Some(child) = next {
+        while let Some(child) = next.filter(|_| !self.is_full()) {
             next = child.next_sibling();
             if let Some(last_kept) = self.child(child, tree, skips_text, &twins) {
                 next = last_kept.next_sibling();

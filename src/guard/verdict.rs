@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::change::{Aspect, Change, State};
-use crate::observation::{Map, NodeId, NodeRef, Observation, Set, sort_by_rank};
+use crate::observation::{Map, NodeId, NodeRef, Observation, Position, Role, Set, sort_by_rank};
 
 /// Changes this close together are one stir.
 const ONE_STIR_MS: u32 = 120;
@@ -69,7 +69,7 @@ impl Watch {
         state
     }
 
-    /// The first few rows, phrases and controls that `state` shows and `before` did not, in page order.
+    /// The first few rows, phrases and controls that `state` shows and `before` did not: those in a dialog, then the rest.
     pub fn novelties<'a>(&self, before: &'a State, state: &'a State) -> Vec<NodeRef<'a>> {
         let changes = state.changes_since(before);
         let is_news = |change: &&Change| {
@@ -77,7 +77,9 @@ impl Watch {
             change.aspect != Aspect::Look && !is_typed && !self.is_restless(change.region)
         };
         let mut changes: Vec<&Change> = changes.iter().filter(is_news).filter(|it| it.after.is_some()).collect();
-        sort_by_rank(&mut changes, |change| (change.node().index as isize, 0));
+        let floats =
+            |node: NodeRef| node.lineage().any(|up| up.role() == Role::Dialog || up.style.position == Position::Fixed);
+        sort_by_rank(&mut changes, |change| ((!floats(change.node())).into(), change.node().index as isize));
         let (mut lines, mut seen) = (Vec::new(), None::<NodeRef>);
         for change in changes.into_iter().take(MOST_NOVELTIES) {
             let node = change.node();

@@ -1,6 +1,6 @@
 //! From a node back to words: the name, and the `in` if one is needed, that find it and nothing else.
 
-use super::{NodeRef, Query, Role, Wanted, fold, has_phrase};
+use super::{NodeRef, Query, Role, Wanted, fold, has_phrase, sort_by_rank};
 
 const LONGEST_NAME: usize = 100;
 const MANY: usize = 10;
@@ -36,9 +36,16 @@ impl NodeRef<'_> {
             .into_iter()
             .flat_map(|record| shown_in(record.folded().into()))
             .filter(|value| !has_phrase(&fold(&own), &fold(value)));
-        let nearby =
-            boxes.flat_map(NodeRef::texts).filter(|text| !self.contains(*text) && text.text().len() < LONGEST_NAME);
-        let nearby = nearby.map(|text| text.phrase().text().to_string()).take(16).chain(self.heading());
+        // A record is known by its title, and last of all by a price or a count, which another may have tomorrow.
+        let is_title = |text: &NodeRef| text.ancestors().take(3).any(|up| up.role() == Role::Heading);
+        let titles = record.into_iter().flat_map(NodeRef::texts).filter(is_title);
+        let nearby = titles.chain(boxes.flat_map(NodeRef::texts));
+        let nearby = nearby.filter(|text| !self.contains(*text) && text.text().len() < LONGEST_NAME);
+        let mut nearby: Vec<String> = nearby.map(|text| text.phrase().text().to_string()).take(16).collect();
+        sort_by_rank(&mut nearby, |text| {
+            (text.chars().filter(|letter| letter.is_alphabetic()).nth(2).is_none().into(), 0)
+        });
+        let nearby = nearby.into_iter().chain(self.heading());
         // A name that the records around it share needs an `in`, and to find that out would take a search of them all.
         let is_twin =
             |(text, _): &(NodeRef, NodeRef)| text.control().is_some_and(|other| other.folded() == self.folded());

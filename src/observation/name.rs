@@ -130,7 +130,11 @@ impl<'a> NodeRef<'a> {
         let before = around.clone().rfind(|node| node.index < outer.index && !node.contains(self));
         let after = around.clone().find(|node| node.index > self.index).filter(|_| self.role().is_toggle());
         let is_label = |node: &Self| {
-            let is_taken = |up: Self| up.is_control() || up.role() == Role::Heading || up.labelled_control().is_some();
+            let is_taken = |up: Self| {
+                let is_other_content =
+                    matches!(up.role(), Role::ListItem | Role::Status | Role::Alert) && !up.contains(self);
+                is_other_content || up.is_control() || up.role() == Role::Heading || up.labelled_control().is_some()
+            };
             node.is_text() && node.bounds().distance(outer.bounds()) < 200.0 && !node.ancestors().any(is_taken)
         };
         Some(after.filter(is_label).or(before.filter(is_label))?.text().into())

@@ -30,7 +30,8 @@ pub struct Snapshot {
     pub reactions: Vec<NodeId>,
     /// This frame's index in its parent's `window.frames`, which leaves out frames in shadow roots.
     pub frame_index: Option<u32>,
-    pub bad_selector: Option<String>,
+    /// Why the page cannot be worked on: a selector is not valid, or it is too large.
+    pub fault: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,8 @@ const MOST_OPTIONS: usize = 12;
 #[derive(Default)]
 pub struct Outline {
     lines: Vec<String>,
+    /// A cell or a heading has ended, which a line would not show.
+    is_at_border: bool,
     /// It has a canvas, or controls that nothing names.
     pub has_blind_spots: bool,
     pub has_named_controls: bool,
@@ -49,14 +51,22 @@ impl Outline {
         outline
     }
 
-    /// Leaves out the site's own header: what comes before the first heading, unless a dialog is open.
-    pub fn skip_to_content(&mut self) {
-        let start = self.lines.iter().position(|line| line.starts_with("# ") || line == "(dialog)");
-        self.lines.drain(..start.unwrap_or(0));
+    /// What a new page is there to say: its dialog, or else its messages and what follows the site's own header.
+    pub fn of_news(page: &Observation, references: &mut References, last: &mut u32) -> Self {
+        let shown = page.nodes().filter(|node| node.is_visible() && !node.is_foreign());
+        let dialog = shown.clone().rfind(|node| node.role() == Role::Dialog && node.is_on_screen());
+        let main = dialog.or_else(|| shown.clone().find(|node| node.tag == "main" || node.is("role", "main")));
+        let is_message = |node: &NodeRef| matches!(node.role(), Role::Alert | Role::Status);
+        let messages = shown.filter(is_message).filter(|node| !main.is_some_and(|main| main.contains(*node)));
+        let mut outline = Self::of_parts(&messages.collect::<Vec<_>>(), references, last);
+        let mut rest = Self::of_parts(&[main.unwrap_or(page.root())], references, last).lines;
+        let heading = rest.iter().position(|line| line.starts_with("# ")).filter(|_| main.is_none());
+        outline.lines.extend(rest.drain(heading.unwrap_or(0)..));
+        outline
     }
 
     fn write(&mut self, root: NodeRef, left_out: Option<NodeRef>, references: &References) {
-        let (mut skip_until, mut line_ends_at) = (0, 0);
+        let (mut skip_until, mut line_ends_at, mut heading_ends_at) = (0, 0, usize::MAX);
         for node in root.subtree() {
             let end = node.index + node.size();
             if node.index < skip_until || node.is_foreign() || Some(node) == left_out {
@@ -71,7 +81,11 @@ impl Outline {
                         || !node.subtree().skip(1).any(|inner| !inner.style.inline && !inner.is_control()));
                 line_ends_at = if is_one_line { end } else { 0 };
             }
+            let follows_heading = node.index >= heading_ends_at;
+            heading_ends_at = if follows_heading { usize::MAX } else { heading_ends_at };
+            self.is_at_border |= node.role() == Role::Cell || follows_heading;
             if node.role() == Role::Heading && node.is_visible() {
+                heading_ends_at = end;
                 self.add("#");
             }
             if let Some(number) = is_target(node).then(|| references.of(node.id)).flatten() {
@@ -96,24 +110,14 @@ impl Outline {
     fn add(&mut self, piece: &str) {
         let piece = &piece[..piece.floor_char_boundary(2 * LONGEST_LINE)];
         match self.lines.last_mut() {
-            _ if piece.is_empty() => {}
-            Some(line) if line.len() < LONGEST_LINE => line.extend([if line.is_empty() { "" } else { " " }, piece]),
+            _ if piece.is_empty() => return,
+            Some(line) if line.is_empty() => line.push_str(piece),
+            Some(line) if line.len() < LONGEST_LINE => {
+                line.extend([if self.is_at_border { " | " } else { " " }, piece])
+            }
             _ => self.lines.push(piece.into()),
         }
-    }
-
-    /// Its first `limit` bytes, and 2 if there is more.
-    pub fn opening(&self, limit: usize) -> (String, usize) {
-        let mut text = String::new();
-        for line in &self.lines {
-            if text.len() + line.len() > limit {
-                // Cut between words, so that the redactor still sees a whole secret.
-                let start = &line[..line.floor_char_boundary(limit)];
-                return (if text.is_empty() { start.rsplit_once(' ').unwrap_or_default().0.into() } else { text }, 2);
-            }
-            text.extend([line, "\n"]);
-        }
-        (text, 1)
+        self.is_at_border = false;
     }
 
     /// One part, of at most `limit` bytes, of the lines that have all the words of `search`; and how many parts there are.

@@ -17,7 +17,7 @@ pub struct Observation {
     pub parsing: bool,
     pub loading: bool,
     pub reactions: Vec<NodeId>,
-    pub bad_selector: Option<String>,
+    pub fault: Option<String>,
     nodes: Vec<Rc<Node>>,
     derived: Vec<Derived>,
     /// All visible text in reading order, as shown and folded. Each node owns a stretch of both.
@@ -76,6 +76,7 @@ impl Snapshot {
         Rc::make_mut(&mut frame.nodes[0]).attributes.push(("origin".into(), frame.origin));
         self.nodes.splice(index + 1..index + 1, frame.nodes);
         self.reactions.extend(frame.reactions);
+        self.fault = self.fault.take().or(frame.fault);
         self.loading |= frame.parsing;
         Some(id)
     }
@@ -83,12 +84,12 @@ impl Snapshot {
 
 impl Observation {
     pub fn new(snapshot: Snapshot, foreign: Vec<u32>) -> Self {
-        let Snapshot { url, origin, title, mut nodes, parsing, loading, reactions, bad_selector, .. } = snapshot;
+        let Snapshot { url, origin, title, mut nodes, parsing, loading, reactions, fault, .. } = snapshot;
         if nodes.is_empty() {
             nodes.push(Node { tag: "#document".into(), ..Node::default() }.into());
         }
         let mut page =
-            Self { url, origin, title, parsing, loading, reactions, bad_selector, nodes, foreign, ..Self::default() };
+            Self { url, origin, title, parsing, loading, reactions, fault, nodes, foreign, ..Self::default() };
         page.derive_tree();
         page.derive_labels();
         page
@@ -99,8 +100,7 @@ impl Observation {
         let is_same = |(one, other): (&Rc<Node>, &Rc<Node>)| Rc::ptr_eq(one, other) || one == other;
         (&self.url, &self.title, self.parsing, self.loading)
             == (&snapshot.url, &snapshot.title, snapshot.parsing, snapshot.loading)
-            && (&self.reactions, &self.bad_selector, &*self.foreign)
-                == (&snapshot.reactions, &snapshot.bad_selector, foreign)
+            && (&self.reactions, &self.fault, &*self.foreign) == (&snapshot.reactions, &snapshot.fault, foreign)
             && self.nodes.len() == snapshot.nodes.len()
             && self.nodes.iter().zip(&snapshot.nodes).all(is_same)
     }

@@ -17,8 +17,10 @@ struct Known {
     node: NodeId,
     /// What it is called, with all that its row or card says.
     whole: u64,
-    /// The same without what updates alter: the numbers in its name, and all but the record's first text.
-    gist: u64,
+    /// Its role and its name, without the numbers that updates alter.
+    kind: u64,
+    /// The first text of its row or card.
+    lead: Option<u64>,
     address: u64,
 }
 
@@ -34,7 +36,8 @@ impl Known {
             number: 0,
             node: node.id,
             whole: quick_hash((node.role(), name, markup, record.map(NodeRef::folded))),
-            gist: quick_hash((node.role(), letters, markup[1], lead)),
+            kind: quick_hash((node.role(), letters, markup[1])),
+            lead: lead.map(quick_hash),
             address: 0,
         }
     }
@@ -71,13 +74,15 @@ impl References {
         free.extend(self.known.values().filter(|old| page.get(old.node).is_none()));
         let likenesses: [fn(&Known) -> u64; 3] = [
             |it| quick_hash((it.whole, it.address)),
-            |it| quick_hash((it.node, it.gist)),
-            |it| quick_hash((it.gist, it.address)),
+            |it| quick_hash((it.node, it.kind)),
+            |it| quick_hash((it.kind, it.lead, it.address)),
         ];
         for key in likenesses {
             let (before, after) = (unique(&free, key), unique(&changed, key));
             for now in changed.iter_mut().filter(|now| now.number == 0 && after[&key(now)].is_some()) {
-                if let Some(Some(index)) = before.get(&key(now)) {
+                if let Some(Some(index)) = before.get(&key(now))
+                    && free[*index].lead.zip(now.lead).is_none_or(|(old, new)| old == new)
+                {
                     now.number = std::mem::take(&mut free[*index].number);
                 }
             }

@@ -28,12 +28,12 @@ const SHOP = page(
   <div id="banner" role="dialog" style="position:fixed;inset:0;background:#eee">We use cookies.
     <button onclick="send('/api/accept')">Accept all</button> <button onclick="banner.remove()">Reject all</button></div>`,
   `let items = ['Blue mug', 'Red mug', 'Green mug'];
-  const row = (item) => '<li><b>' + item + '</b> <button>Add to cart</button> <button>Hide</button></li>';
+  const row = (item) => '<li><b>' + item + '</b> <p><i>€' + item.length + '.00</i> <button>Add to cart</button> <button>Hide</button></p></li>';
   const draw = () => { $('ul').innerHTML = items.map(row).join(''); };
   // As a list keyed by position does: the elements stay, and the records move through them.
   const redraw = () => [...$('ul').children].forEach((li, at) => items[at] ? (li.firstChild.textContent = items[at]) : li.remove());
   $('ul').onclick = async ({ target }) => {
-    const item = target.parentNode.firstChild.textContent;
+    const item = target.closest('li').firstChild.textContent;
     if (target.textContent === 'Hide') return (items = items.filter((other) => other !== item)), redraw();
     await send('/api/cart', { item });
     say('Added ' + item + ' to your cart');
@@ -81,12 +81,12 @@ test('one act reply tells the verdict, the change and the server’s answer; fin
   const expect = { text: 'Added Red mug to your cart' };
   worked(
     await mcp.call('finish', { expect, goal, params: { item: 'Red mug' } }),
-    /^complete\n.*Saved as a macro of 1/s,
+    /^complete\n.*Its steps: click Add to cart \/ {{item}}$/s,
   );
   worked(await mcp.call('run'), /"Add {{item}} to the cart", params \[item\]/);
   worked(
     await mcp.call('run', { url: shop.origin, goal, params: { item: 'Green mug' } }),
-    /^complete\n.*0 model calls/s,
+    /^complete\n.*in Green mug.*accepted POST/s,
   );
   assert.deepEqual(
     shop.ledger.map(({ body }) => body.item),

@@ -4,11 +4,13 @@ use std::fmt::Write;
 
 use surefoot::agent::{Account, MAY_HAVE_COMMITTED, Report, Source, Status, TraceEntry, Verdict};
 use surefoot::guard::{HINT, LogEntry, Trouble, is_stuck};
-use surefoot::learn::Macro;
+use surefoot::learn::{Macro, MacroStep};
 use surefoot::plan::{Show, Shown};
 use surefoot::protocol::client::{RunView, TabView};
 
 pub const CHECK_FIRST: &str = "Check the page first; if it really should happen again, pass \"again\": true.";
+/// What a reply may take for each step, as long as the verdicts leave room for a little of the page.
+const ROOM_FOR_A_STEP: usize = 590;
 const MOST_STEPS_SHOWN: usize = 30;
 const MOST_MACROS_NOTED: usize = 5;
 const LONGEST_ADDRESS: usize = 200;
@@ -93,24 +95,47 @@ pub fn turn(
         lines.push("Nothing to do: the page holds that already.".into());
     }
     if shown.is_new_page || *show != Show::Changes {
+        // The address is given once.
+        for line in &mut lines {
+            *line = line.replace(&format!("{} loaded", shown.address), "a page loaded");
+            *line = line.replace(&format!("the address became {};", shown.address), "the address changed;");
+        }
         lines.push(defused(&format!("At {} \"{}\"", cut(&shown.address, LONGEST_ADDRESS), cut(&shown.title, 80))));
     }
-    lines.extend(page(show, shown));
+    let own_steps = news.iter().filter(|entry| entry.source == Source::Client).count();
+    let room = (ROOM_FOR_A_STEP * own_steps.max(1)).saturating_sub(lines.iter().map(|line| line.len() + 1).sum());
+    lines.extend(page(show, shown, room));
     match png.transpose() {
         Ok(png) => Answer { png, ..Answer::of(lines, setback.is_some()) },
         Err(cause) => Answer::error(format!("screenshot-error: {cause}")),
     }
 }
 
-fn page(show: &Show, Shown { text, parts, .. }: &Shown) -> Option<String> {
-    let fenced = format!("<page>\n{}\n</page>", defused(text.trim_end()));
+/// What an action brought up is cut to `room`.
+fn page(show: &Show, Shown { text, parts, .. }: &Shown, room: usize) -> Option<String> {
+    let fenced = |text: &str| format!("<page>\n{}\n</page>", defused(text.trim_end()));
     match show {
         Show::Picture { .. } => None,
-        Show::Changes if text.is_empty() && *parts < 2 => None,
-        Show::Changes => Some(format!("New:{fenced}{}", if *parts > 1 { " and more; observe shows all" } else { "" })),
+        Show::Changes if text.is_empty() => None,
+        Show::Changes => {
+            let whole = format!("New:{}", fenced(text));
+            if whole.len() <= room && *parts == 1 {
+                return Some(whole);
+            }
+            let start = &text[..text.floor_char_boundary(room.saturating_sub(60).max(100))];
+            let start = start.rsplit_once('\n').or(start.rsplit_once(' ')).map_or(start, |(lines, _)| lines);
+            let left = text[start.len()..].trim().lines().count();
+            Some(format!(
+                "New:{} {}{left} more lines; use observe",
+                fenced(start),
+                if *parts > 1 { "over " } else { "" }
+            ))
+        }
         Show::Page { search: Some(_), .. } if text.is_empty() => Some("No line has all those words.".into()),
-        Show::Page { part, .. } if *parts > 1 => Some(format!("Part {} of {parts}:\n{fenced}", part % parts + 1)),
-        Show::Page { .. } => Some(fenced),
+        Show::Page { part, .. } if *parts > 1 => {
+            Some(format!("Part {} of {parts}:\n{}", part % parts + 1, fenced(text)))
+        }
+        Show::Page { .. } => Some(fenced(text)),
     }
 }
 
@@ -155,22 +180,26 @@ pub fn ended(report: &Report, reported: usize, account: Option<&Account>) -> Ans
     Answer::of(lines, report.status != Status::Complete)
 }
 
-/// Of a run that the client did not steer: only its last steps, and only if it failed.
-pub fn replayed(report: &Report) -> Answer {
-    let shown = if report.status == Status::Complete { 0 } else { 3 };
-    let mut answer = ended(report, report.trace.len().saturating_sub(shown), None);
-    let _ = write!(answer.text, "\n{} steps, {} model calls", report.trace.len(), report.model_calls);
+/// Of a run that the client did not steer.
+pub fn replayed(report: &Report, view: Option<&RunView>) -> Answer {
+    let mut answer = ended(report, 0, view.and_then(|view| view.account.as_ref()));
+    answer.text.extend(view.map(|view| defused(&format!("\nAt {}", cut(&view.url, LONGEST_ADDRESS)))));
+    if report.model_calls > 0 {
+        let _ = write!(answer.text, "\n{} model calls", report.model_calls);
+    }
     answer
 }
 
 pub fn saved(known: Option<&Macro>) -> String {
-    match known {
-        Some(known) => format!("\nSaved as a macro of {} steps: {}", known.steps.len(), goal_of(known)),
-        None => {
-            "\nNo macro was saved: a step could not be named or showed no effect, or no step used a parameter's value."
-                .into()
-        }
-    }
+    let Some(known) = known else {
+        return "\nNo macro was saved: a step could not be named or showed no effect, or no step used a parameter's value.".into();
+    };
+    let describe = |MacroStep { step, .. }: &MacroStep| {
+        let texts: Vec<_> = step.templates().into_iter().map(|text| cut(text, 60)).collect();
+        format!("{} {}", step.verb(), texts.join(" / "))
+    };
+    let steps: Vec<_> = known.steps.iter().take(MOST_STEPS_SHOWN).map(describe).collect();
+    defused(&format!("\nSaved for run, as {}\nIts steps: {}", call_of(known), steps.join("; ")))
 }
 
 pub fn site_notes(macros: &[Macro], secrets: &[&str]) -> String {
@@ -183,12 +212,7 @@ pub fn site_notes(macros: &[Macro], secrets: &[&str]) -> String {
 }
 
 pub fn macros(macros: &[Macro]) -> Answer {
-    let describe = |known: &Macro| {
-        let secrets = known.secrets.keys().map(String::as_str);
-        let needs: Vec<_> = known.params().into_iter().chain(secrets).collect();
-        format!("url {}, goal {}, params [{}]", known.site, goal_of(known), needs.join(", "))
-    };
-    let lines: Vec<_> = macros.iter().map(describe).collect();
+    let lines: Vec<_> = macros.iter().map(call_of).collect();
     Answer::of(if lines.is_empty() { vec!["No macros yet. finish saves one.".into()] } else { lines }, false)
 }
 
@@ -199,6 +223,20 @@ pub fn tabs(tabs: &[TabView]) -> Answer {
         defused(&format!("{id}{}: {} {title}", if *is_current { " (current)" } else { "" }, cut(url, LONGEST_ADDRESS)))
     };
     Answer::of(tabs.iter().map(describe).collect(), false)
+}
+
+/// The arguments of `run` that replay it.
+fn call_of(known: &Macro) -> String {
+    let path = known.steps.first().map(|first| first.seen.path.as_str()).filter(|path| !path.contains('*'));
+    let needs: Vec<_> = known.params().into_iter().filter(|name| !known.secrets.contains_key(*name)).collect();
+    let secrets: String = known.secrets.keys().map(|name| format!(", secret or param {name}")).collect();
+    format!(
+        "url {}{}, goal {}, params [{}]{secrets}",
+        known.site,
+        path.unwrap_or("/"),
+        goal_of(known),
+        needs.join(", ")
+    )
 }
 
 fn goal_of(known: &Macro) -> String {

@@ -133,7 +133,7 @@ impl<'a> Tools<'a> {
         );
         self.origins = job.task.origins.clone();
         let Outcome::Ended(report) = self.pilot.start(job).await? else { bail!("the run waits for a client") };
-        Ok(reply::replayed(&report))
+        Ok(reply::replayed(&report, self.pilot.view.as_ref()))
     }
 
     async fn goal_job(&self, url: Option<String>, goal: &str, params: Json) -> Result<Job> {
