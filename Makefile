@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model
+.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model test-traces
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -35,7 +35,7 @@ test: setup lint test-core test-browser test-wasm2js test-gym
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym test-wasm2js test-model bench-model: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-wasm2js test-model bench-model test-traces: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser setup-zip debug-build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
@@ -69,6 +69,10 @@ bench-model: setup-browser setup-model debug-build
 # Not part of `make test`: it makes two release builds. `cargo install` takes the last commit.
 test-install: setup-browser dist
 	node tests/install/install.test.mjs
+
+# Not part of `make test`: it installs Phoenix and Weave's SDK from PyPI.
+test-traces: setup-browser setup-traces debug-build
+	node tests/traces/receivers.test.mjs
 
 # tsc reads the declarations that the extension's build makes.
 lint: extension setup-linters

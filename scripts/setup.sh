@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, zip, model, peers.
+# Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, zip, model, peers,
+# traces.
 # make runs it, with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
 set -eu
 
@@ -141,12 +142,22 @@ peers() {
   ln -sf "$program" "$SUREFOOT_TOOLS/bin/agent-browser"
 }
 
+# For `make test-traces`.
+traces() {
+  [ ! -f "$SUREFOOT_TOOLS-traces/installed" ] || return 0
+  has python3 || fail "Python 3.10 or later is missing: see https://www.python.org"
+  installing "Phoenix and Weave's SDK"
+  python3 -m venv "$SUREFOOT_TOOLS-traces"
+  "$SUREFOOT_TOOLS-traces/bin/pip" install --quiet arize-phoenix==20.26.1 weave==0.54.1
+  touch "$SUREFOOT_TOOLS-traces/installed"
+}
+
 for part in "$@"; do
   case $part in
     npm) npm_packages . ;;
     zip) zip_tools ;;
     gym) npm_packages tests/gym ;;
-    wasm | linters | browser | redis | model | peers) $part ;;
+    wasm | linters | browser | redis | model | peers | traces) $part ;;
     *) fail "setup.sh: there is no part called $part" ;;
   esac
 done

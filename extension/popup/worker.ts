@@ -15,7 +15,7 @@ import type {
 } from '../generated/protocol';
 
 export type Needs = Extract<WorkerMessage, { type: 'needs' }>;
-export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files'>;
+export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files' | 'attempts'>;
 export type Command = 'pause' | 'resume' | 'stop' | 'dismiss';
 
 const VIEWER_PORT = 'viewer';

@@ -129,6 +129,10 @@ impl Run {
         &self.task
     }
 
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     pub fn heard(&self) -> u32 {
         self.heard
     }

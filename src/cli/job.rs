@@ -17,6 +17,7 @@ use surefoot::task::{MAX_TASK_BYTES, Secret, Task};
 /// For all of a task's files together: they reach the extension in one message, which Chromium limits to 64 MiB.
 pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
 
+#[derive(Clone)]
 pub struct Job {
     pub task: Task,
     pub start: Start,
@@ -71,6 +72,7 @@ impl Job {
             stays: false,
             secrets: secrets(&task)?,
             files: uploads(&task, folder)?,
+            attempts: None,
             plan: Plan::default(),
             force_wasm2js: is_set("SUREFOOT_FORCE_WASM2JS"),
             force_synthetic: is_set("SUREFOOT_FORCE_SYNTHETIC"),

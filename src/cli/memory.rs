@@ -7,13 +7,11 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use surefoot::agent::Report;
 use surefoot::services::clock::unix_ms;
 use surefoot::services::memory::{self, ApprovalKey, RunRecord};
 use surefoot::services::store::{NativeStore, RedisStore, SqliteStore};
 use tempfile::NamedTempFile;
 
-use super::job::Caption;
 use super::run_folder::{self, RunFolder};
 
 /// Stands for `--memory`, and keeps a Redis password off the command line.
@@ -90,10 +88,7 @@ impl Memory {
     }
 
     /// Records a run that has ended, then clears away what has expired.
-    pub async fn record(&self, folder: &RunFolder, Caption { goal, url }: Caption, report: &Report) -> Result<()> {
-        let id = folder.id();
-        let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
-        let run = RunRecord::new(id, goal, url, started_at, report.clone());
+    pub async fn record(&self, run: RunRecord) -> Result<()> {
         self.record_run(run).await.context("cannot record the run")?;
         self.clear_expired().await
     }

@@ -7,6 +7,8 @@ mod browser;
 mod check_log;
 mod connect;
 mod dashboard;
+mod finished;
+mod improve;
 mod interrupt;
 mod job;
 mod live;
@@ -18,6 +20,8 @@ mod native_host;
 mod output;
 mod playground;
 mod progress;
+mod review;
+mod rules;
 mod run;
 mod run_folder;
 mod runner;
@@ -27,6 +31,7 @@ mod session;
 mod simulate;
 mod steering;
 mod terminal;
+mod traces;
 
 use std::process::ExitCode;
 
@@ -57,6 +62,9 @@ enum Command {
     Mcp(mcp::Options),
     /// Show live and past runs, macros and rules in a browser window
     Dashboard(dashboard::Options),
+    /// Try a task until it succeeds, learning rules from each failure
+    #[command(after_help = "Exit status: 0 if an attempt completed, 1 if none did, 2 for a bad task or command line.")]
+    Improve(improve::Options),
     /// Serve five small web apps to try Surefoot on
     Playground(playground::Options),
     /// Run 18 tasks on those apps, cold and then from memory, and have each app judge the result
@@ -64,8 +72,12 @@ enum Command {
     Bench(bench::Options),
     /// List, share and forget what completed runs have taught
     Macros(macros::Options),
+    /// List, write and delete the advice that a model is given about sites
+    Rules(rules::Options),
     /// List past runs, and choose how long they are kept
     Runs(runs::Options),
+    /// Check the export of traces, or send a stored run
+    Traces(traces::Options),
     /// Say whether any agent's log ends in a loop or a stuck page
     #[command(after_help = "Exit status: 1 for a loop or a stuck page, 0 for neither, 2 for a bad file.")]
     CheckLog(check_log::Options),
@@ -91,6 +103,9 @@ pub async fn main() -> ExitCode {
         Command::NativeHost => native_host::run().await.map(|()| ExitCode::SUCCESS),
         Command::Playground(options) => playground::run(options).await,
         Command::Bench(options) => bench::run(options).await,
+        Command::Improve(options) => improve::run(options).await,
+        Command::Rules(options) => rules::run(options).await.map(|()| ExitCode::SUCCESS),
+        Command::Traces(options) => traces::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Macros(options) => macros::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Runs(options) => runs::run(options).await.map(|()| ExitCode::SUCCESS),
     };

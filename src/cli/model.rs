@@ -22,12 +22,20 @@ impl ModelArgs {
     }
 
     /// `None` until the user names a model. Sends nothing.
-    pub fn open(self) -> Result<Option<Model>> {
-        let Some(name) = self.name().map(String::from) else { return Ok(None) };
-        let place = || format!("--model {name}");
-        let named: ModelSettings = name.parse().map_err(anyhow::Error::msg).with_context(place)?;
-        let mut keys = named.provider.key_variables().iter().filter_map(|variable| env::var(variable).ok());
-        let settings = ModelSettings { url: self.model_url, key: keys.find(|key| !key.is_empty()), ..named };
-        Model::new(&settings).map(Some).with_context(place)
+    pub fn open(&self) -> Result<Option<Model>> {
+        self.name().map(|name| open("--model", name, self.model_url.clone())).transpose()
     }
+
+    /// The planner's server, for another model of the same provider.
+    pub fn url_for(&self, other: &str) -> Option<String> {
+        let provider = |name: &str| name.parse::<ModelSettings>().ok().map(|settings| settings.provider);
+        self.model_url.clone().filter(|_| self.model.as_deref().is_none_or(|own| provider(own) == provider(other)))
+    }
+}
+
+pub fn open(flag: &str, name: &str, url: Option<String>) -> Result<Model> {
+    let place = || format!("{flag} {name}");
+    let named: ModelSettings = name.parse().map_err(anyhow::Error::msg).with_context(place)?;
+    let mut keys = named.provider.key_variables().iter().filter_map(|variable| env::var(variable).ok());
+    Model::new(&ModelSettings { url, key: keys.find(|key| !key.is_empty()), ..named }).with_context(place)
 }

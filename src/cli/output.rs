@@ -5,9 +5,33 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use surefoot::agent::Report;
+use surefoot::learn::{RuleHistory, Scores};
+use surefoot::services::memory::RunRecord;
 
 pub struct Output(Box<dyn Write>);
+
+/// The result of a run that has ended, as `docs/results.md` describes it.
+#[derive(Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    report: Report,
+    scores: Scores,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<RuleHistory>,
+}
+
+impl Outcome {
+    pub fn of(run: &RunRecord) -> Self {
+        let rules = Some(run.rules.clone()).filter(|rules| *rules != RuleHistory::default());
+        Self { report: run.report.clone(), scores: run.scores.clone(), rules }
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+}
 
 impl Output {
     /// Empties the file now: a path that cannot be written is found before the run, and no older result outlives it.
@@ -19,13 +43,13 @@ impl Output {
         Ok(Self(Box::new(File::create(path).with_context(place)?)))
     }
 
-    pub fn write(mut self, report: &Report) -> Result<()> {
-        self.0.write_all(&to_json(report)?).and_then(|()| self.0.flush()).context("cannot write the result")
+    pub fn write(mut self, result: &impl Serialize) -> Result<()> {
+        self.0.write_all(&to_json(result)?).and_then(|()| self.0.flush()).context("cannot write the result")
     }
 }
 
-pub fn to_json(report: &Report) -> serde_json::Result<Vec<u8>> {
-    let mut json = serde_json::to_vec_pretty(report)?;
+pub fn to_json(result: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    let mut json = serde_json::to_vec_pretty(result)?;
     json.push(b'\n');
     Ok(json)
 }

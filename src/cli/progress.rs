@@ -7,6 +7,8 @@ use std::time::Duration;
 use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
 use surefoot::agent::{Report, Status, TraceEntry, Verdict};
+use surefoot::learn::StageKind;
+use surefoot::services::memory::RunRecord;
 
 use super::terminal::printable;
 
@@ -96,6 +98,26 @@ impl Progress {
             self.spinner.suspend(|| say(text));
         }
     }
+}
+
+/// What the judge said, and what became of rules.
+pub fn show_review(run: &RunRecord) {
+    if let Some(judge) = &run.scores.judge {
+        say(&format!("The judge gives {:.2}: {}", judge.score, printable(&judge.reasoning)));
+    }
+    let rules = &run.rules;
+    for (fate, rules) in [("Rule kept", &rules.kept), ("Rule dropped", &rules.dropped), ("To try next", &rules.written)]
+    {
+        rules.iter().for_each(|rule| say(&format!("{}: {}", paint().cyan().apply_to(fate), printable(rule))));
+    }
+    for stage in run.stages.iter().filter(|stage| stage.has_failed) {
+        let what = if stage.kind == StageKind::Judge { "The judge gave no verdict" } else { "No rule was learned" };
+        warn(&printable(&format!("{what}: {}", stage.outcome)));
+    }
+}
+
+pub fn heading(text: &str) {
+    say(&paint().bold().apply_to(text).to_string());
 }
 
 pub fn warn(text: &str) {

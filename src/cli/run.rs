@@ -1,5 +1,6 @@
 //! `surefoot run`
 
+use std::future::pending;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,12 +11,14 @@ use surefoot::fixture::Site;
 
 use super::approval;
 use super::browser::{BrowserOptions, Launcher};
+use super::finished::Finished;
 use super::job::Job;
 use super::memory::MemoryOptions;
 use super::model::ModelArgs;
 use super::output::Output;
 use super::progress::{self, Progress};
-use super::runner::{Finished, Runner};
+use super::review::ReviewArgs;
+use super::runner::Runner;
 use super::simulate::{self, simulate};
 
 #[derive(Args)]
@@ -31,6 +34,8 @@ pub struct Options {
     goal: Option<String>,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    review: ReviewArgs,
     /// Write the result here, not to standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -65,28 +70,34 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     let source = options.task.unwrap_or("--goal".into());
     // Steps need no model, so they are not refused for a key that is missing.
     let model = if job.task.steps.is_empty() { options.model.open()? } else { None };
+    let review = options.review.open(&options.model, job.task.steps.is_empty())?;
     let driver = match options.driver {
         Driver::Browser => Ready::Browser(Launcher::new(options.browser, job.secret_variables())?),
         Driver::Fixture => Ready::Fixture(Site::for_task(&job.task).with_context(|| source.display().to_string())?),
     };
     let memory = options.memory.open()?;
     let output = Output::open(options.output.as_deref(), &source)?;
+    if matches!(driver, Ready::Fixture(_)) {
+        progress::warn(simulate::WARNING);
+    }
     let mut progress = Progress::start(&job.task.url);
     let finished = match driver {
         Ready::Browser(launcher) => {
-            let mut runner = Runner::new(&memory, model.as_ref(), &launcher)?;
+            let mut runner = Runner::new(&memory, model.as_ref(), &launcher, review)?;
             runner.can_ask = approval::can_ask();
             runner.run(job, &mut progress).await?
         }
         Ready::Fixture(site) => {
-            progress::warn(simulate::WARNING);
-            let (folder, caption) = (memory.new_run()?, job.caption());
+            let folder = memory.new_run()?;
             let report = simulate(site, job.task.clone(), &folder);
-            Finished::new(job.task, caption, folder, report, None)
+            let mut finished = Finished::new(&job, folder, (report, None, Vec::new()), None);
+            finished.review(&memory, &review, None, None, pending::<()>()).await;
+            finished
         }
     };
     progress.finish(&finished.report, finished.folder.path());
-    let delivered = output.write(&finished.report).inspect_err(progress::complain).is_ok();
+    progress::show_review(&finished);
+    let delivered = output.write(&finished.outcome()).inspect_err(progress::complain).is_ok();
     let report = finished.remember(&memory).await;
     Ok(if delivered && report.status == Status::Complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -13,11 +13,12 @@ use tempfile::NamedTempFile;
 
 use super::job::Caption;
 use super::live::{self, Broadcast};
-use super::output::to_json;
+use super::output::{Outcome, to_json};
 
 pub const RESULT: &str = "result.json";
 const HISTORY: &str = "action_history.jsonl";
 pub const SCREENSHOT: &str = "screenshot.png";
+const EXPORT_LOG: &str = "export.log";
 const DOWNLOADS: &str = "downloads";
 
 pub struct RunFolder {
@@ -84,7 +85,15 @@ impl RunFolder {
 
     /// A result that names an action in doubt must survive a power cut, or a person might repeat the action.
     pub fn save_result(&self, report: &Report) -> Result<()> {
-        self.replace(RESULT, &to_json(report)?, !report.in_doubt.is_empty()).with_context(|| self.cannot_write(RESULT))
+        self.save_as_result(report, report)
+    }
+
+    pub fn save_outcome(&self, outcome: &Outcome) -> Result<()> {
+        self.save_as_result(outcome, outcome.report())
+    }
+
+    fn save_as_result(&self, result: &impl Serialize, report: &Report) -> Result<()> {
+        self.replace(RESULT, &to_json(result)?, !report.in_doubt.is_empty()).with_context(|| self.cannot_write(RESULT))
     }
 
     pub fn save_screenshot(&self, png: &[u8]) -> Result<PathBuf> {
@@ -92,9 +101,9 @@ impl RunFolder {
         Ok(self.screenshot())
     }
 
-    pub fn finish(&mut self, report: &Report) -> Result<()> {
-        self.save_result(report)?;
-        self.log(&report.trace)
+    /// For the process that sends the run's trace.
+    pub fn create_export_log(&self) -> Result<File> {
+        File::create(self.path.join(EXPORT_LOG)).with_context(|| self.cannot_write(EXPORT_LOG))
     }
 
     /// A reader sees the old content or the new, never a part.
@@ -147,7 +156,7 @@ pub fn started_at(id: &str) -> Option<u64> {
 pub fn expired_files(folder: &Path, retention: Retention, now: u64) -> Vec<PathBuf> {
     let Some(start) = folder.file_name().and_then(|name| started_at(name.to_str()?)) else { return Vec::new() };
     let (run, steps) = (retention.run_expires_at(start), retention.steps_expire_at(start));
-    let files = [(HISTORY, steps), (RESULT, run), (SCREENSHOT, run)];
+    let files = [(HISTORY, steps), (RESULT, run), (SCREENSHOT, run), (EXPORT_LOG, run)];
     let expired = files.into_iter().chain(live::FILES.map(|name| (name, steps))).filter(|(_, time)| *time <= now);
     expired.map(|(name, _)| folder.join(name)).filter(|file| file.exists()).collect()
 }

@@ -1,20 +1,24 @@
 //! A run in a browser, from recalling its route to remembering how it went. Every command that runs tasks uses it.
 
+use std::future::pending;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
-use surefoot::agent::{DriverKind, Lesson, Report, Status};
+use anyhow::{Context, Result, bail};
+use surefoot::agent::{DriverKind, Report, Status};
+use surefoot::learn::Series;
 use surefoot::plan::Plan;
-use surefoot::services::clock::unix_ms;
 use surefoot::services::model::Model;
+use surefoot::services::review::{PastFailure, task_id};
+use surefoot::services::traces::{TraceSettings, Tracer};
 use surefoot::services::{Redactor, coach};
-use surefoot::task::Task;
 
 use super::browser::Launcher;
+use super::finished::Finished;
 use super::interrupt::Interrupts;
 use super::job::{Caption, Job};
 use super::memory::Memory;
-use super::progress::{self, Progress};
+use super::progress::Progress;
+use super::review::Review;
 use super::run_folder::RunFolder;
 use super::session::{Ending, Session};
 use super::steering::Steering;
@@ -28,22 +32,16 @@ pub struct Runner<'a> {
     pub steering: Option<Rc<Steering>>,
     /// For a caller that must know the next run's folder before it starts.
     pub next_folder: Option<RunFolder>,
+    review: Review,
     /// Launched by the first run, and shared by the next ones, cookies and all.
     session: Option<Session>,
     interrupts: Interrupts,
-}
-
-/// A run that has ended. Its folder is written, and memory has not heard of it yet.
-pub struct Finished {
-    pub report: Report,
-    pub folder: RunFolder,
-    task: Task,
-    caption: Caption,
-    lesson: Option<Lesson>,
+    /// One that came too late to stop its run, and stops the next.
+    interruption: Option<String>,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(memory: &'a Memory, model: Option<&'a Model>, launcher: &'a Launcher) -> Result<Self> {
+    pub fn new(memory: &'a Memory, model: Option<&'a Model>, launcher: &'a Launcher, review: Review) -> Result<Self> {
         let interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
         Ok(Self {
             memory,
@@ -52,28 +50,53 @@ impl<'a> Runner<'a> {
             can_ask: false,
             steering: None,
             next_folder: None,
+            review,
             session: None,
             interrupts,
+            interruption: None,
         })
     }
 
     /// An error means that nothing was done.
-    pub async fn run(&mut self, mut job: Job, progress: &mut Progress) -> Result<Finished> {
+    pub async fn run(&mut self, job: Job, progress: &mut Progress) -> Result<Finished> {
+        self.attempt(job, None, progress).await
+    }
+
+    /// The same, as one of auto-improve's attempts.
+    pub async fn attempt(&mut self, mut job: Job, series: Option<Series>, progress: &mut Progress) -> Result<Finished> {
+        if let Some(reason) = self.interruption.take() {
+            bail!(reason);
+        }
         let redactor = Redactor::new(&job.start.secrets);
         let plan = tokio::select! {
             () = async {}, if job.start.plan.client.is_some() => job.start.plan.clone(),
             plan = coach::prepare(self.memory, self.model, &job.task, &redactor), if job.start.plan.client.is_none() => plan?,
-            reason = self.interrupts.next() => anyhow::bail!(reason),
+            reason = self.interrupts.next() => bail!(reason),
         };
         job.follow(Plan { can_ask: self.can_ask, ..plan })?;
         let mut folder = self.next_folder.take().map_or_else(|| self.memory.new_run(), Ok)?;
-        let (task, caption) = (job.task.clone(), job.caption());
-        folder.go_live(&caption);
-        let (report, lesson) = self.in_browser(job, &mut folder, progress).await;
+        folder.go_live(&job.caption());
+
+        // Weave is asked while the run goes on, so that nothing waits for it.
+        let (mut past, traces) = (None, self.review.traces.clone().filter(|_| job.start.plan.has_model));
+        let asking = async {
+            past = past_failures(traces, &job).await;
+            pending().await
+        };
+        let ending = tokio::select! {
+            ending = self.in_browser(job.clone(), &mut folder, progress) => ending,
+            never = asking => never,
+        };
+        let mut finished = Finished::new(&job, folder, ending, self.model);
         if self.session.as_ref().is_some_and(|session| session.is_broken) {
             self.close_browser();
         }
-        Ok(Finished::new(task, caption, folder, report, lesson))
+        series.into_iter().for_each(|series| finished.join(series));
+        progress.show(&finished.report.trace);
+        progress.doing("Reviewing the run");
+        let interruption = async { self.interruption = Some(self.interrupts.next().await) };
+        finished.review(self.memory, &self.review, self.model, past, interruption).await;
+        Ok(finished)
     }
 
     pub fn has_browser(&self) -> bool {
@@ -86,7 +109,8 @@ impl<'a> Runner<'a> {
     }
 
     async fn in_browser(&mut self, job: Job, folder: &mut RunFolder, progress: &mut Progress) -> Ending {
-        let never_started = |status, reason| (Report::before_start(DriverKind::Browser, status, reason), None);
+        let never_started =
+            |status, reason| (Report::before_start(DriverKind::Browser, status, reason), None, Vec::new());
         let session = match self.session.take() {
             Some(session) => session,
             None => tokio::select! {
@@ -103,29 +127,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-impl Finished {
-    pub fn new(task: Task, caption: Caption, mut folder: RunFolder, report: Report, lesson: Option<Lesson>) -> Self {
-        if let Err(error) = folder.finish(&report) {
-            progress::complain(&error);
-        }
-        Self { report, folder, task, caption, lesson }
-    }
-
-    /// A client says what its goal was only at the end.
-    pub fn take_goal_from_lesson(&mut self) {
-        self.caption.goal = self.lesson.as_ref().map(|lesson| lesson.goal.clone()).or(self.caption.goal.take());
-    }
-
-    /// Learns the route and records the run. A store that fails is reported, and does not change the result.
-    pub async fn remember(self, memory: &Memory) -> Report {
-        if let Some(lesson) = &self.lesson
-            && let Err(error) = coach::learn(memory, &self.task, lesson, unix_ms()).await
-        {
-            progress::complain(&anyhow::Error::from(error).context("cannot remember the route"));
-        }
-        if let Err(error) = memory.record(&self.folder, self.caption, &self.report).await {
-            progress::complain(&error);
-        }
-        self.report
-    }
+async fn past_failures(traces: Option<TraceSettings>, job: &Job) -> Option<Vec<PastFailure>> {
+    let (tracer, Caption { goal, url }) = (Tracer::new(&traces?).ok()?, job.caption());
+    tracer.past_failures(&task_id(&url, goal.as_deref())?).await
 }

@@ -1,11 +1,15 @@
 //! `surefoot runs`
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand, value_parser};
 use jiff::Timestamp;
 use surefoot::services::memory::{Retention, RunRecord};
+use surefoot::services::model::Model;
+use surefoot::services::review::judge_again;
 
 use super::memory::{Memory, MemoryOptions};
+use super::model::ModelArgs;
+use super::review::JudgeArgs;
 use super::terminal::{print_json, print_line, print_table};
 
 #[derive(Args)]
@@ -22,6 +26,14 @@ enum Command {
     List,
     /// Print a run's record as JSON
     Show { id: String },
+    /// Have a model judge a run, and print its scores as JSON
+    Judge {
+        id: String,
+        #[command(flatten)]
+        model: ModelArgs,
+        #[command(flatten)]
+        judge: JudgeArgs,
+    },
     /// Keep a run and its steps for good
     Pin { id: String },
     /// Let a pinned run expire
@@ -41,13 +53,28 @@ pub async fn run(options: Options) -> Result<()> {
     let memory = options.memory.open()?;
     match options.command {
         Command::List => list(memory.runs().await?),
-        Command::Show { id } => {
-            print_json(&serde_json::to_string_pretty(&memory.run(&id).await?.with_context(|| unknown(&id))?)?)
-        }
+        Command::Show { id } => print_json(&serde_json::to_string_pretty(&find(&memory, &id).await?)?),
+        Command::Judge { id, model, judge: named } => judge(&memory, &id, &named.require(&model)?).await,
         Command::Pin { id } => pin(&memory, &id, true).await,
         Command::Unpin { id } => pin(&memory, &id, false).await,
         Command::Keep { runs, steps } => keep(&memory, runs, steps).await,
     }
+}
+
+pub async fn find(memory: &Memory, id: &str) -> Result<RunRecord> {
+    memory.run(id).await?.with_context(|| unknown(id))
+}
+
+async fn judge(memory: &Memory, id: &str, model: &Model) -> Result<()> {
+    let mut run = find(memory, id).await?;
+    let has_steps = !run.report.trace.is_empty() || !run.turns.is_empty();
+    ensure!(has_steps, "the run {id} has no steps to judge: it took none, or they have expired");
+    judge_again(model, &mut run).await;
+    memory.amend_run(&run).await?;
+    if let Some(failed) = run.stages.last().filter(|stage| stage.has_failed) {
+        bail!("the judge gave no verdict: {}", failed.outcome);
+    }
+    print_json(&serde_json::to_string_pretty(&run.scores)?)
 }
 
 fn unknown(id: &str) -> String {
@@ -59,9 +86,14 @@ fn list(runs: Vec<RunRecord>) -> Result<()> {
         let started = i64::try_from(run.started_at).ok().and_then(|time| Timestamp::from_millisecond(time).ok());
         let started = started.map(|time| time.strftime("%F %R").to_string()).unwrap_or_default();
         let status = serde_json::json!(run.report.status).as_str().unwrap_or_default().into();
-        [run.id, started, status, if run.pinned { "yes" } else { "no" }.into(), run.goal.unwrap_or(run.url)]
+        let [success, efficiency, loops, cache] = run.scores.computed().map(|(_, score)| format!("{score:.2}"));
+        let judge = run.scores.judge.map_or("-".into(), |judge| format!("{:.2}", judge.score));
+        let (pinned, task) = (if run.pinned { "yes" } else { "no" }.into(), run.goal.unwrap_or(run.url));
+        [run.id, started, status, success, efficiency, loops, cache, judge, pinned, task]
     };
-    print_table(["ID", "STARTED (UTC)", "STATUS", "PINNED", "TASK"], runs.into_iter().map(row))
+    let heads =
+        ["ID", "STARTED (UTC)", "STATUS", "SUCCESS", "EFFICIENCY", "NO LOOPS", "CACHE", "JUDGE", "PINNED", "TASK"];
+    print_table(heads, runs.into_iter().map(row))
 }
 
 async fn pin(memory: &Memory, id: &str, is_pinned: bool) -> Result<()> {

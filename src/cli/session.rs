@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use surefoot::agent::{DriverKind, Lesson, Report, Status};
+use surefoot::learn::Turn;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, Start, WorkerMessage};
 use surefoot::services::model::Model;
 use surefoot::services::planner;
@@ -27,7 +28,7 @@ const STOP_LIMIT: Duration = Duration::from_secs(3);
 const SILENCE_LIMIT: Duration = Duration::from_secs(120);
 
 /// The result, and what there is to learn from it.
-pub type Ending = (Report, Option<Lesson>);
+pub type Ending = (Report, Option<Lesson>, Vec<Turn>);
 
 /// Dropping it lets go of the browser, as [`Bridge`] says.
 pub struct Session {
@@ -123,7 +124,7 @@ impl Host<'_> {
             let limit = if is_paused { Duration::MAX } else { self.silence_limit };
             match timeout(limit, self.receive()).await.ok().context("the extension stopped answering")?? {
                 WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => {
-                    return Ok((run.report, run.lesson));
+                    return Ok((run.report, run.lesson, run.turns));
                 }
                 WorkerMessage::Run { run: Some(run) } => {
                     is_paused = run.phase == Phase::Paused;
@@ -199,6 +200,6 @@ impl Host<'_> {
             Some(draft) => draft.cut_short(status, reason),
             None => Report::before_start(DriverKind::Browser, status, reason),
         };
-        (report, None)
+        (report, None, Vec::new())
     }
 }

@@ -33,11 +33,11 @@ pub enum SeriesEnd {
 }
 
 impl Series {
-    pub fn first(id: String, limit: u32) -> Result<Self, String> {
+    pub fn first(now: u64, limit: u32) -> Result<Self, String> {
         if !(1..=MOST_ATTEMPTS).contains(&limit) {
             return Err(format!("the number of attempts must be from 1 to {MOST_ATTEMPTS}"));
         }
-        Ok(Self { id, attempt: 1, limit, end: None })
+        Ok(Self { id: format!("series-{now}"), attempt: 1, limit, end: None })
     }
 
     /// Decides whether the attempt that gave `report` is the last.
@@ -54,7 +54,12 @@ impl Series {
         Self { end, ..self }
     }
 
-    pub fn next(&self) -> Option<Self> {
-        self.end.is_none().then(|| Self { attempt: self.attempt + 1, ..self.clone() })
+    /// Ends it, unless it has ended.
+    pub fn stop(&mut self, end: SeriesEnd) {
+        self.end.get_or_insert(end);
+    }
+
+    pub fn next(&self) -> Result<Self, SeriesEnd> {
+        self.end.map_or_else(|| Ok(Self { attempt: self.attempt + 1, ..self.clone() }), Err)
     }
 }

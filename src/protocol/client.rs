@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::dashboard::{DashboardAnswer, DashboardCall, Glimpse};
 use super::model::ModelSettings;
+use super::review::{Judging, ModelRole, TraceSettings, TraceView};
 use super::views::{MacroView, ModelView, RecordingView};
 use crate::agent::{Account, Consultation, Lesson, Report};
-use crate::learn::Naming;
+use crate::learn::{Naming, RuleHistory, Scores, Series, Stage, Turn};
 use crate::observation::Form;
 use crate::plan::{Order, Plan, Shown, Usage};
 
@@ -121,12 +122,31 @@ pub enum SettingsCall {
     Read,
     SetModel {
         model: ModelSettings,
+        #[serde(default)]
+        role: ModelRole,
     },
     /// Makes one small request, and stores nothing.
     TestModel {
         model: ModelSettings,
+        #[serde(default)]
+        role: ModelRole,
     },
-    RemoveModel,
+    RemoveModel {
+        #[serde(default)]
+        role: ModelRole,
+    },
+    SetJudging {
+        judging: Judging,
+    },
+    /// With no `secret`, the stored one is kept if the server is the same.
+    SetTraces {
+        traces: TraceSettings,
+    },
+    /// Sends no run, and stores nothing.
+    TestTraces {
+        traces: TraceSettings,
+    },
+    RemoveTraces,
     SetRetention {
         run_days: u16,
         step_days: u16,
@@ -171,6 +191,10 @@ pub struct Start {
     pub secrets: BTreeMap<String, String>,
     /// The content, in base64, of each file that the task uploads, by its path as written there.
     pub files: BTreeMap<String, String>,
+    /// Auto-improve, with at most so many attempts. The host leads its own series.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub attempts: Option<u32>,
     /// Run the wasm2js build even where wasm compiles. For tests.
     pub force_wasm2js: bool,
     /// Do without the debugger, as where it cannot attach. For tests.
@@ -225,6 +249,9 @@ pub enum WorkerMessage {
     },
     Settings {
         model: Option<ModelView>,
+        judge: Option<ModelView>,
+        judging: Judging,
+        traces: Option<TraceView>,
         run_days: u16,
         step_days: u16,
     },
@@ -273,6 +300,21 @@ pub struct RunView {
     /// For a host, which may have a client to answer.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub account: Option<Account>,
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub turns: Vec<Turn>,
+    /// These three are for a run that the popup started.
+    pub series: Option<Series>,
+    pub review: Option<ReviewView>,
+    /// It has finished, and a model is being asked about it, or the next attempt is on its way.
+    pub is_reviewing: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ReviewView {
+    pub scores: Scores,
+    pub rules: RuleHistory,
+    pub stages: Vec<Stage>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,4 +5,5 @@ pub mod dashboard;
 pub mod model;
 pub mod native;
 pub mod page;
+pub mod review;
 pub mod views;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::Redactor;
-use super::memory::Memory;
+use super::memory::{Memory, RunRecord};
 use super::model::{Model, Prompt};
 use super::store::{Store, StoreError};
 use crate::agent::Lesson;
@@ -29,6 +29,11 @@ pub async fn prepare(
     let mut plan = Plan { has_model: model.is_some(), ..Plan::default() };
     let (Some(goal), [], site) = (&task.goal, &task.steps[..], &task.origins[0]) else { return Ok(plan) };
     plan.sees_by_screenshot = memory.sees_by_screenshot(site).await?;
+    let mut redacted = goal.clone();
+    redactor.redact(&mut redacted);
+    if model.is_some() {
+        plan.rules = memory.rules_for(site, &redacted).await?.into_iter().map(|rule| rule.text).collect();
+    }
     let recalled = match (memory.macro_for(site, goal).await?, model) {
         (Some(known), _) => Some(known.recall(task, None)),
         (None, Some(model)) => {
@@ -84,16 +89,40 @@ async fn confirm(
     Some((chosen, params))
 }
 
-/// `lesson` has passed the redactor.
-pub async fn learn(memory: &Memory<impl Store>, task: &Task, lesson: &Lesson, now: u64) -> Result<(), StoreError> {
-    match (Macro::from_lesson(lesson, task, now), &lesson.replayed) {
-        (Some(taught), _) => memory.learn(taught).await?,
-        (None, Some((id, true))) => memory.count_failure(id).await?,
-        (None, Some((id, false))) if lesson.is_complete => memory.count_success(id, now).await?,
-        _ => {}
+/// Notes the macro, the model and the rules that were behind a run. Its turns are in it already.
+pub fn credit(mut run: RunRecord, plan: &Plan, planner: Option<&Model>) -> RunRecord {
+    run.macro_id = plan.recalled.as_ref().map(|recalled| recalled.id.clone());
+    if !run.turns.is_empty() {
+        (run.model, run.rules.tried) = (planner.map(|model| model.name().into()), plan.rules.clone());
     }
+    run
+}
+
+/// `lesson` has passed the redactor. Says what became of a macro, if anything did.
+pub async fn learn(
+    memory: &Memory<impl Store>,
+    task: &Task,
+    lesson: &Lesson,
+    now: u64,
+) -> Result<Option<String>, StoreError> {
+    let outcome = match (Macro::from_lesson(lesson, task, now), &lesson.replayed) {
+        (Some(taught), _) => {
+            let id = taught.id();
+            memory.learn(taught).await?;
+            Some(format!("learned the macro {id}"))
+        }
+        (None, Some((id, true))) => {
+            memory.count_failure(id).await?;
+            Some(format!("counted a failure of the macro {id}"))
+        }
+        (None, Some((id, false))) if lesson.is_complete => {
+            memory.count_success(id, now).await?;
+            Some(format!("counted a success of the macro {id}"))
+        }
+        _ => None,
+    };
     if lesson.is_complete && lesson.has_used_model {
         memory.set_sees_by_screenshot(&task.origins[0], lesson.needed_screenshots).await?;
     }
-    Ok(())
+    Ok(outcome)
 }

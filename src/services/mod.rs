@@ -3,11 +3,14 @@
 pub mod clock;
 pub mod coach;
 pub mod dashboard;
+mod http;
 pub mod marks;
 pub mod memory;
 pub mod model;
 pub mod planner;
 mod redact;
+pub mod review;
 pub mod store;
+pub mod traces;
 
 pub use redact::Redactor;

@@ -10,6 +10,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::agent::{Lesson, Report, Taken};
+use crate::task::Task;
 
 /// A secret with fewer letters and digits than this is found only as it is written.
 const SHORTEST_LOOSE: usize = 6;
@@ -43,6 +44,12 @@ impl Redactor {
             Pattern { name: name.clone(), value: value.clone(), pieces }
         };
         Self { secrets: secrets.iter().filter(|(_, value)| !value.is_empty()).map(pattern).collect() }
+    }
+
+    /// For what is kept or sent on after a run. A password given as a plain parameter is hidden there too.
+    pub fn for_records(secrets: &BTreeMap<String, String>, task: &Task) -> Self {
+        let passwords = task.params.iter().filter(|(name, _)| name.to_lowercase().ends_with("password"));
+        Self::new(&passwords.map(|(name, value)| (name.clone(), value.to_string())).chain(secrets.clone()).collect())
     }
 
     /// Where secrets stand in the text, in order and without overlaps, each with its name.

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
-use super::{attach, dashboard, glimpse, host, library, lifecycle, orders, recording, scripts, session, settings};
+use super::{
+    attach, dashboard, glimpse, host, library, lifecycle, orders, recording, review, scripts, session, settings,
+};
 use crate::agent::Status;
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
 
@@ -150,7 +152,11 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
     };
     match message {
         ClientMessage::Start(start) => lifecycle::start(*start, is_host).await?,
-        ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Stop | ClientMessage::Approve { .. }
+        ClientMessage::Stop if session::live(|_| ()).is_none() => {
+            review::cancel_series();
+            lifecycle::announce();
+        }
+        ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Approve { .. }
             if session::live(|_| ()).is_none() =>
         {
             lifecycle::announce();

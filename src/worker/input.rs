@@ -36,8 +36,14 @@ thread_local! {
     static CHOOSER: RefCell<Option<oneshot::Sender<(Value, Value)>>> = const { RefCell::new(None) };
 }
 
-pub fn keep_files(files: BTreeMap<String, String>) {
+pub type Files = BTreeMap<String, String>;
+
+pub fn keep_files(files: Files) {
     FILES.set(files);
+}
+
+pub fn take_files() -> Files {
+    FILES.take()
 }
 
 fn file(path: &str) -> Result<File, String> {

@@ -3,9 +3,11 @@
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 
+use super::review::{self, Improving};
 use super::session::{self, Session, Standing, Tab};
 use super::{attach, chrome, clients, counsel, debugger, host, input, network, recording, tabs};
 use crate::agent::{DriverKind, Run, Status};
+use crate::learn::Series;
 use crate::protocol::client::{Phase, Start};
 use crate::services::Redactor;
 use crate::task::{Task, origin_of};
@@ -54,7 +56,23 @@ pub async fn read_task(json: &str, tab: Option<i32>) -> Result<(Task, bool), Str
 }
 
 pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
-    let (mut task, has_url) = read_task(&start.task, start.tab).await?;
+    let (task, has_url) = read_task(&start.task, start.tab).await?;
+    let series =
+        start.attempts.filter(|_| !is_hosted).map(|limit| Series::first(chrome::unix_ms(), limit)).transpose()?;
+    let improving = series.map(|series| {
+        let start = Start { files: Default::default(), ..start.clone() };
+        (Improving { series, start, url: task.url.clone() }, None)
+    });
+    begin(start, (task, has_url), is_hosted, improving).await
+}
+
+/// An attempt of auto-improve comes with the epoch of the one before it, which the user may stop until the last moment.
+pub async fn begin(
+    start: Start,
+    (mut task, has_url): (Task, bool),
+    is_hosted: bool,
+    attempt: Option<(Improving, Option<u32>)>,
+) -> Result<(), String> {
     if task.steps.is_empty() {
         task.declare_secrets(start.secrets.keys());
     }
@@ -72,13 +90,21 @@ pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
     if recording::exists() {
         return Err("A recording is under way. Save or discard it first.".into());
     }
+    let (improving, follows) = attempt.unzip();
+    if follows.flatten().is_some_and(|epoch| !review::is_due(epoch)) {
+        return Err("Auto-improve has been stopped.".into());
+    }
     let url = run.task().url.clone();
     let mut session = Session::new(run, start.secrets, is_hosted);
     (session.force_wasm2js, session.force_synthetic) = (start.force_wasm2js, start.force_synthetic);
+    session.improving = improving;
     let has_ended = session.run.has_ended();
     session::replace(Some(session));
     clients::forget_screenshot();
     input::keep_files(start.files);
+    if !is_hosted {
+        spawn_local(async { review::ask_weave().await.unwrap_or_default() });
+    }
     if has_ended {
         finish();
     } else if let Err(reason) = open(start.tab, (has_url && !start.stays).then_some(url)).await {
@@ -148,23 +174,15 @@ pub fn finish() {
     });
     let Some(tabs) = tabs else { return };
     chrome::listen(false);
-    input::keep_files(Default::default());
     for (tab, _) in tabs.iter().filter(|(_, tab)| tab.is_attached) {
         chrome::tell("debugger.detach", json!([{ "tabId": tab }]));
     }
     drop(session::save());
     if session::with(|session| session.is_hosted) == Some(true) {
+        input::take_files();
         return announce();
     }
-    // The popup hears of the end once memory has, so that it can offer the new macro.
-    let learning = counsel::learn();
-    spawn_local(async move {
-        let learned = learning.await;
-        announce();
-        if let Err(cause) = learned {
-            clients::complain(format!("The run could not be remembered: {cause}"));
-        }
-    });
+    review::conclude();
 }
 
 /// Tells the clients, and the toolbar's icon, how the run stands.

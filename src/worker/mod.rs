@@ -20,6 +20,7 @@ mod network;
 mod orders;
 mod page;
 mod recording;
+mod review;
 mod scripts;
 mod session;
 mod settings;

@@ -7,10 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::chrome;
+use super::review::Improving;
 use crate::agent::{Account, Happened, Happening, News, Report, Run, Status};
+use crate::learn::Turn;
 use crate::plan::Order;
-use crate::protocol::client::{Phase, RunView};
+use crate::protocol::client::{Phase, ReviewView, RunView};
 use crate::services::Redactor;
+use crate::services::memory::RunRecord;
+use crate::services::review::PastFailure;
 use crate::task::origin_of;
 
 const KEY: &str = "session";
@@ -38,6 +42,15 @@ pub struct Session {
     /// The loop is silent because the model is thinking.
     #[serde(skip)]
     pub is_consulting: bool,
+    pub turns: Vec<Turn>,
+    pub improving: Option<Improving>,
+    /// What Weave has told of earlier failures.
+    #[serde(skip)]
+    pub past: Option<Vec<PastFailure>>,
+    /// The finished run as far as it has been reviewed, without its step events.
+    pub record: Option<RunRecord>,
+    #[serde(skip)]
+    pub is_reviewing: bool,
     /// What the user is being asked to approve, and the answer.
     pub question: Option<String>,
     pub answer: Option<bool>,
@@ -134,6 +147,11 @@ impl Session {
             heard_at: 0,
             has_reloaded: false,
             is_consulting: false,
+            turns: Vec::new(),
+            improving: None,
+            past: None,
+            record: None,
+            is_reviewing: false,
             question: None,
             answer: None,
             order: None,
@@ -196,6 +214,13 @@ impl Session {
         self.redactor().report(self.run.report())
     }
 
+    /// The task's goal and address.
+    pub fn caption(&self) -> (Option<String>, String) {
+        let (mut goal, mut url) = (self.run.task().goal.clone(), self.run.task().url.clone());
+        goal.iter_mut().chain([&mut url]).for_each(|text| self.redactor().redact(text));
+        (goal, url)
+    }
+
     pub fn view(&self) -> RunView {
         let mut url = self.url.clone();
         self.redactor().redact(&mut url);
@@ -208,6 +233,23 @@ impl Session {
                 setback.iter_mut().map(|(_, reason)| reason).chain(answers.iter_mut().map(|(_, answer)| answer));
             texts.for_each(|text| self.redactor().redact(text));
         }
-        RunView { account, phase: self.phase, tab: self.tab, url, report: self.report(), question, lesson }
+        let mut report = self.report();
+        let review = self.record.clone().map(|RunRecord { report: reviewed, scores, rules, stages, .. }| {
+            (report.model_calls, report.tokens) = (reviewed.model_calls, reviewed.tokens);
+            ReviewView { scores, rules, stages }
+        });
+        RunView {
+            phase: self.phase,
+            tab: self.tab,
+            url,
+            report,
+            question,
+            lesson,
+            account,
+            turns: if is_finished && self.record.is_none() { self.turns.clone() } else { Vec::new() },
+            series: self.improving.as_ref().map(|improving| improving.series.clone()),
+            review,
+            is_reviewing: self.is_reviewing,
+        }
     }
 }

@@ -120,7 +120,7 @@ test("the playground's macros neither help a model's benchmark nor suffer from i
     assert.equal(code, 0, stderr);
     const { model: name, cold, warm } = results();
     assert.deepEqual([name, cold.macro_hits, warm.macro_hits, warm.model_calls], ['openai:scripted', 0, 2, 0]);
-    assert.deepEqual([cold.model_calls, cold.input_tokens], [model.prompts.length, 100 * model.prompts.length]);
+    assert.deepEqual([cold.model_calls, cold.input_tokens], [model.requests.length, 100 * model.requests.length]);
     assert.doesNotMatch(model.prompts[0].text, /moved to Trash/);
     assert.equal(place.macros('list'), own);
   }

@@ -82,7 +82,7 @@ describe('a bad model ends honestly', LIMIT, () => {
     const result = await run();
 
     assertStatus(result, 'stalled');
-    assert.deepEqual([result.trace, result.model_calls, model.prompts.length], [[], 6, 6]);
+    assert.deepEqual([result.trace, result.model_calls, model.prompts.length, model.reviews.length], [[], 8, 6, 2]);
   });
 });
 

@@ -56,18 +56,19 @@ describe('memory', LIMIT, () => {
   test('a goal is planned once, replayed for free, and repaired when the page changes', async (t) => {
     const [shop, model, space] = [await site(t, SHOP), await scriptedModel(t, clerk), workspace(t)];
     async function run(task, { item, name } = task.params) {
-      const [calls, writes] = [model.prompts.length, shop.ledger.length];
+      const [calls, writes] = [model.requests.length, shop.ledger.length];
       const { result } = await space.run(task, model.options);
       assertStatus(result, 'complete');
       assert.deepEqual(shop.ledger.slice(writes), [{ path: '/api/reserve', body: { item, name } }]);
-      assert.equal(result.model_calls, model.prompts.length - calls);
+      assert.equal(result.model_calls, model.requests.length - calls);
       return result;
     }
     const cost = ({ model_calls, macro_hits, verified_by }) => [model_calls, macro_hits, verified_by];
 
     const cold = await run(reserve(shop, 'Blue mug', 'Ada'));
-    assert.deepEqual(cost(cold), [3, 0, 'model']);
-    assert.deepEqual(cold.tokens, { input: 300, output: 30 });
+    // Three turns, and the judge.
+    assert.deepEqual(cost(cold), [4, 0, 'model']);
+    assert.deepEqual(cold.tokens, { input: 400, output: 40 });
     assert.deepEqual(cost(await run(reserve(shop, 'Red kettle', 'Grace'))), [0, 3, 'macro']);
     assert.equal(onlyMacro(space).successes, 2);
 
@@ -75,7 +76,7 @@ describe('memory', LIMIT, () => {
     assert.deepEqual(cost(await run(reworded, { item: 'Green teapot', name: 'Alan' })), [1, 3, 'macro']);
 
     shop.state.button = 'Hold it';
-    assert.deepEqual(cost(await run(reserve(shop, 'Blue mug', 'Edsger'))), [2, 2, 'model']);
+    assert.deepEqual(cost(await run(reserve(shop, 'Blue mug', 'Edsger'))), [3, 2, 'model']);
     const { successes, failures, steps } = onlyMacro(space);
     assert.deepEqual(
       [successes, failures, steps.map((step) => step.do.click ?? step.do.fill)],

@@ -83,7 +83,8 @@ describe('the prompt', LIMIT, () => {
     );
 
     assertStatus(result, 'blocked');
-    assert.deepEqual([prompts.map(({ png }) => Boolean(png)), result.model_calls], [[true, false], 2]);
+    // The other two calls judge the run and write rules.
+    assert.deepEqual([prompts.map(({ png }) => Boolean(png)), result.model_calls], [[true, false], 4]);
   });
 
   test('has a numbered screenshot of a canvas, in which a secret leaves no mark', async (t) => {

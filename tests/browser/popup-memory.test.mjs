@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { until } from './support/extension.mjs';
+import { JUDGEMENT } from './support/model.mjs';
 import { assertAccessible, usePopup } from './support/popup.mjs';
 import { site } from './support/sites.mjs';
 
@@ -227,6 +228,7 @@ describe('a goal', () => {
   test('waits for approval before it pays, and needs no model the second time', async (t) => {
     const shop = await site(t, SHOP);
     const model = await modelServer(t, (prompt) => {
+      if (prompt.includes('<run>')) return JUDGEMENT;
       const numberOf = (name) =>
         prompt
           .match(new RegExp(`\\[(\\d+)\\][^[]*?${name}`, 'g'))
@@ -258,7 +260,8 @@ describe('a goal', () => {
     assert.deepEqual(shop.ledger, []);
     await button(popup, 'Approve').click();
     await assertEnds(popup, 'Complete');
-    assert.deepEqual([await figure(popup, 'Model calls'), await figure(popup, 'Tokens')], ['2', '200 / 20']);
+    await popup.getByText('Judge: Correct, 90%.').waitFor();
+    assert.deepEqual([await figure(popup, 'Model calls'), await figure(popup, 'Tokens')], ['3', '300 / 30']);
     assert.ok(model.prompts[0].includes('{{password}}') && !model.prompts.join().includes(PASSWORD));
     await assertAccessible(popup, 'planned');
 
@@ -275,7 +278,7 @@ describe('a goal', () => {
     await popup.getByLabel('Pay', { exact: true }).check();
     await button(popup, 'Start').click();
     await assertEnds(popup, 'Complete');
-    assert.equal(model.prompts.length, 2);
+    assert.equal(model.prompts.length, 3);
     assert.deepEqual(
       shop.ledger.map(({ body }) => body.item),
       ['Blue mug', 'Red teapot'],

@@ -11,6 +11,7 @@ mod pixels;
 mod random_faults;
 mod random_model;
 mod recovery;
+mod scores;
 mod simulator;
 mod statuses;
 mod story;

@@ -60,10 +60,19 @@ test('SmolLM2-135M-Instruct under the guard', async (t) => {
     await t.test(task.goal, LIMIT, async (t) => {
       const { origin, ledger } = await site(t, { '/': page(html) });
       const { result } = await workspace(t).run({ url: origin, budget: BUDGET, patience: 2, ...task }, model);
-      const { status, reason, data, model_calls: calls, tokens, trace } = result;
+      const { status, reason, data, model_calls: calls, tokens, trace, scores } = result;
       const solved = isSolved({ ledger, data });
       const seconds = Math.round(result.elapsed_ms / 1000);
-      rows.push({ goal: task.goal, solved, status, actions: trace.length, calls, ...tokens, seconds });
+      rows.push({
+        goal: task.goal,
+        solved,
+        status,
+        actions: trace.length,
+        calls,
+        ...tokens,
+        seconds,
+        judge: scores.judge?.score,
+      });
       console.log(`${task.goal}: ${status}: ${reason ?? JSON.stringify(data)}`);
 
       assert.notEqual(status, 'error', reason);

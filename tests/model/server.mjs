@@ -2,12 +2,11 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { site } from '../browser/support/sites.mjs';
+import { freePort, site } from '../browser/support/sites.mjs';
 
 const THREADS = Number(process.env.MODEL_THREADS ?? 1);
 const MOST_OUTPUT_TOKENS = 200;
@@ -15,20 +14,14 @@ const LONGEST_STRING = 40;
 const CHAT_TEMPLATE =
   '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n';
 
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** Left alone, so small a model rambles until it is cut off, and never comes to an action. */
 function curbed(request) {
-  const { reasoning, summary, actions } = request.response_format.json_schema.schema.properties;
-  const { target, value } = actions.items.properties;
-  for (const text of [reasoning, summary, target, value]) text.maxLength = LONGEST_STRING;
-  actions.maxItems = 2;
+  const curb = (schema) => {
+    if (schema.type === 'string' && !schema.enum) schema.maxLength = LONGEST_STRING;
+    if (schema.type === 'array') schema.maxItems = 2;
+    for (const part of schema.items ? [schema.items] : Object.values(schema.properties ?? {})) curb(part);
+  };
+  curb(request.response_format.json_schema.schema);
   return { ...request, max_tokens: MOST_OUTPUT_TOKENS, temperature: 0.3 };
 }
 

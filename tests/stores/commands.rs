@@ -76,6 +76,27 @@ fn what_is_missing_or_wrong_is_named() {
 }
 
 #[test]
+fn rules_are_added_edited_and_deleted() {
+    let user = user();
+    user.succeeds("rules add https://www.shop.example/cart?page=2 Wait");
+    let id = user.ids("rules").remove(0);
+    for (arguments, cause) in [
+        ("rules add shop.example Scroll", "such as https://"),
+        ("rules add https://shop.example wait", "already"),
+        (&format!("rules edit {id} {}", "x".repeat(201)), "200 characters"),
+        ("rules edit 0 Scroll", "no such rule"),
+        ("rules delete 0", "no rule 0"),
+    ] {
+        let error = user.is_refused(arguments);
+        assert!(error.contains(cause), "{error}");
+    }
+    user.succeeds(&format!("rules edit {id} Scroll"));
+    assert!(user.succeeds("rules list").ends_with(&format!("{id}  {SITE}  yours     Scroll\n")));
+    user.succeeds(&format!("rules delete {id}"));
+    assert!(user.ids("rules").is_empty());
+}
+
+#[test]
 fn stored_text_cannot_steer_the_terminal() {
     let (user, goal) = (user(), "Buy\x1b[2J\nit\u{9b}1m\u{202e}");
     user.imports(goal);

@@ -7,7 +7,7 @@ use std::task::Poll;
 
 use serde_json::{Value, json};
 use surefoot::agent::{DriverKind, Report, Status, TraceEntry, Verdict};
-use surefoot::learn::{Macro, Teacher};
+use surefoot::learn::{Author, Macro, Merit, Teacher, Trial};
 use surefoot::plan::Source;
 use surefoot::services::memory::{
     ApprovalKey, Imported, MAX_IMPORT_BYTES, MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS, Memory, Retention, RunRecord,
@@ -40,6 +40,8 @@ macro_rules! with_cases {
             a_new_retention_holds_for_old_runs,
             a_screenshot_lasts_as_long_as_its_run,
             only_the_newest_and_the_pinned_screenshots_are_kept,
+            a_rule_is_on_trial_for_its_own_goal_until_it_is_settled_or_lapses,
+            an_edited_rule_is_the_users_and_outlives_its_trial,
             the_documents_keep_their_format,
         }
     };
@@ -442,6 +444,50 @@ pub async fn only_the_newest_and_the_pinned_screenshots_are_kept(backend: &impl 
     assert_eq!(memory.screenshot("1").await.unwrap(), None);
 }
 
+const FAILURE: Merit = Merit { is_success: false, efficiency: 0.5, judged: None };
+
+async fn try_rule(memory: &Memory<impl Store>, text: &str) -> Vec<String> {
+    memory.try_rules(SITE, &[text.into()], &Trial { goal: GOAL.into(), to_beat: FAILURE }).await.unwrap()
+}
+
+async fn advice(memory: &Memory<impl Store>, site: &str, goal: &str) -> Vec<String> {
+    memory.rules_for(site, goal).await.unwrap().into_iter().map(|rule| rule.text).collect()
+}
+
+pub async fn a_rule_is_on_trial_for_its_own_goal_until_it_is_settled_or_lapses(backend: &impl Backend) {
+    let (memory, later) = (backend.memory().await, backend.memory_at(1, START + 7 * DAY).await);
+    assert_eq!(try_rule(&memory, "Open the cart").await, ["Open the cart"]);
+    assert!(try_rule(&memory, "open the  cart").await.is_empty());
+    assert_eq!(advice(&memory, "https://www.shop.example", GOAL).await, ["Open the cart"]);
+    assert!(advice(&memory, SITE, "Other").await.is_empty() && advice(&later, SITE, GOAL).await.is_empty());
+
+    let tried = memory.rules().await.unwrap();
+    memory.settle_rules(SITE, &tried, Merit { is_success: true, ..FAILURE }).await.unwrap();
+    memory.prune(START + 999 * DAY).await.unwrap();
+    assert_eq!(advice(&later, SITE, "Other").await, ["Open the cart"]);
+    assert!(advice(&memory, "https://other.example", GOAL).await.is_empty());
+}
+
+pub async fn an_edited_rule_is_the_users_and_outlives_its_trial(backend: &impl Backend) {
+    let memory = backend.memory().await;
+    try_rule(&memory, "Open the cart").await;
+    let tried = memory.rules().await.unwrap();
+    let edited = memory.edit_rule(&tried[0].id, "Open the basket").await.unwrap();
+    assert!(memory.settle_rules(SITE, &tried, FAILURE).await.unwrap().dropped.is_empty());
+    assert_eq!((edited.author, memory.rules().await.unwrap()), (Author::User, vec![edited.clone()]));
+    assert!(memory.delete_rule(&edited.id).await.unwrap() && !memory.delete_rule(&edited.id).await.unwrap());
+    assert_eq!(backend.raw("rules", SITE).await, None);
+}
+
+/// With every part that a record can have.
+fn reviewed_run() -> RunRecord {
+    let (run, steps) = (include_str!("formats/run.json"), include_str!("formats/steps.json"));
+    let (mut pinned, steps): (RunRecord, Value) =
+        (serde_json::from_str(run).unwrap(), serde_json::from_str(steps).unwrap());
+    pinned.turns = serde_json::from_value(steps["turns"].clone()).unwrap();
+    RunRecord { report: self::run("r", START).report, ..pinned }
+}
+
 /// A change here strands what users have stored: it needs a new version, and a way to read the old one.
 pub async fn the_documents_keep_their_format(backend: &impl Backend) {
     let memory = backend.memory().await;
@@ -450,12 +496,15 @@ pub async fn the_documents_keep_their_format(backend: &impl Backend) {
         ("run", "r", include_str!("formats/run.json")),
         ("steps", "r", include_str!("formats/steps.json")),
         ("screenshot", "r", r#"{"version":1,"png":"AAAA"}"#),
+        ("rules", SITE, include_str!("formats/rules.json")),
         ("site", SITE, r#"{"version":1,"sees_by_screenshot":true,"expires_at":1702592000000}"#),
         ("retention", "runs", r#"{"version":1,"run_days":7,"step_days":1}"#),
     ];
     memory.learn(purchase()).await.unwrap();
     memory.record_run(run("r", START)).await.unwrap();
     memory.keep_screenshot("r", "AAAA".into()).await.unwrap();
+    memory.record_run(reviewed_run()).await.unwrap();
+    try_rule(&memory, "Open the cart").await;
     memory.set_sees_by_screenshot(SITE, true).await.unwrap();
     memory.set_retention(Retention::default()).await.unwrap();
     let parse = |json: &str| serde_json::from_str::<Value>(json).unwrap();
@@ -465,5 +514,6 @@ pub async fn the_documents_keep_their_format(backend: &impl Backend) {
         backend.put(kind, key, pinned, None).await;
     }
     assert_eq!(found(&memory).await, Some(purchase()));
-    assert_eq!(memory.run("r").await.unwrap(), Some(run("r", START)));
+    assert_eq!(memory.run("r").await.unwrap(), Some(reviewed_run()));
+    assert_eq!(advice(&memory, SITE, GOAL).await, ["Open the cart"]);
 }

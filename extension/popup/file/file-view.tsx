@@ -20,6 +20,10 @@ const EXAMPLE = `{
   "expect": { "text": "Saved" }
 }`;
 
+const REPEATS = (
+  <p class="hint">It stops after an attempt that may have changed something, unless the task is "repeatable".</p>
+);
+
 export function FileView({ tab }: { tab: Tab }): VNode {
   const [task, setTask] = useDraft('task file', '');
   const [given, setGiven] = useState<Given>(NOTHING_GIVEN);
@@ -41,7 +45,7 @@ export function FileView({ tab }: { tab: Tab }): VNode {
     return { task, tab: tab.id, secrets: Object.fromEntries(secrets), files: await readUploads(uploads) };
   };
   return (
-    <Launcher job={job} problem={unreadable ?? refusal} onClear={() => replace('')}>
+    <Launcher job={job} problem={unreadable ?? refusal} onClear={() => replace('')} improving={REPEATS}>
       <FileButton
         kind="chooser"
         onChoose={(file) => readTaskFile(file).then(replace, (error) => setUnreadable(reasonOf(error)))}

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { useDraft } from '../drafts';
 import { givenFor, NeedsEditor, NOTHING_GIVEN } from '../file/needs-editor';
 import { readUploads } from '../file/read-files';
+import { Checkbox } from '../parts/checkbox';
 import { Labelled } from '../parts/labelled';
 import { Launcher } from '../parts/launcher';
 import { TextInput } from '../parts/text-input';
@@ -24,6 +25,7 @@ export function GoalView({ tab }: { tab: Tab }): VNode {
 function GoalEditor({ tab }: { tab: Tab }): VNode {
   const [draft, setDraft] = useDraft('goal', BLANK);
   const [allow, setAllow] = useState<string[]>([]);
+  const [repeatable, setRepeatable] = useState(false);
   const [own, setOwn] = useState<OwnSecret[]>([]);
   const [given, setGiven] = useState(NOTHING_GIVEN);
   const model = useAnswer(() => settings({ type: 'read' }), []).value?.model;
@@ -37,6 +39,7 @@ function GoalEditor({ tab }: { tab: Tab }): VNode {
     params: Object.fromEntries(params.map((name) => [name, values.get(name) ?? ''])),
     secrets: Object.fromEntries(own.map(({ name, field }) => [name, field.trim() ? { field } : {}])),
     allow,
+    repeatable,
   });
   const check = async () => (draft.goal.trim() ? checkTask(task, tab.id) : undefined);
   const { value: needs, refusal } = useAnswer(check, [task, tab.url], TYPING_REST_MS);
@@ -49,14 +52,20 @@ function GoalEditor({ tab }: { tab: Tab }): VNode {
   const clear = (): void => {
     setDraft(BLANK);
     setAllow([]);
+    setRepeatable(false);
     setOwn([]);
     setGiven(NOTHING_GIVEN);
   };
   const hint = model
     ? `A saved macro serves it if there is one. Otherwise ${model.name} reads the page and plans.`
     : 'With no model in Settings, only the goal of a saved macro can run.';
+  const improving = (
+    <Checkbox isTicked={repeatable} onChange={setRepeatable}>
+      Try again even if an attempt may have changed something
+    </Checkbox>
+  );
   return (
-    <Launcher job={job} problem={refusal} onClear={clear}>
+    <Launcher job={job} problem={refusal} onClear={clear} improving={model ? improving : undefined}>
       <Labelled label="What should Surefoot do?" hint={hint}>
         {(naming) => (
           <textarea

@@ -8,6 +8,7 @@ import type { Tab } from '../tab';
 import { reasonOf } from '../use-answer';
 import { approve, type Command, steer } from '../worker';
 import { Data, Doubts, Figures, Screenshot } from './outcome';
+import { Attempt, Review } from './review';
 import { Steps } from './steps';
 import { explain, lookOfRun } from './wording';
 
@@ -35,10 +36,12 @@ export function RunPanel({ run, tab }: { run: RunView; tab: Tab }): VNode {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <section ref={details} class="scroller" aria-label="Details of the run" tabIndex={0}>
+        <Attempt run={run} />
         {isFinished && <Doubts report={run.report} />}
         <Data report={run.report} />
         <Steps run={run} />
         {isFinished && <Figures report={run.report} />}
+        {run.review && <Review review={run.review} isPending={run.is_reviewing} />}
         {isFinished && <Screenshot report={run.report} />}
       </section>
       <Controls key={`${isFinished} ${run.question}`} run={run} tab={tab} />
@@ -61,11 +64,17 @@ export function Controls({ run, tab }: { run: RunView; tab?: Tab }): VNode {
     const shown = await chrome.tabs.update(run.tab, { active: true });
     if (shown) await chrome.windows.update(shown.windowId, { focused: true });
   };
+  const isBetweenAttempts = run.is_reviewing && run.series?.end === null;
   const isPaused = run.phase === 'paused';
   return (
     <div class="actions">
       <Problem reason={problem} />
-      {run.phase === 'finished' ? (
+      {isBetweenAttempts ? (
+        <button type="button" class="wide danger" onClick={command('stop')}>
+          <Icon name="stop" />
+          Stop
+        </button>
+      ) : run.phase === 'finished' ? (
         <button type="button" class="primary" onClick={command('dismiss')}>
           {isInPanel ? 'Done' : 'New task'}
         </button>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ModelSettings, ModelView, Provider } from '../../generated/protocol';
+import type { ModelRole, ModelSettings, ModelView, Provider } from '../../generated/protocol';
 import { Feedback } from '../parts/feedback';
 import { Icon } from '../parts/icon';
 import { Labelled } from '../parts/labelled';
@@ -19,7 +19,13 @@ function draftOf(model: ModelView | null, provider = model?.provider ?? 'gemini'
   return { provider, name: known?.name ?? PROVIDERS[provider].suggested, url: known?.url ?? '', key: '' };
 }
 
-export function ModelForm({ stored }: { stored: ModelView | null }): VNode {
+interface Props {
+  purpose: ModelRole;
+  stored: ModelView | null;
+  onSaved?(model: ModelView | null): void;
+}
+
+export function ModelForm({ purpose: role, stored, onSaved }: Props): VNode {
   const [saved, setSaved] = useState(stored);
   const [draft, setDraft] = useState(draftOf(stored));
   const command = useCommand();
@@ -28,22 +34,29 @@ export function ModelForm({ stored }: { stored: ModelView | null }): VNode {
 
   const store = (call: Parameters<typeof settings>[0], news: string) =>
     command.perform(async () => {
-      const answer = await settings(call);
-      setSaved(answer.model);
-      setDraft(draftOf(answer.model));
+      const answer = (await settings(call))[role === 'judge' ? 'judge' : 'model'];
+      setSaved(answer);
+      setDraft(draftOf(answer));
+      onSaved?.(answer);
       return news;
     });
   const save = (event: Event): void => {
     event.preventDefault();
-    void store({ type: 'set_model', model }, 'The model is saved.');
+    void store({ type: 'set_model', model, role }, 'The model is saved.');
   };
-  const test = () => command.perform(() => settings({ type: 'test_model', model }).then(() => 'The model answered.'));
+  const test = () =>
+    command.perform(() => settings({ type: 'test_model', model, role }).then(() => 'The model answered.'));
   const edit = (key: 'name' | 'url' | 'key') => ({
     value: draft[key],
     onChange: (text: string) => setDraft({ ...draft, [key]: text }),
   });
   return (
-    <form class="group" aria-label="Model" onSubmit={save} onInput={command.reset}>
+    <form
+      class="group"
+      aria-label={role === 'judge' ? "Judge's model" : 'Model'}
+      onSubmit={save}
+      onInput={command.reset}
+    >
       <div class="halves">
         <Labelled label="Provider">
           {(naming) => (
@@ -82,7 +95,7 @@ export function ModelForm({ stored }: { stored: ModelView | null }): VNode {
           <button
             type="button"
             class="danger"
-            onClick={() => store({ type: 'remove_model' }, 'The model and its key are removed.')}
+            onClick={() => store({ type: 'remove_model', role }, 'The model and its key are removed.')}
           >
             Remove
           </button>

@@ -29,6 +29,7 @@ use super::interrupt::Interrupts;
 use super::memory::{Memory, MemoryOptions};
 use super::model::ModelArgs;
 use super::progress::{self, Progress};
+use super::review::ReviewArgs;
 use super::runner::Runner;
 
 const UNWRITABLE: &str = "the journal could not be written";
@@ -62,6 +63,8 @@ pub struct Options {
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
+    review: ReviewArgs,
+    #[command(flatten)]
     memory: MemoryOptions,
     #[command(flatten)]
     browser: BrowserOptions,
@@ -89,6 +92,8 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         ensure!(rows.iter().any(|row| row.number == *number), "--again {number}: there is no such row");
     }
     let model = if first.task.steps.is_empty() { options.model.open()? } else { None };
+    let reviews = (0..options.jobs).map(|_| options.review.open(&options.model, first.task.steps.is_empty()));
+    let reviews = reviews.collect::<Result<Vec<_>>>()?;
     let launcher = Launcher::new(options.browser, first.secret_variables())?;
     if let Some(option) = launcher.shared_by() {
         ensure!(option != "--attach", "a batch would fill your browser with tabs; to be signed in, use --profile");
@@ -102,8 +107,8 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     let earlier = journal.resume(template.url(), rows, options.accept_new_rows).with_context(place)?;
     let inputs = [&options.task, &options.params, &journal_path].map(PathBuf::as_path);
     let mut results = Results::open(options.output.as_deref(), options.format, &sheet, inputs)?;
-    let runners =
-        (0..options.jobs).map(|_| Runner::new(&memory, model.as_ref(), &launcher)).collect::<Result<Vec<_>>>()?;
+    let runners = reviews.into_iter().map(|review| Runner::new(&memory, model.as_ref(), &launcher, review));
+    let runners = runners.collect::<Result<Vec<_>>>()?;
     let interrupts = Interrupts::listen()?.into();
 
     let (mut tally, mut waiting) = (Tally::start(rows.len(), &journal_path), VecDeque::new());

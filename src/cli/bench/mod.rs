@@ -24,6 +24,7 @@ use super::job::Job;
 use super::memory::{Memory, MemoryOptions};
 use super::model::ModelArgs;
 use super::progress::{self, Progress};
+use super::review::ReviewArgs;
 use super::runner::Runner;
 use super::samples::Samples;
 use super::terminal::{print_json, printable};
@@ -38,6 +39,8 @@ pub struct Options {
     only: Vec<String>,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    review: ReviewArgs,
     /// The most observations for each run, which also bounds the model's calls [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     budget: Option<u32>,
@@ -56,6 +59,7 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<ExitCode> {
     let model_name = options.model.name().map(String::from);
     let model = options.model.open()?;
+    let review = options.review.open(&options.model, model.is_some())?;
     let mut samples = Samples::start().await?;
     let cases = case::choose(samples.call(json!(["bench"])).await?, &options.only)?;
     let job = |case: &Case, phase| case.job(phase, model.is_some(), options.budget);
@@ -66,7 +70,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     let memory = options.memory.open()?;
     let create = |path: PathBuf| File::create(&path).with_context(|| format!("--output {}", path.display()));
     let output = options.output.map(create).transpose()?;
-    let runner = Runner::new(&memory, model.as_ref(), &launcher)?;
+    let runner = Runner::new(&memory, model.as_ref(), &launcher, review)?;
 
     let bar = ProgressBar::new(cases.len() as u64).with_style(ProgressStyle::with_template(BAR)?);
     bar.enable_steady_tick(Duration::from_millis(500));

@@ -166,6 +166,7 @@ impl Chromium {
     fn is_secret(&self, variable: &str) -> bool {
         self.secret_variables.iter().any(|secret| secret == variable)
             || variable == memory::VARIABLE
+            || variable == crate::cli::traces::HEADERS_VARIABLE
             || CREDENTIAL_SUFFIXES.iter().any(|suffix| variable.ends_with(suffix))
     }
 }

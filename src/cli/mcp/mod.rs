@@ -22,6 +22,7 @@ use super::interrupt::Interrupts;
 use super::memory::MemoryOptions;
 use super::model::ModelArgs;
 use super::progress;
+use super::review::ReviewArgs;
 use super::runner::Runner;
 use super::steering::Steering;
 use pilot::Pilot;
@@ -35,6 +36,8 @@ pub struct Options {
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
+    review: ReviewArgs,
+    #[command(flatten)]
     memory: MemoryOptions,
     #[command(flatten)]
     browser: BrowserOptions,
@@ -46,14 +49,15 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     std::process::exit(code)
 }
 
-async fn serve(Options { rights, model, memory, browser }: Options) -> Result<i32> {
+async fn serve(Options { rights, model, review, memory, browser }: Options) -> Result<i32> {
     rights.check()?;
+    let review = review.open(&model, true)?;
     let (model, memory) = (model.open()?, memory.open()?);
     let launcher = Launcher::new(browser, rights.secret_variables())?;
     let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
 
     let (steering, helm) = Steering::new();
-    let mut runner = Runner::new(&memory, model.as_ref(), &launcher)?;
+    let mut runner = Runner::new(&memory, model.as_ref(), &launcher, review)?;
     runner.steering = Some(Rc::new(steering));
     let (pilot, engine) = Pilot::new(helm, runner, &memory);
     let mut tools = Tools::new(pilot, rights, &memory);

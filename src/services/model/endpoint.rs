@@ -1,10 +1,10 @@
 //! Checked settings: where requests go, and with which key.
 
-use url::{Host, Url};
+use url::Url;
 
 use super::dialect::Dialect;
 use super::{ModelError, ModelSettings, Provider};
-use crate::services::Redactor;
+use crate::services::{Redactor, http};
 
 const LONGEST_QUOTE: usize = 300;
 
@@ -55,11 +55,7 @@ impl Endpoint {
     }
 
     pub fn is_local(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        }
+        http::is_local(&self.url)
     }
 
     pub fn key_advice(&self) -> String {

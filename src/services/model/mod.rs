@@ -5,7 +5,6 @@ mod dialect;
 mod endpoint;
 mod error;
 mod gemini;
-mod http;
 mod openai;
 mod rejection;
 mod schema;
@@ -20,13 +19,13 @@ use serde_json::{Value, json};
 use self::dialect::{Dialect, Ending, Question};
 use self::endpoint::Endpoint;
 pub use self::error::ModelError;
-use self::http::{Failure, Response};
 use self::rejection::Rejection;
 use super::clock;
+pub use super::http::MAX_REPLY_BYTES;
+use super::http::{self, Failure, Response};
 pub use crate::plan::Usage;
 pub use crate::protocol::model::{ModelSettings, Provider};
 
-pub const MAX_REPLY_BYTES: usize = 1 << 20;
 /// A model's thinking counts towards it.
 pub const MAX_OUTPUT_TOKENS: u32 = 4096;
 const MAX_CALLS: u32 = 4;
@@ -56,6 +55,7 @@ pub struct Answer {
 type Sleep = Box<dyn Fn(Duration) -> Pin<Box<dyn Future<Output = ()>>>>;
 
 pub struct Model {
+    name: String,
     dialect: &'static dyn Dialect,
     endpoint: Endpoint,
     client: http::Client,
@@ -77,14 +77,21 @@ impl Model {
     pub fn new(settings: &ModelSettings) -> Result<Self, ModelError> {
         let dialect = dialect::of(settings.provider);
         let endpoint = Endpoint::new(settings, dialect)?;
+        let headers = endpoint.headers.iter().map(|(name, value)| (*name, &**value));
         Ok(Self {
+            name: settings.to_string(),
             dialect,
-            client: http::Client::new(&endpoint).map_err(ModelError::Settings)?,
+            client: http::Client::new(endpoint.url.clone(), headers).map_err(ModelError::Settings)?,
             timeout: if endpoint.is_providers_own { HOSTED_TIMEOUT } else { OWN_SERVER_TIMEOUT },
             endpoint,
             sleep: Box::new(|delay| Box::pin(clock::sleep(delay))),
             uses_fallback: Cell::new(false),
         })
+    }
+
+    /// `PROVIDER:NAME`
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// How long one call may take.
@@ -130,7 +137,7 @@ impl Model {
     async fn call(&self, prompt: &Prompt, usage: &mut Usage) -> Result<Value, Setback> {
         let question = Question::new(prompt, &self.endpoint, self.uses_fallback.get());
         let body = schema::to_ordered_json(&self.dialect.body(&question));
-        let response = self.client.post(&self.endpoint, body, self.timeout).await;
+        let response = self.client.post(body.into(), self.timeout).await;
         let response = response.map_err(|failure| self.on_failure(failure))?;
         // Some gateways report a failure with status 200.
         match serde_json::from_slice::<Value>(&response.body) {

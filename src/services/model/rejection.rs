@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::ModelError;
 use super::dialect::items;
 use super::endpoint::Endpoint;
-use super::http::Response;
 use crate::services::clock;
+use crate::services::http::Response;
 
 /// Anthropic reports an empty account as an invalid request, which only its words tell apart.
 const SPENT_WORDS: [&str; 2] = ["credit balance is too low", "api usage limits"];

@@ -1,10 +1,11 @@
 // Runs the command line ($SUREFOOT) in a folder of its own, and shows what it leaves behind.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 
 export const SUREFOOT = process.env.SUREFOOT ?? path.resolve(import.meta.dirname, '../../../target/debug/surefoot');
 
@@ -33,10 +34,10 @@ export function workspace(t) {
   const runFile = (name) => at(path.join('memory/runs', runs().sort().at(-1), name));
 
   /** `task` is an object, or the file's content. */
-  function start(task, { args = [], env = {}, file = 'task.json' } = {}) {
+  function start(task, { command = 'run', args = [], env = {}, file = 'task.json' } = {}) {
     fs.mkdirSync(path.dirname(at(file)), { recursive: true });
     fs.writeFileSync(at(file), typeof task === 'string' || Buffer.isBuffer(task) ? task : JSON.stringify(task));
-    const child = spawn(SUREFOOT, ['run', '--task', file, '--memory', 'memory', ...args], {
+    const child = spawn(SUREFOOT, [command, '--task', file, '--memory', 'memory', ...args], {
       cwd: folder,
       env: { ...process.env, TMPDIR: at('tmp'), ...env },
       // A group of its own, as in a terminal, so that Ctrl-C can be sent to the whole of it.
@@ -61,6 +62,9 @@ export function workspace(t) {
     run: (task, options) => start(task, options).ended,
     macros: (...args) =>
       execFileSync(SUREFOOT, ['macros', ...args, '--memory', 'memory'], { cwd: folder, encoding: 'utf8' }),
+    /** Any other command. Gives its standard output. */
+    cli: async (...args) =>
+      (await promisify(execFile)(SUREFOOT, [...args, '--memory', 'memory'], { cwd: folder })).stdout,
     runs,
     runFile,
     saved: () => JSON.parse(fs.readFileSync(runFile('result.json'), 'utf8')),

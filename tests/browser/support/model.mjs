@@ -3,6 +3,15 @@ import { site } from './sites.mjs';
 
 export const act = (action, target = '', value = '') => ({ action, target: String(target), value });
 
+export const JUDGEMENT = {
+  verdict: 'correct',
+  score: 0.9,
+  confidence: 0.8,
+  reasoning: 'Sound steps.',
+  suggestions: [],
+};
+const REVIEWERS = { judge: () => JUDGEMENT, rules: () => ({ rules: [] }) };
+
 function readPrompt({ messages: [system, user] }) {
   const parts = typeof user.content === 'string' ? [{ type: 'text', text: user.content }] : user.content;
   const { text } = parts.find(({ type }) => type === 'text');
@@ -16,8 +25,10 @@ function readPrompt({ messages: [system, user] }) {
     history: section('History'),
     summary: section('Your summary so far'),
     dead: section('Tried from here'),
+    advice: text.match(/<advice>\n(.*)<\/advice>/s)?.[1] ?? '',
     png: image && Buffer.from(image, 'base64'),
     isRecall: system.content.includes('saved routines'),
+    reviewer: { 'You judge': 'judge', 'You write': 'rules' }[system.content.slice(0, 9)],
     /** The number of the control called `name`, on a line that shows `beside`. */
     number(name, beside = '') {
       const lines = page.split('\n').filter((line) => line.includes(beside));
@@ -27,15 +38,18 @@ function readPrompt({ messages: [system, user] }) {
   };
 }
 
-/** `decide(prompt)` gives an action, a list of them, a whole reply, the reply's raw text, or an HTTP `status`. */
-export async function scriptedModel(t, decide) {
-  const [prompts, requests] = [[], []];
+/**
+ * `decide(prompt)` gives an action, a list of them, a whole reply, the reply's raw text, or an HTTP `status`.
+ * What is asked after the run goes to `reviewers.judge` and `reviewers.rules`, and is listed in `reviews`.
+ */
+export async function scriptedModel(t, decide, reviewers = {}) {
+  const [prompts, reviews, requests] = [[], [], []];
   const { origin } = await site(t, {
     '/v1/chat/completions': async ({ body }) => {
       const prompt = readPrompt(body);
       requests.push(JSON.stringify(body));
-      prompts.push(prompt);
-      let reply = await decide(prompt);
+      (prompt.reviewer ? reviews : prompts).push(prompt);
+      let reply = await ({ ...REVIEWERS, ...reviewers }[prompt.reviewer] ?? decide)(prompt);
       if (reply.status) return reply;
       if (reply.action || Array.isArray(reply)) reply = { actions: [reply].flat() };
       const content = typeof reply === 'string' ? reply : JSON.stringify(reply);
@@ -45,7 +59,7 @@ export async function scriptedModel(t, decide) {
     },
   });
   const args = ['--model', 'openai:scripted', '--model-url', `${origin}/v1`];
-  return { prompts, requests, options: { args, env: { OPENAI_API_KEY: '' } } };
+  return { prompts, reviews, requests, options: { args, env: { OPENAI_API_KEY: '' } } };
 }
 
 /** Moves on to the next of its actions each time that one is refused, and then gives up. */

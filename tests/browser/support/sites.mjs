@@ -1,8 +1,17 @@
 // Sites on a free loopback port that last as long as the test `t`.
 import { once } from 'node:events';
 import fs from 'node:fs/promises';
+import net from 'node:net';
 import { createSampleServer } from '../../../samples/site.mjs';
 import { openSite } from '../../gym/site.mjs';
+
+export async function freePort() {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
 
 /** Serves `routes` as the gym does. */
 export async function site(t, routes) {

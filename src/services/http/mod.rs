@@ -5,8 +5,9 @@
 mod client;
 
 pub use client::Client;
+use url::{Host, Url};
 
-use super::MAX_REPLY_BYTES;
+pub const MAX_REPLY_BYTES: usize = 1 << 20;
 
 pub struct Response {
     pub status: u16,
@@ -20,6 +21,14 @@ pub enum Failure {
     TimedOut,
     Redirected,
     TooLarge,
+}
+
+pub fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
 }
 
 impl Response {

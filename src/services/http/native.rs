@@ -5,34 +5,39 @@ use std::iter;
 use std::time::Duration;
 
 use reqwest::redirect::Policy;
+use url::Url;
 
 use super::{Failure, Response};
-use crate::services::model::endpoint::Endpoint;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub struct Client(reqwest::Client);
+pub struct Client {
+    client: reqwest::Client,
+    url: Url,
+    headers: Vec<(String, String)>,
+}
 
 impl Client {
-    pub fn new(endpoint: &Endpoint) -> Result<Self, String> {
+    pub fn new<'a>(url: Url, headers: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Self, String> {
         // This fails only when a provider is installed already.
         #[allow(deprecated, reason = "ring lacks only post-quantum algorithms, and is far quicker to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut builder = reqwest::Client::builder().redirect(Policy::none()).connect_timeout(CONNECT_TIMEOUT);
-        if endpoint.is_local() {
+        if super::is_local(&url) {
             builder = builder.no_proxy();
         }
-        if endpoint.url.scheme() == "http" {
+        if url.scheme() == "http" {
             // Loading the system's certificates takes time, and fails where there are none.
             builder = builder.tls_certs_only([]);
         }
-        builder.build().map(Self).map_err(|error| format!("cannot set up HTTPS: {}", root_cause(error)))
+        let client = builder.build().map_err(|error| format!("cannot set up HTTPS: {}", root_cause(error)))?;
+        Ok(Self { client, url, headers: headers.map(|(name, value)| (name.into(), value.into())).collect() })
     }
 
-    pub async fn post(&self, endpoint: &Endpoint, body: String, timeout: Duration) -> Result<Response, Failure> {
-        let mut request = self.0.post(endpoint.url.clone()).timeout(timeout).body(body);
-        for (name, value) in &endpoint.headers {
-            request = request.header(*name, value);
+    pub async fn post(&self, body: Vec<u8>, timeout: Duration) -> Result<Response, Failure> {
+        let mut request = self.client.post(self.url.clone()).timeout(timeout).body(body);
+        for (name, value) in &self.headers {
+            request = request.header(name, value);
         }
         let mut incoming = request.send().await?;
         if incoming.status().is_redirection() {

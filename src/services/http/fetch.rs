@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use js_sys::{Promise, Uint8Array};
+use url::Url;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -11,36 +12,39 @@ use web_sys::{
 };
 
 use super::{Failure, Response};
-use crate::services::model::endpoint::Endpoint;
 
 #[wasm_bindgen]
 extern "C" {
     fn fetch(url: &str, options: &RequestInit) -> Promise;
 }
 
-pub struct Client(Headers);
+pub struct Client {
+    url: Url,
+    headers: Headers,
+}
 
 impl Client {
-    pub fn new(endpoint: &Endpoint) -> Result<Self, String> {
-        let headers = Headers::new().and_then(|headers| {
-            endpoint.headers.iter().try_for_each(|(name, value)| headers.set(name, value)).map(|()| headers)
-        });
-        headers.map(Self).map_err(|_| "the browser cannot send the model's key: copy it again".into())
+    pub fn new<'a>(url: Url, mut pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Self, String> {
+        let headers = Headers::new()
+            .and_then(|headers| pairs.try_for_each(|(name, value)| headers.set(name, value)).map(|()| headers));
+        headers
+            .map(|headers| Self { url, headers })
+            .map_err(|_| "the browser cannot send the key: copy it again".into())
     }
 
-    pub async fn post(&self, endpoint: &Endpoint, body: String, timeout: Duration) -> Result<Response, Failure> {
+    pub async fn post(&self, body: Vec<u8>, timeout: Duration) -> Result<Response, Failure> {
         let deadline = AbortSignal::timeout_with_f64(timeout.as_millis() as f64);
         let unless_late = |failure| if deadline.aborted() { Failure::TimedOut } else { failure };
         let options = RequestInit::new();
         options.set_method("POST");
-        options.set_headers(&self.0);
-        options.set_body(&body.into());
+        options.set_headers(&self.headers);
+        options.set_body(&Uint8Array::from(&body[..]));
         options.set_credentials(RequestCredentials::Omit);
         options.set_redirect(RequestRedirect::Manual);
         options.set_signal(Some(&deadline));
 
         // `fetch` does not say why it failed.
-        let incoming = JsFuture::from(fetch(endpoint.url.as_str(), &options)).await;
+        let incoming = JsFuture::from(fetch(self.url.as_str(), &options)).await;
         let incoming: web_sys::Response =
             incoming.map_err(|_| unless_late(Failure::Unreachable("no connection".into())))?.unchecked_into();
         if incoming.type_() == ResponseType::Opaqueredirect {

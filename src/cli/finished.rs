@@ -1,0 +1,113 @@
+//! A run that has ended: its review, and its way into memory.
+
+use std::ops::Deref;
+
+use anyhow::anyhow;
+use surefoot::agent::{Lesson, Report};
+use surefoot::learn::{Series, SeriesEnd};
+use surefoot::services::clock::unix_ms;
+use surefoot::services::memory::RunRecord;
+use surefoot::services::model::Model;
+use surefoot::services::review::{self, PastFailure, Reviewer};
+use surefoot::services::traces::TraceSettings;
+use surefoot::services::{Redactor, coach};
+use surefoot::task::Task;
+
+use super::job::{Caption, Job};
+use super::memory::Memory;
+use super::output::Outcome;
+use super::review::Review;
+use super::run_folder::{self, RunFolder};
+use super::session::Ending;
+use super::{progress, traces};
+
+/// Its folder is written, and memory has not heard of it yet. It dereferences to its record.
+pub struct Finished {
+    run: RunRecord,
+    pub folder: RunFolder,
+    task: Task,
+    redactor: Redactor,
+    lesson: Option<Lesson>,
+    traces: Option<TraceSettings>,
+}
+
+impl Finished {
+    pub fn new(job: &Job, mut folder: RunFolder, (report, lesson, turns): Ending, planner: Option<&Model>) -> Self {
+        let (Caption { goal, url }, id) = (job.caption(), folder.id());
+        let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
+        let run = RunRecord { ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
+        let run = coach::credit(run.with_turns(turns), &job.start.plan, planner);
+        if let Err(error) = folder.log(&run.report.trace) {
+            progress::complain(&error);
+        }
+        let redactor = Redactor::for_records(&job.start.secrets, &job.task);
+        let finished = Self { run, folder, task: job.task.clone(), redactor, lesson, traces: None };
+        finished.save();
+        finished
+    }
+
+    /// A client says what its goal was only at the end.
+    pub fn take_goal_from_lesson(&mut self) {
+        self.run.goal = self.lesson.as_ref().map(|lesson| lesson.goal.clone()).or(self.run.goal.take());
+    }
+
+    pub fn join(&mut self, series: Series) {
+        self.run.series = Some(series.after(&self.run.report, self.task.repeatable));
+    }
+
+    /// An interruption ends the review and any series, and leaves the result as it stands.
+    pub async fn review(
+        &mut self,
+        memory: &Memory,
+        review: &Review,
+        planner: Option<&Model>,
+        past: Option<Vec<PastFailure>>,
+        interruption: impl Future,
+    ) {
+        self.traces = review.traces.clone();
+        let reviewer = Reviewer { planner, judge: review.judge.as_ref(), judging: review.judging };
+        tokio::select! {
+            () = reviewer.review(memory, &mut self.run, &self.task, &self.redactor, past) => {}
+            _ = interruption => self.run.series.iter_mut().for_each(|series| series.stop(SeriesEnd::Cancelled)),
+        }
+        if !self.run.stages.is_empty() {
+            self.save();
+        }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        Outcome::of(&self.run)
+    }
+
+    /// Learns the route, records the run and sends its trace. A failure is reported, and does not change the result.
+    pub async fn remember(mut self, memory: &Memory) -> Report {
+        if let Some(lesson) = &self.lesson
+            && let Err(cause) = review::learn_route(memory, &mut self.run, &self.task, lesson).await
+        {
+            progress::complain(&anyhow!(cause).context("cannot remember the route"));
+        }
+        if let Err(error) = memory.record(self.run.clone()).await {
+            progress::complain(&error);
+        }
+        if let Some(settings) = &self.traces
+            && let Err(error) = traces::dispatch(settings, &self.run, &self.folder)
+        {
+            progress::complain(&error.context("cannot send the trace"));
+        }
+        self.run.report
+    }
+
+    fn save(&self) {
+        if let Err(error) = self.folder.save_outcome(&self.outcome()) {
+            progress::complain(&error);
+        }
+    }
+}
+
+impl Deref for Finished {
+    type Target = RunRecord;
+
+    fn deref(&self) -> &RunRecord {
+        &self.run
+    }
+}
