@@ -73,7 +73,7 @@ function Chooser({ label, runs, chosen, onChoose }: ChooserProps): VNode {
         <select {...naming} value={chosen.id} onInput={(event) => onChoose(event.currentTarget.value)}>
           {runs.map((run) => (
             <option key={run.id} value={run.id}>
-              {[titleOf(run), plannerOf(run), STATUSES[run.report.status].title, moment(run.started_at)].join(' · ')}
+              {[moment(run.started_at), plannerOf(run), STATUSES[run.report.status].title, titleOf(run)].join(' · ')}
             </option>
           ))}
         </select>

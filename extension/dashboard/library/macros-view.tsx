@@ -5,7 +5,7 @@ import { Problem } from '../../popup/parts/problem';
 import { StepWords } from '../../popup/parts/step-words';
 import { useCommand } from '../../popup/use-command';
 import { change, read } from '../calls';
-import { Empty, Title, type ViewProps } from '../parts/view';
+import { Empty, focusTitle, Title, type ViewProps } from '../parts/view';
 import { linkTo } from '../route';
 import { usePolled } from '../use-polled';
 import { counted } from '../wording';
@@ -20,6 +20,7 @@ export function MacrosView({ route }: ViewProps): VNode {
   const forget = (id: string, goal: string) =>
     command.perform(async () => {
       await change({ type: 'forget_macro', id });
+      focusTitle();
       refresh();
       return `Forgot “${goal}”.`;
     });

@@ -5,6 +5,7 @@ import { Feedback } from '../../popup/parts/feedback';
 import { SureButton } from '../../popup/parts/sure-button';
 import { useCommand } from '../../popup/use-command';
 import { change } from '../calls';
+import { focusTitle } from '../parts/view';
 import { moment } from '../wording';
 
 export function RuleItem({ rule, onChanged }: { rule: Rule; onChanged(): void }): VNode {
@@ -32,7 +33,8 @@ export function RuleItem({ rule, onChanged }: { rule: Rule; onChanged(): void })
         .then(onChanged),
     );
   };
-  const remove = () => command.perform(() => change({ type: 'delete_rule', id: rule.id }).then(onChanged));
+  const remove = () =>
+    command.perform(() => change({ type: 'delete_rule', id: rule.id }).then(focusTitle).then(onChanged));
   return (
     <li>
       {isEditing ? (

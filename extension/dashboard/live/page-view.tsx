@@ -3,6 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import { Checkbox } from '../../popup/parts/checkbox';
 import { capitalize } from '../../popup/run/wording';
 import { read } from '../calls';
+import { Picture } from '../parts/picture';
 import { Panel } from '../parts/view';
 import { usePolled } from '../use-polled';
 
@@ -33,7 +34,7 @@ function Frames({ id }: { id: string }): VNode {
   if (!last.current) return <p class="blank">{why ?? 'Waiting for the page…'}</p>;
   return (
     <>
-      <img class="screenshot" src={last.current} alt="The run's page, live" />
+      <Picture url={last.current} description="The run's page, live" />
       <p class="hint">{why ? `An earlier picture. ${why}` : 'Secrets are masked, and these pictures are not kept.'}</p>
     </>
   );

@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { LiveRun, RunRecord } from '../../generated/protocol';
 import { Icon, type IconName } from '../../popup/parts/icon';
 import type { Route } from '../route';
+import { TaskName } from './task-name';
 
 export interface ViewProps {
   route: Route;
@@ -34,13 +35,18 @@ export function Title({ title, about, children }: TitleProps): VNode {
     <div class="page-title">
       <div>
         <h1 ref={heading} tabIndex={-1}>
-          {title}
+          <TaskName text={title} />
         </h1>
         {about && <p class="about">{about}</p>}
       </div>
       {children && <div class="row">{children}</div>}
     </div>
   );
+}
+
+/** For when the control that had the focus is about to go. */
+export function focusTitle(): void {
+  document.querySelector('h1')?.focus({ preventScroll: true });
 }
 
 export function Panel({
@@ -55,7 +61,9 @@ export function Panel({
   return (
     <section class="panel">
       <div class="panel-title">
-        <h2>{title}</h2>
+        <h2>
+          <TaskName text={title} />
+        </h2>
         {aside}
       </div>
       {children}

@@ -5,6 +5,7 @@ import type { RunRecord } from '../../generated/protocol';
 import { capitalize } from '../../popup/run/wording';
 import { useAnswer } from '../../popup/use-answer';
 import { read } from '../calls';
+import { Picture } from '../parts/picture';
 import { type Polled, usePolled } from '../use-polled';
 import { Timeline } from './timeline';
 
@@ -16,9 +17,8 @@ export function useRecord(id: string): Polled<RunRecord | null> {
   return usePolled(async () => (await read({ type: 'run', id }, 'run')).run, RECORD_MS, [id]);
 }
 
-export function Steps({ run: { report, turns, stages, started_at } }: { run: RunRecord }): VNode {
-  if (report.trace.length + turns.length > 0)
-    return <Timeline report={report} turns={turns} stages={stages} startedAt={started_at} />;
+export function Steps({ run: { report, turns, stages } }: { run: RunRecord }): VNode {
+  if (report.trace.length + turns.length > 0) return <Timeline report={report} turns={turns} stages={stages} />;
   // The final check is an observation too.
   const hasActed = report.observations > 1;
   return <p class="blank">{hasActed ? 'Its steps have expired. A pinned run keeps them.' : 'No step is on record.'}</p>;
@@ -33,7 +33,7 @@ export function Screenshot({ run: { id, report } }: { run: RunRecord }): VNode {
     );
   return (
     <>
-      <img class="screenshot" src={value.url} alt="The page as Surefoot last checked it" />
+      <Picture url={value.url} description="The page as Surefoot last checked it" />
       <p class="heading">
         <span class="hint">
           {report.visual && capitalize(report.visual.mismatch ?? 'the pixels agree with the page')}

@@ -25,12 +25,12 @@ interface Props {
   report: Report;
   turns?: Turn[];
   stages?: Stage[];
-  startedAt: number;
   phase?: Phase;
 }
 
 /** The steps in order, each after the model's turn that chose it. */
-export function Timeline({ report, turns = [], stages = [], startedAt, phase = 'finished' }: Props): VNode {
+export function Timeline({ report, turns = [], stages = [], phase = 'finished' }: Props): VNode {
+  const startedAt = Math.min(...[report.trace[0], turns[0], stages[0]].map((first) => first?.ts ?? Infinity));
   const since = (ts: number): string => duration(Math.max(0, ts - startedAt));
   const turnsAfter = (step: number): VNode[] =>
     turns.flatMap((turn, index) =>
