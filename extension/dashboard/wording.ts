@@ -9,8 +9,11 @@ const MOMENT = new Intl.DateTimeFormat(undefined, {
   second: '2-digit',
 });
 
-export function titleOf({ goal, url }: Pick<RunRecord, 'goal' | 'url'>): string {
-  return goal ?? `Steps on ${siteOf(url)}${URL.parse(url)?.pathname.replace(/\/$/, '') ?? ''}`;
+/** The goal with its parameters filled in. A secret's placeholder stays. */
+export function titleOf({ goal, params, url }: Pick<RunRecord, 'goal' | 'params' | 'url'>): string {
+  if (goal === null) return `Steps on ${siteOf(url)}${URL.parse(url)?.pathname.replace(/\/$/, '') ?? ''}`;
+  const values = new Map(Object.entries(params));
+  return goal.replace(/\{\{(.*?)\}\}/g, (placeholder, name: string) => values.get(name.trim()) ?? placeholder);
 }
 
 export function moment(unixMs: number): string {

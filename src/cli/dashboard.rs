@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, WorkerMessage};
@@ -12,7 +12,7 @@ use surefoot::protocol::dashboard::{Glimpse, LiveRun};
 use surefoot::services::dashboard::{self, Host};
 use surefoot::services::store::StoreError;
 
-use super::browser::{Bridge, BrowserOptions, Launcher};
+use super::browser::{Bridge, Launcher};
 use super::interrupt::Interrupts;
 use super::memory::{Memory, MemoryOptions};
 use super::run_folder::SCREENSHOT;
@@ -22,20 +22,16 @@ use super::{live, progress};
 const PAGE: &str = "dashboard.html";
 
 #[derive(Args)]
-#[command(mut_arg("headed", |headed| headed.default_value("true").hide(true)))]
 pub struct Options {
     #[command(flatten)]
     memory: MemoryOptions,
-    #[command(flatten)]
-    browser: BrowserOptions,
+    /// The Chromium or Chrome to launch [default: the first found]
+    #[arg(long, value_name = "PATH", env = "SUREFOOT_BROWSER")]
+    browser: Option<PathBuf>,
 }
 
 pub async fn run(options: Options) -> Result<()> {
-    let launcher = Launcher::new(options.browser, Vec::new())?;
-    ensure!(
-        launcher.launches(),
-        "the dashboard opens in a browser of its own: leave out --attach, --cdp and --browserbase"
-    );
+    let launcher = Launcher::headed(options.browser.as_deref())?;
     let memory = options.memory.open()?;
     let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
     tokio::select! {

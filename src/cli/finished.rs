@@ -33,9 +33,9 @@ pub struct Finished {
 
 impl Finished {
     pub fn new(job: &Job, mut folder: RunFolder, (report, lesson, turns): Ending, planner: Option<&Model>) -> Self {
-        let (Caption { goal, url }, id) = (job.caption(), folder.id());
+        let (Caption { goal, params, url }, id) = (job.caption(), folder.id());
         let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
-        let run = RunRecord { ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
+        let run = RunRecord { params, ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
         let run = coach::credit(run.with_turns(turns), &job.start.plan, planner);
         if let Err(error) = folder.log(&run.report.trace) {
             progress::complain(&error);

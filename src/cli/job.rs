@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::UTF_8;
+use serde::{Deserialize, Serialize};
 use surefoot::plan::Plan;
 use surefoot::protocol::client::Start;
 use surefoot::services::Redactor;
@@ -26,8 +27,10 @@ pub struct Job {
 }
 
 /// What the record of runs calls a task.
+#[derive(Serialize, Deserialize)]
 pub struct Caption {
     pub goal: Option<String>,
+    pub params: BTreeMap<String, String>,
     pub url: String,
 }
 
@@ -82,7 +85,8 @@ impl Job {
 
     pub fn caption(&self) -> Caption {
         let redactor = Redactor::new(&self.start.secrets);
-        let mut caption = Caption { goal: self.task.goal.clone(), url: self.task.url.clone() };
+        let params = Redactor::for_records(&self.start.secrets, &self.task).params_of_goal(&self.task);
+        let mut caption = Caption { goal: self.task.goal.clone(), params, url: self.task.url.clone() };
         caption.goal.iter_mut().chain([&mut caption.url]).for_each(|text| redactor.redact(text));
         caption
     }

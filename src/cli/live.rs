@@ -33,9 +33,9 @@ pub struct Broadcast {
 }
 
 impl Broadcast {
-    pub fn begin(folder: &Path, Caption { goal, url }: &Caption) -> io::Result<Self> {
+    pub fn begin(folder: &Path, caption: &Caption) -> io::Result<Self> {
         let mut file = NamedTempFile::new_in(folder)?;
-        file.write_all(&serde_json::to_vec(&(goal, url))?)?;
+        file.write_all(&serde_json::to_vec(caption)?)?;
         file.as_file().lock()?;
         Ok(Self { _locked: file.persist(folder.join(CAPTION))?, folder: folder.into() })
     }
@@ -74,12 +74,13 @@ fn leave_picture(folder: &Path, glimpse: &Glimpse) -> io::Result<()> {
 pub fn run_in(folder: &Path) -> Option<LiveRun> {
     let caption = File::open(folder.join(CAPTION)).ok()?;
     let Err(TryLockError::WouldBlock) = caption.try_lock_shared() else { return None };
-    let (goal, url) = serde_json::from_reader(caption).ok()?;
+    let Caption { goal, params, url } = serde_json::from_reader(caption).ok()?;
     let id = folder.file_name()?.to_str()?;
     let draft = fs::read(folder.join(RESULT)).ok().and_then(|json| serde_json::from_slice(&json).ok());
     let report = draft.unwrap_or_else(|| Report::before_start(DriverKind::Browser, Status::Error, String::new()));
     let started_at = run_folder::started_at(id)?;
-    Some(LiveRun { id: id.into(), goal, url, started_at, phase: Phase::Running, question: None, report })
+    let turns = Vec::new();
+    Some(LiveRun { id: id.into(), goal, params, turns, url, started_at, phase: Phase::Running, question: None, report })
 }
 
 /// Takes the picture that was asked for last time, and asks for the next.
@@ -97,7 +98,7 @@ mod tests {
     use super::*;
 
     fn caption() -> Caption {
-        Caption { goal: Some("Buy {{item}}".into()), url: "https://shop.example/".into() }
+        Caption { goal: Some("Buy {{item}}".into()), params: Default::default(), url: "https://shop.example/".into() }
     }
 
     #[test]

@@ -128,6 +128,6 @@ impl<'a> Runner<'a> {
 }
 
 async fn past_failures(traces: Option<TraceSettings>, job: &Job) -> Option<Vec<PastFailure>> {
-    let (tracer, Caption { goal, url }) = (Tracer::new(&traces?).ok()?, job.caption());
+    let (tracer, Caption { goal, url, .. }) = (Tracer::new(&traces?).ok()?, job.caption());
     tracer.past_failures(&task_id(&url, goal.as_deref())?).await
 }

@@ -1,5 +1,7 @@
 //! All that is kept of a run.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{RuleHistory, Scores, Series, Stage, Turn};
@@ -11,6 +13,8 @@ use crate::agent::Report;
 pub struct RunRecord {
     pub id: String,
     pub goal: Option<String>,
+    /// The values of the goal's placeholders.
+    pub params: BTreeMap<String, String>,
     pub url: String,
     /// Milliseconds since 1970.
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
@@ -39,6 +43,7 @@ impl RunRecord {
         Self {
             id,
             goal,
+            params: BTreeMap::new(),
             url,
             started_at,
             ended_at: started_at + u64::from(report.elapsed_ms),

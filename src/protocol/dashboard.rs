@@ -1,11 +1,13 @@
 //! What the dashboard asks. `services::dashboard` answers, in the worker or in `surefoot dashboard`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::client::Phase;
 use super::views::MacroView;
 use crate::agent::Report;
-use crate::learn::{Rule, RunRecord};
+use crate::learn::{Rule, RunRecord, Turn};
 
 /// A question has the answer of its name, and a change has `done`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,6 +86,7 @@ pub enum DashboardAnswer {
 pub struct LiveRun {
     pub id: String,
     pub goal: Option<String>,
+    pub params: BTreeMap<String, String>,
     pub url: String,
     /// Milliseconds since 1970.
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
@@ -92,6 +95,8 @@ pub struct LiveRun {
     pub question: Option<String>,
     /// A draft.
     pub report: Report,
+    /// None of a run in another process.
+    pub turns: Vec<Turn>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,12 +10,14 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::agent::{Lesson, Report, Taken};
-use crate::task::Task;
+use crate::learn::shorten;
+use crate::task::{Task, placeholders};
 
 /// A secret with fewer letters and digits than this is found only as it is written.
 const SHORTEST_LOOSE: usize = 6;
 /// A piece of a secret this long gives too much of it away.
 const PIECE: usize = 10;
+const LONGEST_PARAM: usize = 80;
 
 #[derive(Default)]
 pub struct Redactor {
@@ -50,6 +52,17 @@ impl Redactor {
     pub fn for_records(secrets: &BTreeMap<String, String>, task: &Task) -> Self {
         let passwords = task.params.iter().filter(|(name, _)| name.to_lowercase().ends_with("password"));
         Self::new(&passwords.map(|(name, value)| (name.clone(), value.to_string())).chain(secrets.clone()).collect())
+    }
+
+    /// The parameters that the goal names, to be shown in their places.
+    pub fn params_of_goal(&self, task: &Task) -> BTreeMap<String, String> {
+        let shown = |name: &str| {
+            let mut value = task.params.get(name)?.to_string();
+            self.redact(&mut value);
+            shorten(&mut value, LONGEST_PARAM);
+            Some((name.into(), value))
+        };
+        task.goal.iter().flat_map(|goal| placeholders(goal)).filter_map(shown).collect()
     }
 
     /// Where secrets stand in the text, in order and without overlaps, each with its name.
@@ -163,6 +176,15 @@ mod tests {
         let mut text = text.to_string();
         Redactor::new(&[("key".into(), secret.into())].into()).redact(&mut text);
         text
+    }
+
+    #[test]
+    fn a_goals_parameters_are_shown_without_secrets_or_passwords() {
+        let params = serde_json::json!({ "who": "Ada", "password": "plum-42", "note": "is hush-4711", "unused": "x" });
+        let task = serde_json::json!({ "url": "https://a.example", "goal": "{{who}} {{password}} {{note}}", "params": params });
+        let task = Task::parse(&task.to_string(), None).unwrap();
+        let shown = Redactor::for_records(&[("pin".into(), "hush-4711".into())].into(), &task).params_of_goal(&task);
+        assert_eq!(Vec::from_iter(shown.values()), ["is {{pin}}", "{{password}}", "Ada"]);
     }
 
     #[test]

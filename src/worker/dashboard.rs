@@ -6,6 +6,7 @@ use super::library::{explain, memory};
 use super::{chrome, clients, glimpse, session};
 use crate::protocol::client::{HostReply, HostRequest};
 use crate::protocol::dashboard::{DashboardAnswer, DashboardCall, Glimpse, LiveRun};
+use crate::services::Redactor;
 use crate::services::dashboard::{self, Host};
 use crate::services::memory::Memory;
 use crate::services::store::{IndexedDbStore, StoreError};
@@ -39,14 +40,23 @@ impl Host for Extension<'_> {
 
     fn live_runs(&self) -> Vec<LiveRun> {
         Vec::from_iter(session::live(|session| {
-            let view = session.view();
-            let mut goal = session.run.task().goal.clone();
-            goal.iter_mut().for_each(|goal| session.redactor().redact(goal));
+            let (view, (goal, _), task) = (session.view(), session.caption(), session.run.task());
+            let params = Redactor::for_records(&session.secrets, task).params_of_goal(task);
             // A pause moves the run's clock, and not the times of its steps.
             let by_clock = chrome::unix_ms() - u64::from(session.now());
             let started_at = view.report.trace.first().map_or(by_clock, |first| first.ts.min(by_clock));
             let (url, phase, question, report) = (view.url, view.phase, view.question, view.report);
-            LiveRun { id: LIVE_ID.into(), goal, url, started_at, phase, question, report }
+            LiveRun {
+                id: LIVE_ID.into(),
+                goal,
+                params,
+                url,
+                started_at,
+                phase,
+                question,
+                report,
+                turns: session.turns.clone(),
+            }
         }))
     }
 

@@ -100,11 +100,13 @@ impl Ended {
             run.series = Some(improving.series.clone());
         }
         session.is_reviewing = true;
+        let redactor = Redactor::for_records(&session.secrets, &task);
+        run.params = redactor.params_of_goal(&task);
         Self {
             epoch: session.epoch,
             screenshot: run.report.screenshot.as_ref().and(clients::kept_screenshot()),
             run: coach::credit(run, session.run.plan(), None),
-            redactor: Redactor::for_records(&session.secrets, &task),
+            redactor,
             task,
             lesson: view.lesson,
             past: session.past.take(),

@@ -8,7 +8,7 @@ import { Pairs } from '../../popup/run/outcome';
 import { STATUSES } from '../../popup/run/wording';
 import { Empty, HowToRun, Title, type ViewProps } from '../parts/view';
 import { linkTo, type Route, refine } from '../route';
-import { counted, isWarm, percent, tokensOf } from '../wording';
+import { counted, isWarm, percent, titleOf, tokensOf } from '../wording';
 import { RunTable } from './run-table';
 
 const PAGE = 50;
@@ -85,9 +85,10 @@ function Filters({ route }: { route: Route }): VNode {
   );
 }
 
-function matches({ id, goal, url, report, pinned }: RunRecord, query: URLSearchParams): boolean {
+function matches(run: RunRecord, query: URLSearchParams): boolean {
+  const { id, url, report, pinned } = run;
   const status = query.get('status') ?? report.status;
-  const text = [id, goal, url, report.reason].join(' ').toLowerCase();
+  const text = [id, titleOf(run), url, report.reason].join(' ').toLowerCase();
   const words = (query.get('text') ?? '').toLowerCase().split(/\s+/);
   return (
     (status === NOT_COMPLETE ? report.status !== 'complete' : report.status === status) &&

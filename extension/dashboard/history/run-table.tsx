@@ -6,7 +6,6 @@ import { siteOf } from '../../popup/tab';
 import { useCommand } from '../../popup/use-command';
 import { PinButton } from '../parts/pin-button';
 import { Pill } from '../parts/status';
-import { TaskName } from '../parts/task-name';
 import { linkTo } from '../route';
 import { duration, moment, percent, plannerOf, titleOf } from '../wording';
 
@@ -41,9 +40,7 @@ export function RunTable({ runs, onChanged }: { runs: RunRecord[]; onChanged(): 
           {runs.map((run) => (
             <tr key={run.id}>
               <th scope="row">
-                <a href={linkTo('run', { id: run.id })}>
-                  <TaskName text={titleOf(run)} />
-                </a>
+                <a href={linkTo('run', { id: run.id })}>{titleOf(run)}</a>
                 <p class="hint">
                   {siteOf(run.url)} · {moment(run.started_at)}
                   {run.series && ` · Attempt ${run.series.attempt}`}

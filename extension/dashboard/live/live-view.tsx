@@ -7,7 +7,6 @@ import { siteOf } from '../../popup/tab';
 import { useActivity } from '../../popup/worker';
 import { RunTable } from '../history/run-table';
 import { Banner } from '../parts/status';
-import { TaskName } from '../parts/task-name';
 import { Empty, HowToRun, Panel, Title, type ViewProps } from '../parts/view';
 import { linkTo } from '../route';
 import { Timeline } from '../run/timeline';
@@ -22,19 +21,13 @@ export function LiveView({ route, live, runs, isOfCli, refresh }: ViewProps): VN
     <>
       <Title
         title="Live"
-        about={
-          shown ? (
-            <TaskName text={`${titleOf(shown)} · ${siteOf(shown.url)}`} />
-          ) : (
-            'Each step as it is taken, beside the page itself.'
-          )
-        }
+        about={shown ? `${titleOf(shown)} · ${siteOf(shown.url)}` : 'Each step as it is taken, beside the page itself.'}
       />
       {live.length > 1 && (
         <nav class="choices" aria-label="Runs under way">
           {live.map((run, index) => (
             <a key={run.id} href={linkTo('live', { id: run.id })} aria-current={run === shown}>
-              {index + 1}. <TaskName text={titleOf(run)} />
+              {index + 1}. {titleOf(run)}
             </a>
           ))}
         </nav>
@@ -72,8 +65,8 @@ function Running({ run, isOfCli }: { run: LiveRun; isOfCli: boolean }): VNode {
         <Panel title="Steps" aside={<span class="hint">{progress.join(' · ')}</span>}>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
           <div class="following" role="log" aria-label="Steps" tabIndex={0}>
-            {trace.length === 0 && <p class="hint">None yet.</p>}
-            <Timeline report={run.report} phase={run.phase} />
+            {trace.length + run.turns.length === 0 && <p class="hint">None yet.</p>}
+            <Timeline report={run.report} turns={run.turns} phase={run.phase} />
           </div>
           <Data report={run.report} />
         </Panel>

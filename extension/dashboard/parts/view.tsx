@@ -5,7 +5,6 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { LiveRun, RunRecord } from '../../generated/protocol';
 import { Icon, type IconName } from '../../popup/parts/icon';
 import type { Route } from '../route';
-import { TaskName } from './task-name';
 
 export interface ViewProps {
   route: Route;
@@ -35,7 +34,7 @@ export function Title({ title, about, children }: TitleProps): VNode {
     <div class="page-title">
       <div>
         <h1 ref={heading} tabIndex={-1}>
-          <TaskName text={title} />
+          {title}
         </h1>
         {about && <p class="about">{about}</p>}
       </div>
@@ -61,9 +60,7 @@ export function Panel({
   return (
     <section class="panel">
       <div class="panel-title">
-        <h2>
-          <TaskName text={title} />
-        </h2>
+        <h2>{title}</h2>
         {aside}
       </div>
       {children}

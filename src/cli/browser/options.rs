@@ -1,6 +1,6 @@
 //! Which browser a command works in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -70,8 +70,9 @@ impl Launcher {
         }))
     }
 
-    pub fn launches(&self) -> bool {
-        matches!(self.0, Kind::Launched(_))
+    /// A window with a temporary profile.
+    pub fn headed(browser: Option<&Path>) -> Result<Self> {
+        Ok(Self(Kind::Launched(Chromium::new(browser, true, None, Vec::new())?)))
     }
 
     /// The option, if any, that makes every session one and the same browser, with the same cookies.
