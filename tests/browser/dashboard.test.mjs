@@ -182,6 +182,9 @@ test("a model's run shows what it saw, chose and why, as text; its replay is set
   await board.getByText('Sound steps.').waitFor();
   assert.equal(await tile(board, 'Judge'), '90%');
   await assertUsable(board, 'run');
+  await board.getByTitle('Enlarge').press('Enter');
+  await board.getByRole('dialog').locator('img').waitFor();
+  await board.keyboard.press('Escape');
 
   await board.getByRole('main').getByRole('link', { name: 'Compare' }).click();
   await until(async () => (await board.getByRole('img').count()) === 2);
@@ -264,8 +267,8 @@ test("auto-improve's attempts are charted, with what became of each rule", async
   const fates = [`Written ${USELESS}`, `Dropped ${USELESS}`, `Written ${USEFUL}`, `Kept ${USEFUL}`];
   assert.deepEqual(await lines(board.locator('.fates li')), fates);
   await board.getByRole('img', { name: 'Task success: 0%, 0%, 100%' }).waitFor();
-  const heights = await board.locator('.line-0 circle').evaluateAll((dots) => dots.map((dot) => dot.getBBox().y));
-  assert.ok(heights[0] === heights[1] && heights[2] < heights[1], String(heights));
+  const heights = await board.locator('.plot .score-0').evaluateAll((columns) => columns.map((it) => it.offsetHeight));
+  assert.deepEqual(heights, [2, 2, 150]);
   await assertUsable(board, 'improve');
 
   await board.getByRole('link', { name: 'Attempt 3' }).click();

@@ -7,7 +7,7 @@ import { Empty, Panel, Title, type ViewProps } from '../parts/view';
 import { linkTo } from '../route';
 import { RuleFates } from '../run/rule-history';
 import { counted, moment, percent, titleOf } from '../wording';
-import { Chart, LINES } from './chart';
+import { CHARTED, Chart } from './chart';
 
 const MOST_SERIES = 20;
 
@@ -66,7 +66,7 @@ function Series({ attempts }: { attempts: RunRecord[] }): VNode | null {
           <tr>
             <th scope="col">Attempt</th>
             <th scope="col">Result and rules</th>
-            {LINES.map(({ name }) => (
+            {CHARTED.map(({ name }) => (
               <th key={name} scope="col" class="minor number">
                 {name}
               </th>
@@ -95,7 +95,7 @@ function Attempt({ run: { id, series, report, rules, scores } }: { run: RunRecor
         </p>
         <RuleFates rules={rules} />
       </td>
-      {LINES.map(({ name, of }) => {
+      {CHARTED.map(({ name, of }) => {
         const score = of(scores);
         return (
           <td key={name} class="minor number">
