@@ -69,11 +69,12 @@ async function assertLiveViewIsMasked(t, browser, zoom = 1) {
     const { glimpse } = await browser.ask({ type: 'glimpse' });
     return glimpse?.url && pictures.push(glimpse.url);
   };
-  while (shop.ledger.length === 0) await look();
+  const isRunning = async () => (await browser.view()).phase !== 'finished';
+  while (shop.ledger.length === 0 && (await isRunning())) await look();
   await until(look);
   assert.ok((await browser.countPixels(pictures.at(-1), MAGENTA)) > 50);
   held.open();
-  while ((await browser.view()).phase !== 'finished') await look();
+  while (await isRunning()) await look();
   assertStatus(await browser.report(), 'complete');
   for (const picture of new Set(pictures)) assert.equal(await browser.countPixels(picture, BLUE), 0);
   assert.equal(await look(), undefined);

@@ -75,6 +75,10 @@ impl Launcher {
         Ok(Self(Kind::Launched(Chromium::new(browser, true, None, Vec::new())?)))
     }
 
+    pub fn launches(&self) -> bool {
+        matches!(self.0, Kind::Launched(_))
+    }
+
     /// The option, if any, that makes every session one and the same browser, with the same cookies.
     pub fn shared_by(&self) -> Option<&'static str> {
         match &self.0 {
