@@ -43,7 +43,7 @@ impl Run {
                 format!("the model made no progress in {MOST_FRUITLESS_TURNS} turns{why}"),
             ));
         }
-        if self.observations >= self.task.budget || dialogue.turns >= 2 * self.task.budget {
+        if self.observations >= self.task.budget || dialogue.turns >= self.task.budget.saturating_mul(2) {
             return Err(self.stop_for_good(
                 Status::BudgetExhausted,
                 format!("the budget of {} ended before the model had finished", self.task.budget),
@@ -102,13 +102,11 @@ impl Run {
         let dialogue = &self.dialogue;
         let task = &self.task;
         let shown = |template: &str| task.render(template).to_string();
-        let unmentioned = task.params.iter().filter(|(name, _)| {
-            !task.goal.iter().flat_map(|goal| crate::task::placeholders(goal)).any(|used| used == *name)
-        });
+        let goal = task.goal.as_deref().unwrap_or_default();
+        let mut unmentioned = task.params.clone();
+        crate::task::placeholders(goal).for_each(|name| drop(unmentioned.remove(name)));
         Briefing {
-            goal: unmentioned.fold(shown(task.goal.as_deref().unwrap_or_default()), |goal, (name, value)| {
-                format!("{goal}\n{name}: {value}")
-            }),
+            goal: unmentioned.iter().fold(shown(goal), |goal, (name, value)| goal + &format!("\n{name}: {value}")),
             secrets: task.secrets.keys().cloned().collect(),
             files: task.files(),
             expected: task.expect.as_ref().map(|expect| {

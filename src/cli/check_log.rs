@@ -14,6 +14,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use surefoot::agent::Verdict;
 use surefoot::guard::{LOG_WINDOW, LogEntry, Trouble};
+use surefoot::observation::quote;
 
 use super::{progress, terminal};
 
@@ -48,15 +49,20 @@ pub fn run(Options { file }: Options) -> Result<ExitCode> {
 
 fn open(path: &Path) -> Result<File> {
     let file = File::open(path)?;
-    ensure!(file.metadata()?.len() <= MAX_LOG_BYTES, "a log may be {} MiB at most", MAX_LOG_BYTES >> 20);
+    check_size(file.metadata()?.len())?;
     Ok(file)
+}
+
+fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_LOG_BYTES, "a log may be {} MiB at most", MAX_LOG_BYTES >> 20);
+    Ok(())
 }
 
 impl Log {
     fn read(bytes: impl Read) -> Result<Self> {
         let mut text =
             BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes));
-        let (mut log, mut line) = (Self::default(), Vec::new());
+        let (mut log, mut line, mut size) = (Self::default(), Vec::new(), 0);
         for number in 1.. {
             line.clear();
             match text.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)? as u64 {
@@ -64,6 +70,9 @@ impl Log {
                 1..=MAX_LINE_BYTES => log.take(number, &String::from_utf8_lossy(&line))?,
                 _ => bail!("line {number}: a line may be {} MiB at most", MAX_LINE_BYTES >> 20),
             }
+            // A pipe does not say how long it is.
+            size += line.len() as u64;
+            check_size(size)?;
         }
         Ok(log)
     }
@@ -80,7 +89,10 @@ impl Log {
         ensure!(line.starts_with('{'), "line {number}: not a JSON object; a log has one on each line");
         match serde_json::from_str::<Json>(line) {
             Err(error) if error.is_eof() => self.cut_line = Some(number),
-            Err(error) => bail!("line {number}: not valid JSON at column {}", error.column()),
+            Err(error) => {
+                let there = quote(&line[line.floor_char_boundary(error.column().saturating_sub(1))..]);
+                bail!("line {number}: not valid JSON at column {}: {there}", error.column())
+            }
             // The agent has started again.
             Ok(line) if line["initialized"] == true && line["action"].is_null() => self.end.clear(),
             Ok(line) => self.push(entry(&line).with_context(|| format!("line {number}"))?),
@@ -148,9 +160,22 @@ mod tests {
     }
 
     #[test]
+    fn a_garbled_line_is_read_or_named_and_never_hides_what_follows() {
+        crate::garble::cases(1000, |dice| {
+            let line = dice.garble(&serde_json::from_str(DEAD).unwrap());
+            let rest = format!("\n{{\"initialized\": true}}\n{DEAD}\n{DEAD}\n{DEAD}");
+            match ending([DEAD.as_bytes(), b"\n", &dice.damage(line.as_bytes()), rest.as_bytes()].concat()) {
+                Err(refusal) => assert!(refusal.starts_with("line ") && !refusal.starts_with("line 1:"), "{refusal}"),
+                read => assert_eq!(read, looping(3)),
+            }
+        });
+    }
+
+    #[test]
     fn a_bad_line_is_named() {
         let refusal = |line: &str| ending(format!("{DEAD}\n{line}\n{DEAD}\n")).unwrap_err();
         assert_eq!(refusal("{\"step\": 2, \"act"), "line 2: not a whole JSON object; a log has one on each line");
+        assert_eq!(refusal("{\"ts\": NaN}"), "line 2: not valid JSON at column 8: \"NaN}\"");
         assert_eq!(refusal("step,action"), "line 2: not a JSON object; a log has one on each line");
         assert_eq!(
             refusal(&DEAD.replace("no_change", "ok")),

@@ -120,7 +120,9 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 
 fn secrets(task: &Task) -> Result<BTreeMap<String, String>> {
     let entry = |(name, secret): (&String, _)| Ok((name.clone(), value_of(secret).context(format!("secrets.{name}"))?));
-    task.secrets.iter().map(entry).collect()
+    let secrets = task.secrets.iter().map(entry).collect::<Result<_>>()?;
+    Redactor::check_size(&secrets).map_err(anyhow::Error::msg)?;
+    Ok(secrets)
 }
 
 fn value_of(secret: &Secret) -> Result<String> {

@@ -11,6 +11,7 @@ use surefoot::services::memory::{Imported, MAX_IMPORT_BYTES, export_json};
 
 use super::job::{decode, read_at_most};
 use super::memory::{Memory, MemoryOptions};
+use super::progress;
 use super::terminal::{print_json, print_line, print_table};
 
 #[derive(Args)]
@@ -84,6 +85,12 @@ async fn export(memory: &Memory, mut ids: Vec<String>, output: Option<&Path>) ->
         macros.push(find(memory, id).await?);
     }
     let json = export_json(macros);
+    if json.len() > MAX_IMPORT_BYTES {
+        progress::warn(&format!(
+            "An import takes {} MiB at most: export these in parts, by id.",
+            MAX_IMPORT_BYTES >> 20
+        ));
+    }
     match output {
         Some(path) => fs::write(path, json).with_context(|| format!("--output {}", path.display())),
         None => print_json(&json),

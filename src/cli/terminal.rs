@@ -5,6 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 use console::{Alignment, measure_text_width, pad_str};
 
+/// One long cell must not widen every row of its table.
+const WIDEST_COLUMN: usize = 80;
+
 /// A page's text must not move the cursor, forge a line or reverse the writing direction.
 pub fn printable(text: &str) -> String {
     let spaced = text.chars().map(|char| if char.is_whitespace() { ' ' } else { char });
@@ -45,9 +48,9 @@ pub fn print_table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = 
     let rows = rows.map(|row| row.map(|cell| printable(&cell)));
     let rows: Vec<_> = [heads.map(String::from)].into_iter().chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
-    let widths: Vec<_> = (0..N).map(width).collect();
+    let widths: Vec<_> = (0..N).map(|column| width(column).min(WIDEST_COLUMN)).collect();
     let line = |row: &[String; N]| {
-        let cells = row.iter().zip(&widths).map(|(cell, width)| pad_str(cell, width + 2, Alignment::Left, None));
+        let cells = row.iter().zip(&widths).map(|(cell, width)| pad_str(cell, *width, Alignment::Left, None) + "  ");
         cells.collect::<String>().trim_end().to_owned() + "\n"
     };
     print(&rows.iter().map(line).collect::<String>())

@@ -158,6 +158,8 @@ impl Image {
     pub fn decode(png: &[u8]) -> Result<Self, ImageError> {
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
         let (width, height) = decoder.read_header_info()?.size();
         if u64::from(width) * u64::from(height) > MAX_PIXELS as u64 {
             return Err(ImageError::TooLarge(width, height));

@@ -18,6 +18,10 @@ pub struct Outline {
 
 impl Observation {
     pub fn outline(&self, references: &mut References, last: &mut u32) -> Outline {
+        // A control that holds a foreign frame would be named by that frame's text.
+        if let Some(own) = self.without_foreign_frames() {
+            return own.outline(references, last);
+        }
         let root = self.root();
         // An open dialog comes first, since it is what a person would be looking at.
         let dialog = self.nodes().rfind(|node| node.role() == Role::Dialog && node.is_on_screen());

@@ -173,6 +173,13 @@ impl Observation {
         self.labels = labels;
     }
 
+    /// `None` if it has none.
+    pub(super) fn without_foreign_frames(&self) -> Option<Self> {
+        self.foreign.first()?;
+        let nodes = self.nodes.iter().filter(|node| !self.foreign.contains(&node.id.frame)).cloned().collect();
+        Some(Self::new(Snapshot { url: self.url.clone(), nodes, ..Snapshot::default() }, Vec::new()))
+    }
+
     pub fn root(&self) -> NodeRef<'_> {
         self.at(0)
     }

@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+const MINUS: [char; 2] = ['-', '−'];
+
 /// How well a name fits what was asked for. Later variants are better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -60,16 +62,20 @@ pub(super) fn push_folded(out: &mut String, text: &str) {
     }
 }
 
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|letter: char| letter.is_whitespace() || is_invisible(letter))
+}
+
 pub(super) fn spaced(text: &str) -> String {
     let mut out = String::new();
-    push_spaced(&mut out, text.trim());
+    push_spaced(&mut out, trimmed(text));
     out
 }
 
 /// Lower case, with single spaces and plain punctuation.
 pub fn fold(text: &str) -> String {
     let mut out = String::new();
-    push_folded(&mut out, text.trim());
+    push_folded(&mut out, trimmed(text));
     out
 }
 
@@ -150,14 +156,17 @@ pub fn same_value(shown: &str, wanted: &str) -> bool {
         // An empty mask shows its slots.
         return shown.contains('_') && !shown.chars().any(char::is_alphanumeric);
     }
+    if is_negative(&shown) != is_negative(&wanted) {
+        return false;
+    }
     let significant = |text: &str| -> String { text.chars().filter(|letter| !" -/()".contains(*letter)).collect() };
     if let Some(amount) = plain_number(&wanted) {
         let is_digits = wanted.chars().all(|letter| letter.is_ascii_digit());
         let has_decimals = shown.rsplit_once(['.', ',']).is_some_and(|(whole, fraction)| {
-            !whole.contains(['-', '/']) && whole.matches(['.', ',']).count() < 3 && digits(fraction).len() < 3
+            let is_short = whole.matches(['.', ',']).count() < 3 && digits(fraction).len() < 3;
+            !whole.contains(['-', '/']) && (is_short || (!fraction.contains(['-', '/']) && has_both_marks(&shown)))
         });
-        let same_digits =
-            digits(&shown) == wanted && !shown.chars().any(char::is_alphabetic) && !shown.starts_with('-');
+        let same_digits = digits(&shown) == wanted && !shown.chars().any(char::is_alphabetic);
         let leads_with_zero = is_digits && wanted.len() > 2 && wanted.starts_with('0');
         return (is_digits && same_digits && !has_decimals) || (!leads_with_zero && amount_in(&shown) == Some(amount));
     }
@@ -166,6 +175,18 @@ pub fn same_value(shown: &str, wanted: &str) -> bool {
     let (shown, wanted) = (significant(&shown), significant(&wanted));
     let shown = shown.trim_end_matches('_');
     has_digit && (shown == wanted || shown == wanted.to_uppercase())
+}
+
+/// A minus sign stands before the first digit, as in `-5 kg`, `$-5` and `EUR -5`, but not `A-5`.
+fn is_negative(text: &str) -> bool {
+    let before = text.split_once(|letter: char| letter.is_ascii_digit()).unwrap_or_default().0;
+    let is_apart = before.strip_suffix(MINUS).is_some_and(|rest| rest.ends_with(' '));
+    is_apart || (before.contains(MINUS) && !before.chars().any(char::is_alphabetic))
+}
+
+/// Then the last is the decimal mark, however many digits follow it.
+fn has_both_marks(number: &str) -> bool {
+    number.contains('.') && number.contains(',')
 }
 
 fn digits(text: &str) -> String {
@@ -185,11 +206,16 @@ fn amount_in(text: &str) -> Option<f64> {
     if !number.chars().all(|letter| letter.is_ascii_digit() || "., '".contains(letter)) {
         return None;
     }
+    let before = &text[..start];
     let (whole, fraction) = match number.rsplit_once(['.', ',']) {
-        Some((whole, fraction)) if fraction.len() != 3 || whole == "0" => (whole, fraction),
+        Some((whole, fraction)) if fraction.len() != 3 || whole == "0" || has_both_marks(number) => (whole, fraction),
+        // The point of `.5`, and not that of `Rs.5`.
+        None if before.strip_suffix(['.', ',']).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) => {
+            ("0", number)
+        }
         _ => (number, "0"),
     };
-    let sign = if text[..start].contains('-') { "-" } else { "" };
+    let sign = if before.contains(MINUS) { "-" } else { "" };
     format!("{sign}{}.{fraction}", digits(whole)).parse().ok()
 }
 
@@ -255,6 +281,11 @@ mod tests {
             ("SW1A 1AA", "sw1a1aa"),
             ("(___) ___-____", ""),
             ("123.456.789-09", "12345678909"),
+            ("1,234.567", "1234.567"),
+            ("−5", "-5"),
+            (".5", "0.5"),
+            ("Rs.5", "5"),
+            ("Ada \u{200b}", "Ada"),
         ] {
             assert!(same_value(shown, wanted), "{shown} holds {wanted}");
         }
@@ -268,6 +299,11 @@ mod tests {
             ("1250", "12.50"),
             ("5", "-5"),
             ("-5", "5"),
+            ("−5", "5"),
+            ("$-5", "5"),
+            ("1,5", "-1,5"),
+            (".5", "5"),
+            ("1,234.567", "1234567"),
             ("123", "00123"),
             ("millbrook", "Millbrook"),
             ("ab@example.test", "a+b@example.test"),

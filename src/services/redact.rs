@@ -11,13 +11,16 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::agent::{Lesson, Report, Taken};
 use crate::learn::shorten;
-use crate::task::{Task, placeholders};
+use crate::observation::hash;
+use crate::task::{Task, percent_encode, placeholders};
 
 /// A secret with fewer letters and digits than this is found only as it is written.
 const SHORTEST_LOOSE: usize = 6;
 /// A piece of a secret this long gives too much of it away.
 const PIECE: usize = 10;
 const LONGEST_PARAM: usize = 80;
+/// For the values of all of a run's secrets together. A private key has 3 KiB.
+const MAX_SECRET_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct Redactor {
@@ -27,20 +30,20 @@ pub struct Redactor {
 struct Pattern {
     name: String,
     value: String,
-    /// The pieces of each spelling, by their length.
-    pieces: BTreeMap<usize, HashSet<Vec<char>>>,
+    /// The hashes of the pieces of each spelling, by their length.
+    pieces: BTreeMap<usize, HashSet<u64>>,
 }
 
 impl Redactor {
     pub fn new(secrets: &BTreeMap<String, String>) -> Self {
         let pattern = |(name, value): (&String, &String)| {
-            let mut pieces: BTreeMap<usize, HashSet<Vec<char>>> = BTreeMap::new();
+            let mut pieces: BTreeMap<usize, HashSet<u64>> = BTreeMap::new();
             for spelling in spellings(value) {
                 let letters: Vec<char> =
                     skeleton(&spelling.text, false).into_iter().map(|(letter, _)| letter).collect();
                 if letters.len() >= if spelling.is_encoded { 4 } else { SHORTEST_LOOSE } {
                     let length = letters.len().min(if spelling.is_encoded { 2 * PIECE } else { PIECE });
-                    pieces.entry(length).or_default().extend(letters.windows(length).map(Vec::from));
+                    pieces.entry(length).or_default().extend(letters.windows(length).map(hash));
                 }
             }
             Pattern { name: name.clone(), value: value.clone(), pieces }
@@ -65,6 +68,13 @@ impl Redactor {
         task.goal.iter().flat_map(|goal| placeholders(goal)).filter_map(shown).collect()
     }
 
+    pub fn check_size(secrets: &BTreeMap<String, String>) -> Result<(), String> {
+        match secrets.values().map(String::len).sum() {
+            ..=MAX_SECRET_BYTES => Ok(()),
+            _ => Err(format!("secrets: their values may be {} KiB in all", MAX_SECRET_BYTES >> 10)),
+        }
+    }
+
     /// Where secrets stand in the text, in order and without overlaps, each with its name.
     pub fn find(&self, text: &str) -> Vec<(Range<usize>, &str)> {
         let mut found = Vec::new();
@@ -77,7 +87,8 @@ impl Redactor {
             for skeleton in &skeletons {
                 let letters: Vec<char> = skeleton.iter().map(|(letter, _)| *letter).collect();
                 for (length, pieces) in &secret.pieces {
-                    let starts = letters.windows(*length).enumerate().filter(|(_, window)| pieces.contains(*window));
+                    let starts =
+                        letters.windows(*length).enumerate().filter(|(_, window)| pieces.contains(&hash(window)));
                     found.extend(starts.map(|(start, _)| {
                         (skeleton[start].1.start..skeleton[start + length - 1].1.end, &*secret.name)
                     }));
@@ -94,12 +105,18 @@ impl Redactor {
     }
 
     pub fn redact(&self, text: &mut String) {
-        for (range, name) in self.find(text).into_iter().rev() {
+        let (mut redacted, mut copied) = (String::new(), 0);
+        for (Range { start, end }, name) in self.find(text) {
             // A secret that is its own name is not to be found in its placeholder.
-            if !(text[..range.start].ends_with("{{") && text[range.start..].starts_with(&format!("{name}}}}}"))) {
-                text.replace_range(range, &format!("{{{{{name}}}}}"));
+            let is_placeholder = end - start <= name.len()
+                && text[..start].ends_with("{{")
+                && text[start..].strip_prefix(name).is_some_and(|rest| rest.starts_with("}}"));
+            if !is_placeholder {
+                redacted.extend([&text[copied..start], "{{", name, "}}"]);
+                copied = end;
             }
         }
+        text.replace_range(..copied, &redacted);
     }
 
     pub fn lesson(&self, mut lesson: Lesson) -> Lesson {
@@ -131,11 +148,13 @@ fn spellings(value: &str) -> Vec<Spelling> {
         .encode_utf16()
         .map(|unit| if unit < 128 { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") })
         .collect();
+    // What is left when its other letters are escaped, in whatever way.
+    let ascii = value.chars().filter(char::is_ascii).collect();
     // Inside a longer message, base64 depends on where in a group of three bytes the secret begins.
     let base64 =
         (0..3.min(bytes.len())).map(|skip| STANDARD_NO_PAD.encode(&bytes[skip..skip + (bytes.len() - skip) / 3 * 3]));
     let encoded = base64.chain([hex, STANDARD_NO_PAD.encode(bytes)]).map(|text| Spelling { text, is_encoded: true });
-    [value.into(), percent, unicode]
+    [value.into(), percent, percent_encode(value.into()), unicode, ascii]
         .into_iter()
         .map(|text| Spelling { text, is_encoded: false })
         .chain(encoded)
@@ -211,6 +230,20 @@ mod tests {
     fn finds_a_regrouped_secret_and_a_long_piece() {
         assert_eq!(redacted("4000001234567899", "card 4000 0012 3456 7899."), "card {{key}}.");
         assert_eq!(redacted("heron-gravel-58213", "begins heron-gravel…"), "begins {{key}}…");
+    }
+
+    #[test]
+    fn finds_a_secret_whose_spaces_and_accents_are_escaped() {
+        for spelling in ["mein%20L%C3%B6we", "mein%2520L%25C3%25B6we", "mein L&ouml;we", "mein L&#246;we"] {
+            assert_eq!(redacted("mein Löwe", spelling), "{{key}}", "{spelling}");
+        }
+        assert_eq!(redacted("я ты", "%D1%8F%20%D1%82%D1%8B"), "%{{key}}");
+    }
+
+    #[test]
+    fn a_placeholder_shields_only_its_own_name() {
+        assert_eq!(redacted("key", "{{key}} key"), "{{key}} {{key}}");
+        assert!(!redacted("key-7319", "{{key}}7319").contains("7319"));
     }
 
     #[test]

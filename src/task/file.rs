@@ -4,23 +4,21 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde::de::{self, DeserializeOwned};
+use serde::de;
 
+use super::refusal::{TaskError, nearest, read_json, refuse};
 use super::step_file::{StepFile, ValueFile};
 use super::{Action, Click, Color, Consent, Expect, Risk, Secret, Step, Task, origin_of, placeholders};
 
 pub const MAX_TASK_BYTES: usize = 4 << 20;
+/// A run's checkpoint holds its steps, and the browser has 10 MiB for it.
+pub const MAX_STEPS: usize = 10_000;
+const MAX_SECRETS: usize = 100;
+/// A long parameter that is used many times makes a small file a huge task.
+const MAX_FILLED_BYTES: usize = 16 << 20;
 const DEFAULT_BUDGET: u32 = 100;
 const DEFAULT_PATIENCE_SECONDS: f64 = 10.0;
 const MAX_PATIENCE_SECONDS: f64 = 3600.0;
-
-/// Why a task is refused, and where in its file.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("{place}: {cause}")]
-pub struct TaskError {
-    pub place: String,
-    pub cause: String,
-}
 
 impl TaskError {
     pub fn is_missing_url(&self) -> bool {
@@ -29,10 +27,6 @@ impl TaskError {
 }
 
 const MISSING_URL: &str = "missing: say where the run starts";
-
-fn refuse<T>(place: impl Into<String>, cause: impl Into<String>) -> Result<T, TaskError> {
-    Err(TaskError { place: place.into(), cause: cause.into() })
-}
 
 /// What to do in a browser, and what done looks like.
 #[derive(Deserialize)]
@@ -121,7 +115,7 @@ impl Task {
         if json.len() > MAX_TASK_BYTES {
             return refuse("the file", format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20));
         }
-        if !json.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
+        if json.trim_start_matches('\u{feff}').trim_start().starts_with(|first| !matches!(first, '{' | '[')) {
             return refuse("line 1", "a task is one JSON object, with no comment or other text before its \"{\"");
         }
         let file: TaskFile = read_json(json)?;
@@ -148,6 +142,7 @@ impl Task {
             recover: file.recover.unwrap_or(true),
             patience_ms: (patience * 1000.0) as u32,
         };
+        task.check_size()?;
         if file.url.is_some() {
             task.check_placeholders("url", [url])?;
             let rendered = task.render_url(url);
@@ -162,6 +157,29 @@ impl Task {
         }
         task.check()?;
         Ok(task)
+    }
+
+    fn check_size(&self) -> Result<(), TaskError> {
+        if self.steps.len() > MAX_STEPS {
+            return refuse(
+                "steps",
+                format!("a task may have {MAX_STEPS} at most; `surefoot batch` runs one many times"),
+            );
+        }
+        if self.secrets.len() > MAX_SECRETS {
+            return refuse("secrets", format!("a task may have {MAX_SECRETS} at most"));
+        }
+        let own = [&self.url].into_iter().chain(&self.goal).chain(&self.files).map(String::as_str);
+        let steps = self.steps.iter().flat_map(Step::templates);
+        self.check_filled_size("params", own.chain(steps).chain(self.expect.iter().flat_map(Expect::templates)))
+    }
+
+    fn check_filled_size<'a>(&self, place: &str, templates: impl Iterator<Item = &'a str>) -> Result<(), TaskError> {
+        let mut values = templates.flat_map(placeholders).filter_map(|name| self.params.get(name));
+        match values.try_fold(MAX_FILLED_BYTES, |room, value| room.checked_sub(value.to_string().len())) {
+            Some(_) => Ok(()),
+            None => refuse(place, format!("what fills the placeholders may be {} MiB in all", MAX_FILLED_BYTES >> 20)),
+        }
     }
 
     fn check(&self) -> Result<(), TaskError> {
@@ -185,6 +203,7 @@ impl Task {
 
     pub fn check_expect(&self, expect: &Expect) -> Result<(), TaskError> {
         self.check_placeholders("expect", expect.templates())?;
+        self.check_filled_size("expect", expect.templates())?;
         if expect.templates().next().is_none() {
             return refuse("expect", "needs one of text, url, selector, gone and download");
         }
@@ -207,10 +226,11 @@ impl Task {
         place: &str,
         templates: impl IntoIterator<Item = &'a str>,
     ) -> Result<(), TaskError> {
-        let known = || self.params.keys().chain(self.secrets.keys()).map(String::as_str);
-        match templates.into_iter().flat_map(placeholders).find(|name| !known().any(|known| known == *name)) {
+        let is_known = |name: &str| self.params.contains_key(name) || self.secrets.contains_key(name);
+        match templates.into_iter().flat_map(placeholders).find(|name| !is_known(name)) {
             Some(name) => {
-                let hint = nearest(name, known()).map(|near| format!("; did you mean {{{{{near}}}}}?"));
+                let known = self.params.keys().chain(self.secrets.keys()).map(String::as_str);
+                let hint = nearest(name, known).map(|near| format!("; did you mean {{{{{near}}}}}?"));
                 refuse(place, format!("{{{{{name}}}}} is in neither params nor secrets{}", hint.unwrap_or_default()))
             }
             None => Ok(()),
@@ -238,32 +258,4 @@ fn steps_of(
 fn origins(place: &str, urls: &[String]) -> Result<Vec<String>, TaskError> {
     let not_web = |url| refuse(place, format!("\"{url}\" is not an http:// or https:// address"));
     urls.iter().map(|url| origin_of(url).map_or_else(|| not_web(url), Ok)).collect()
-}
-
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    known.min_by_key(|candidate| strsim::damerau_levenshtein(&word.to_lowercase(), candidate))
-}
-
-/// Reads JSON, and explains a fault by its place and cause.
-pub fn read_json<T: DeserializeOwned>(json: &str) -> Result<T, TaskError> {
-    let mut reader = serde_json::Deserializer::from_str(json.trim_start_matches('\u{feff}'));
-    let explain = |path: String, error: serde_json::Error| {
-        let position = format!("line {} column {}", error.line(), error.column());
-        let message = error.to_string();
-        let message = message.trim_end_matches(&format!(" at {position}"));
-        // serde writes: unknown field `x`, expected one of `a`, `b`
-        let cause = match message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, expected")) {
-            Some((key, known)) => {
-                let near = nearest(key, known.split('`').skip(1).step_by(2)).unwrap_or_default();
-                format!("unknown key \"{key}\"; did you mean \"{near}\"?")
-            }
-            None => message.into(),
-        };
-        let is_root = path.trim_matches(['.', '?']).is_empty();
-        TaskError { place: if is_root { position } else { format!("{path} ({position})") }, cause }
-    };
-    let value = serde_path_to_error::deserialize(&mut reader)
-        .map_err(|error| explain(error.path().to_string(), error.into_inner()))?;
-    reader.end().map_err(|error| explain(String::new(), error))?;
-    Ok(value)
 }

@@ -75,6 +75,7 @@ impl Key {
         }
         key.name = match rest.trim().to_ascii_lowercase().as_str() {
             _ if rest.chars().count() == 1 => rest.into(),
+            _ if rest.trim().chars().count() == 1 => rest.trim().into(),
             "space" => " ".into(),
             "esc" => "Escape".into(),
             "return" => "Enter".into(),
@@ -118,5 +119,9 @@ impl Key {
 }
 
 fn function_number(name: &str) -> Option<u32> {
-    name.strip_prefix(['f', 'F'])?.parse().ok().filter(|number| (1..=12).contains(number))
+    name.strip_prefix(['f', 'F'])
+        .filter(|digits| !digits.starts_with(['0', '+']))?
+        .parse()
+        .ok()
+        .filter(|number| (1..=12).contains(number))
 }

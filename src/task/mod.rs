@@ -3,6 +3,7 @@
 mod file;
 mod key;
 mod policy;
+mod refusal;
 #[cfg(feature = "schema")]
 mod schema;
 mod step;
@@ -13,9 +14,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{MAX_TASK_BYTES, TaskError, read_json};
+pub use file::{MAX_STEPS, MAX_TASK_BYTES};
 pub use key::Key;
 pub use policy::{Consent, Risk, is_same_site, origin_of};
+pub use refusal::{TaskError, read_json};
 #[cfg(feature = "schema")]
 pub use schema::schema;
 pub use step::{Action, Click, Step, Value};

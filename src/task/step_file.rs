@@ -23,6 +23,10 @@ impl TryFrom<Json> for ValueFile {
     fn try_from(json: Json) -> Result<Self, Self::Error> {
         let text = |json| match json {
             Json::String(text) => Ok(text),
+            // A tracking number of 22 digits would be typed rounded, and with an exponent.
+            Json::Number(number) if number.to_string().contains('e') => {
+                Err("this number has too many digits; put it in quotes")
+            }
             Json::Number(number) => Ok(number.to_string()),
             _ => Err("a value is text, a number, true, false or a list of texts"),
         };

@@ -119,11 +119,11 @@ impl Task {
                     && rest.get(..value.len()).is_some_and(is_same)
                     && !rest[value.len()..].starts_with(char::is_alphanumeric)
             };
-            let (written, length) =
-                match params.iter().find(begins_here).filter(|_| is_at_word && !template.ends_with("{{")) {
-                    Some((name, value)) => (format!("{{{{{name}}}}}"), value.len()),
-                    None => (letter.into(), letter.len_utf8()),
-                };
+            let candidates = if is_at_word && !template.ends_with("{{") { &params[..] } else { &[] };
+            let (written, length) = match candidates.iter().find(begins_here) {
+                Some((name, value)) => (format!("{{{{{name}}}}}"), value.len()),
+                None => (letter.into(), letter.len_utf8()),
+            };
             template += &written;
             (rest, is_at_word) = (&rest[length..], !letter.is_alphanumeric());
         }

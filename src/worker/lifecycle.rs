@@ -79,6 +79,7 @@ pub async fn begin(
     if let Some(name) = task.secrets.keys().find(|name| start.secrets.get(*name).is_none_or(String::is_empty)) {
         return Err(format!("The secret \"{name}\" has no value."));
     }
+    Redactor::check_size(&start.secrets)?;
     let plan = if is_hosted { start.plan } else { counsel::prepare(&task, &Redactor::new(&start.secrets)).await? };
     let run = Run::new(task, plan, DriverKind::Browser);
     if let Some(file) = run.task().files().iter().find(|file| !start.files.contains_key(*file)) {

@@ -3,6 +3,7 @@
 mod dice;
 mod evidence;
 mod finding;
+mod fuzz;
 mod interruptions;
 mod learning;
 mod never_twice;

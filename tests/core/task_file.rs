@@ -51,6 +51,22 @@ fn broken_json_is_refused_by_line_and_column() {
 }
 
 #[test]
+fn what_an_editor_or_a_script_leaves_is_named() {
+    for (json, cause) in [
+        ("", "it is empty"),
+        ("{\"url\": \"ht", "cut short"),
+        ("{\"budget\": 20.0}", "a whole number, with no quotes or point"),
+        ("{\"patience\": \"5\"}", "a number, with no quotes"),
+        ("{\"patience\": NaN}", "no NaN"),
+        ("{“url”: 1}", "straight double quotes"),
+        ("{ // mine\n}", "no comments"),
+    ] {
+        let error = Task::parse(json, None).unwrap_err();
+        assert!(error.cause.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_label_given_twice_is_refused() {
     let json = r#"{"url": "https://a.test/", "fields": {"Name": "A", "Name": "B"}, "expect": {"text": "x"}}"#;
 
@@ -64,6 +80,7 @@ fn a_bad_step_is_refused_by_its_place() {
         (json!("Save"), "a step, such as"),
         (json!({ "fill": "Name" }), r#""fill" needs "value""#),
         (json!({ "fill": "Name", "value": {} }), "a value is text"),
+        (json!({ "fill": "Parcel", "value": 9.4001e21 }), "put it in quotes"),
         (json!({ "drag": "Card" }), r#""drag" needs "to""#),
         (json!({ "click": "Save", "value": 1 }), r#""value" does not go with "click""#),
         (json!({ "click": "Save", "hover": "Menu" }), r#""hover" does not go with "click""#),
@@ -124,7 +141,8 @@ fn keys_are_read_as_people_write_them() {
     assert_eq!(Key::parse("Space"), Some(Key::named(" ")));
     assert_eq!(Key::parse("Ctrl+Shift+f5"), Some(Key { control: true, shift: true, ..Key::named("F5") }));
     assert_eq!(Key::parse("Control++"), Some(Key { control: true, ..Key::named("+") }));
-    for text in ["", "F13", "Hyper+a", "Control+"] {
+    assert_eq!(Key::parse("Ctrl + a"), Some(Key { control: true, ..Key::named("a") }));
+    for text in ["", "F13", "F05", "Hyper+a", "Control+"] {
         assert_eq!(Key::parse(text), None, "{text}");
     }
 }

@@ -17,6 +17,7 @@ pub const PNG_BASE64: &str = "iVBORw==";
 #[derive(Clone)]
 pub enum Reply {
     Http { status: u16, headers: String, body: String },
+    Endless,
     HangUp,
     Silence,
 }
@@ -65,6 +66,10 @@ impl Server {
                         let text = format!("HTTP/1.1 {status} X\r\nconnection: close\r\n{headers}\r\n{body}");
                         // The client leaves early when a reply is too large.
                         let _ = stream.write_all(text.as_bytes()).await;
+                    }
+                    Reply::Endless => {
+                        let mut endless = b"HTTP/1.1 200 OK\r\n\r\n".chain(tokio::io::repeat(b' '));
+                        let _ = tokio::io::copy(&mut endless, &mut stream).await;
                     }
                     Reply::HangUp => {}
                     Reply::Silence => std::future::pending().await,

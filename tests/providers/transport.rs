@@ -58,6 +58,8 @@ async fn a_redirect_is_not_followed() {
 #[tokio::test]
 async fn a_huge_reply_is_not_read() {
     assert_eq!(final_error(MODEL, says(&" ".repeat(MAX_REPLY_BYTES))).await, ModelError::TooLarge);
+    assert_eq!(final_error(MODEL, Reply::Endless).await, ModelError::TooLarge);
+    assert!(matches!(final_error(MODEL, says(&"[".repeat(500_000))).await, ModelError::Malformed(_)));
 }
 
 #[tokio::test]

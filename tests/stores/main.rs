@@ -1,6 +1,11 @@
 //! The native stores and the commands that use them. These tests start `redis-server` and call `openssl`.
 
 mod commands;
+#[path = "../core/dice.rs"]
+mod dice;
+mod fuzz;
+#[path = "../core/fuzz/garble.rs"]
+mod garble;
 mod redis;
 mod redis_server;
 mod sqlite;

@@ -324,7 +324,7 @@ pub async fn a_bad_file_imports_nothing_and_names_the_place(backend: &impl Backe
         (with("expect", json!({})), "macros[1].expect", "any page"),
         (with("steps", json!([{ "do": { "fill": "Name" } }])), "macros[1].steps[0].do", "needs \"value\""),
         (r#"{"version": 2, "macros": [], "rules": []}"#.into(), "version", "newer Surefoot"),
-        ("{\n\"version\": 1,,".into(), "line 2", "key must be a string"),
+        ("{\n\"version\": 1,,".into(), "line 2", "expected a key"),
         (" ".repeat(MAX_IMPORT_BYTES + 1), "the file", "16 MiB"),
     ] {
         let error = memory.import(&file).await.unwrap_err().to_string();

@@ -2,11 +2,16 @@
 
 /** As in src/task/file.rs. Checked here too, so that a wrong choice does not freeze the editor. */
 const MAX_TASK_MIB = 4;
-/** A message to the worker holds 64 MiB, and base64 adds a third. */
-const MAX_UPLOAD_MIB = 40;
+/** As in src/cli/job.rs. A message to the worker holds 64 MiB, and base64 adds a third. */
+const MAX_UPLOAD_MIB = 32;
 
 export async function readTaskFile(file: File): Promise<string> {
   if (file.size > MAX_TASK_MIB << 20) throw new Error(`${file.name}: a task may be ${MAX_TASK_MIB} MiB at most.`);
+  return readText(file);
+}
+
+/** Unlike `File.text`, it refuses what it would otherwise garble. */
+export async function readText(file: File): Promise<string> {
   const bytes = await file.arrayBuffer();
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);

@@ -16,7 +16,9 @@ pub struct Date {
 impl Date {
     pub fn parse(text: &str) -> Option<Self> {
         match (text.as_bytes(), &numbers_in(text)[..]) {
-            ([_, _, _, _, b'-', _, _, b'-', _, _], &[year, month @ 1..=12, day @ 1..=31]) => {
+            ([_, _, _, _, b'-', _, _, b'-', _, _], &[year, month @ 1..=12, day @ 1..=31])
+                if text.bytes().filter(u8::is_ascii_digit).count() == 8 =>
+            {
                 Some(Self { year, month, day })
             }
             _ => None,
@@ -263,6 +265,27 @@ mod tests {
     use super::*;
 
     const DATE: Date = Date { year: 2031, month: 8, day: 4 };
+
+    #[test]
+    fn a_code_with_a_dates_dashes_is_no_date() {
+        assert_eq!(Date::parse("2031-08-04"), Some(DATE));
+        for code in ["ABC1-D2-E3", "2031-A8-04", "+031-08-04", "2031-13-04", "2031-08-é"] {
+            assert_eq!(Date::parse(code), None, "{code}");
+        }
+    }
+
+    #[test]
+    fn every_date_is_recognised_as_it_was_written_and_the_next_day_is_not() {
+        let patterns = ["dd/mm/yyyy", "m/d/yy", "yyyy-mm-dd", "tt.mm.jjjj", "dd mmm yyyy", "mmm d, yyyy"];
+        for (year, month, day) in (0..12 * 31).map(|count| (1900 + count, 1 + count / 31, 1 + count % 31)) {
+            let date = Date { year, month, day };
+            for written in patterns.iter().map(|pattern| date.format(pattern)) {
+                assert!(date.may_be_shown_by(&written), "{written}");
+                assert!(!Date { day: day + 1, ..date }.may_be_shown_by(&written), "{written}");
+            }
+            assert_eq!(Date::parse(&date.format("yyyy-mm-dd")), Some(date));
+        }
+    }
 
     #[test]
     fn a_date_is_written_as_the_pattern_asks() {

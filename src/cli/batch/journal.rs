@@ -66,8 +66,9 @@ impl Journal {
             locked => locked?,
         }
         let mut bytes = Vec::new();
+        (&file).take(FIRST_WORDS.len() as u64).read_to_end(&mut bytes)?;
+        ensure!(FIRST_WORDS.starts_with(&bytes), "not a batch's journal");
         file.read_to_end(&mut bytes)?;
-        ensure!(bytes.iter().zip(FIRST_WORDS).all(|(byte, expected)| byte == expected), "not a batch's journal");
 
         let mut journal = Self { file, url: None, listed: BTreeMap::new(), attempts: IndexMap::new() };
         let whole = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1);

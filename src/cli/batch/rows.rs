@@ -1,24 +1,31 @@
 //! The CSV file of parameters, as spreadsheets save it. A cell is text, so `007` stays `007`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use serde_json::Value as Json;
 
-use super::template::Template;
+use super::template::{Template, plain};
 use crate::cli::job::{decode, read_at_most};
 use crate::cli::progress;
 use crate::cli::terminal::printable;
 
 const MAX_BYTES: usize = 16 << 20;
-const MAX_ROWS: usize = 10_000;
+const MAX_ROWS: usize = 100_000;
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 16_384;
+/// Of the columns that the task uses.
+const MAX_CELLS: usize = 2_000_000;
+/// A longer heading is no misspelling, and comparing two takes the product of their lengths.
+const LONGEST_HEADING: usize = 100;
 /// The last wins a tie.
 const DELIMITERS: [u8; 4] = [b'|', b'\t', b';', b','];
 /// A title, or Excel's `sep=;`, may stand above the header.
 const HEADER_WITHIN: usize = 20;
 const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totaal"];
+const FORMULA_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
 /// Put after the text. The csv crate lets an open quote swallow the rest of a file, and this with it.
 const END: &str = "\u{1}end";
 
@@ -66,12 +73,13 @@ impl Sheet {
                 ensure!(&record[0] == END, "{}: a quote is not closed", place());
             } else if record != header && record.iter().any(|cell| !cell.is_empty()) {
                 ensure!(rows.len() < MAX_ROWS, "a batch may have {MAX_ROWS} rows at most");
+                ensure!((rows.len() + 1) * columns.len() <= MAX_CELLS, "a batch may fill {MAX_CELLS} values at most");
                 let params = params(&record, &header, &columns, task).with_context(place)?;
                 rows.push(Row { number: rows.len() + 1, params });
             }
         }
         ensure!(!rows.is_empty(), "there is no row below the header");
-        let is_ignored = |head: &&str| !head.is_empty() && param_for(head, task).is_none();
+        let is_ignored = |head: &&str| !head.is_empty() && task.param_for(head).is_none();
         Ok(Self {
             names: columns.into_iter().map(|(_, name)| name).collect(),
             rows,
@@ -101,7 +109,7 @@ fn find_header(text: &str, task: &Template) -> Result<(u8, StringRecord)> {
         records(text, delimiter).take(HEADER_WITHIN).enumerate().map(move |(index, record)| (delimiter, index, record))
     });
     let named = |record: &StringRecord| {
-        task.params.keys().filter(|name| record.iter().any(|head| param_for(head, task) == Some(name))).count()
+        record.iter().take(MAX_COLUMNS).filter_map(|head| task.param_for(head)).collect::<BTreeSet<_>>().len()
     };
     let best = candidates.max_by_key(|(_, index, record)| (named(record), std::cmp::Reverse(*index), record.len()));
     match best.filter(|(.., record)| named(record) > 0) {
@@ -114,31 +122,27 @@ fn list<'a>(names: impl Iterator<Item = &'a String>) -> String {
     names.map(String::as_str).collect::<Vec<_>>().join(", ")
 }
 
-/// "First name" is `first_name`.
-fn plain(name: &str) -> String {
-    name.to_lowercase().chars().filter(|char| char.is_alphanumeric()).collect()
-}
-
-fn param_for<'a>(head: &str, task: &'a Template) -> Option<&'a String> {
-    let names = || task.params.keys();
-    names().find(|name| *name == head).or_else(|| names().find(|name| !head.is_empty() && plain(name) == plain(head)))
-}
-
 /// The index and the parameter of each column that the task uses.
 fn columns(header: &StringRecord, task: &Template) -> Result<Vec<(usize, String)>> {
-    let mut columns: Vec<(usize, String)> = Vec::new();
+    ensure!(header.len() <= MAX_COLUMNS, "the header may have {MAX_COLUMNS} columns at most");
+    let secrets: BTreeSet<_> = task.secrets.iter().map(|secret| plain(secret)).collect();
+    let (mut columns, mut given, mut unused) = (Vec::new(), BTreeSet::new(), Vec::new());
     for (index, head) in header.iter().enumerate() {
-        let is_secret = task.secrets.iter().any(|secret| plain(secret) == plain(head));
+        let is_secret = secrets.contains(&plain(head));
         ensure!(!is_secret, "the column \"{head}\" is one of the task's secrets, which come from the environment");
-        if let Some(name) = param_for(head, task) {
-            ensure!(columns.iter().all(|(_, other)| other != name), "two columns are called \"{name}\"");
+        if let Some(name) = task.param_for(head) {
+            ensure!(given.insert(name), "two columns are called \"{name}\"");
             columns.push((index, name.clone()));
+        } else if (1..=LONGEST_HEADING).contains(&head.len()) {
+            unused.push((head, plain(head)));
         }
     }
-    for (name, default) in task.params.iter().filter(|(name, _)| columns.iter().all(|(_, given)| given != *name)) {
+    for (name, default) in task.params.iter().filter(|(name, _)| !given.contains(name)) {
         // A misspelt column would silently give every row the task's own value.
-        let is_near = |head: &&str| strsim::normalized_damerau_levenshtein(&plain(head), &plain(name)) >= 0.6;
-        if let Some(near) = header.iter().filter(|head| param_for(head, task).is_none()).find(is_near) {
+        let meant = plain(name);
+        let is_near =
+            |head: &str| meant.len() <= LONGEST_HEADING && strsim::normalized_damerau_levenshtein(head, &meant) >= 0.6;
+        if let Some((near, _)) = unused.iter().find(|(_, head)| is_near(head)) {
             bail!("no column is called \"{name}\", but one is called \"{near}\": rename it");
         }
         ensure!(default.is_some(), "no column is called \"{name}\", and the task has no value for it");
@@ -166,12 +170,21 @@ fn params(
     columns.iter().map(param).collect()
 }
 
+/// A spreadsheet saves a number of twelve digits or more, such as a barcode, as `4.00638E+12`.
+fn is_rounded(cell: &str) -> bool {
+    cell.split_once("E+").is_some_and(|(digits, exponent)| {
+        digits.replace(',', ".").parse::<f64>().is_ok() && exponent.parse::<u16>().is_ok_and(|power| power >= 11)
+    })
+}
+
 /// A cell is a flag or a list only where the task's own value is one.
 fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
     let control = cell.chars().find(|char| char.is_control() && !matches!(char, '\n' | '\t'));
     if let Some(control) = control {
         bail!("holds the control character {}; remove it", control.escape_unicode());
     }
+    ensure!(!FORMULA_ERRORS.contains(&cell), "{cell} is a formula's error, not a value");
+    ensure!(!is_rounded(cell), "{cell} is a long number that a spreadsheet has rounded; format the column as text");
     Ok(match default {
         Some(Json::Bool(_)) => match cell.to_lowercase().as_str() {
             "true" | "yes" | "1" => true.into(),
@@ -213,6 +226,28 @@ mod tests {
     }
 
     #[test]
+    fn any_cells_come_back_in_any_dialect_and_a_garbled_file_is_read_or_refused() {
+        crate::garble::cases(300, |dice| {
+            let cell = |dice: &mut crate::dice::Dice| dice.text().replace(['\0', '\u{1b}', '\r'], "") + "x";
+            let rows: Vec<_> = (0..dice.roll(1..4)).map(|_| [cell(dice), cell(dice)]).collect();
+            let mut builder = csv::WriterBuilder::new();
+            builder.delimiter(dice.pick(&DELIMITERS));
+            builder.terminator(dice.pick(&[csv::Terminator::CRLF, csv::Terminator::Any(b'\n')]));
+            builder.quote_style(dice.pick(&[csv::QuoteStyle::Always, csv::QuoteStyle::Necessary]));
+            let mut writer = builder.from_writer(Vec::from(dice.one_of("|\u{feff}|People\n\n")));
+            writer.write_record(["Name", "Zip code"]).unwrap();
+            rows.iter().for_each(|row| writer.write_record(row).unwrap());
+            let file = writer.into_inner().unwrap();
+
+            let written = rows.iter().map(|[name, zip]| json!({ "name": name.trim(), "zip_code": zip.trim() }));
+            assert_eq!(read(&file), Ok(written.collect()));
+            if let Ok(rows) = read(dice.damage(&file)) {
+                assert!(rows[0]["name"].is_string() && !rows.to_string().contains("\\u0001end"), "{rows}");
+            }
+        });
+    }
+
+    #[test]
     fn a_cell_takes_the_kind_of_the_task_s_own_value() {
         let rows = json!([{ "name": "true", "news": true, "tags": ["a", "b, c"] }]);
         assert_eq!(read("name,news,tags\ntrue,TRUE,\"a | b, c\"\n"), Ok(rows));
@@ -233,8 +268,10 @@ mod tests {
             ("name,note\nAda,\n,Exported today\n", "line 3: no value for any parameter"),
             ("name,zip_code,sum\nAda,1,5\nTotal:,,5\n", "line 3: \"Total:\" looks like the sum"),
             ("name\nAda\0\n", "line 2: column \"name\": holds the control character \\u{0}"),
+            ("name\n#N/A\n", "line 2: column \"name\": #N/A is a formula's error"),
+            ("name;zip_code\nAda;4,00638E+12\n", "line 2: column \"zip_code\": 4,00638E+12 is a long number"),
             ("name,news\nAda,maybe\n", "line 2: column \"news\": \"maybe\" is neither"),
-            (&format!("name\n{}", "Ada\n".repeat(MAX_ROWS + 1)), "a batch may have 10000 rows"),
+            (&format!("name\n{}", "Ada\n".repeat(MAX_ROWS + 1)), "a batch may have 100000 rows"),
         ] {
             let refusal = read(text).unwrap_err();
             assert!(refusal.starts_with(cause), "{refusal}");

@@ -18,6 +18,8 @@ pub struct Template {
     /// Each name that a column can fill, and the task's own value for it.
     pub params: BTreeMap<String, Option<Json>>,
     pub secrets: BTreeSet<String>,
+    /// The parameters' names, by their [`plain`] form.
+    plain_names: BTreeMap<String, String>,
 }
 
 /// Keeps the order of `fields`.
@@ -41,8 +43,16 @@ impl Template {
         let (defaults, secrets) = (take("params"), take("secrets"));
         let secrets: BTreeSet<_> = secrets.keys().cloned().collect();
         let named = task.values().flat_map(names_in).filter(|name| !secrets.contains(name)).map(|name| (name, None));
-        let params = named.chain(defaults.into_iter().map(|(name, value)| (name, Some(value)))).collect();
-        Ok(Self { members: read_json(text)?, folder: folder.into(), params, secrets })
+        let params: BTreeMap<_, _> =
+            named.chain(defaults.into_iter().map(|(name, value)| (name, Some(value)))).collect();
+        let plain_names = params.keys().rev().map(|name| (plain(name), name.clone())).collect();
+        Ok(Self { members: read_json(text)?, folder: folder.into(), params, secrets, plain_names })
+    }
+
+    /// The parameter that a column with this heading fills.
+    pub fn param_for(&self, head: &str) -> Option<&String> {
+        let exact = self.params.get_key_value(head).map(|(name, _)| name);
+        exact.or_else(|| self.plain_names.get(&plain(head)).filter(|_| !head.is_empty()))
     }
 
     /// As written, with its placeholders.
@@ -59,6 +69,11 @@ impl Template {
         members.insert("params".into(), Member::Object(defaults.chain(row.params.clone()).collect()));
         Job::new(serde_json::to_string(&members)?, &self.folder)
     }
+}
+
+/// "First name" is `first_name`.
+pub fn plain(name: &str) -> String {
+    name.to_lowercase().chars().filter(|char| char.is_alphanumeric()).collect()
 }
 
 fn names_in(json: &Json) -> Vec<String> {

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde_json::Value as Json;
 use url::{Host, Url};
 
 const TIME_LIMIT: Duration = Duration::from_secs(40);
+const MAX_ANSWER_BYTES: usize = 16 << 20;
 
 pub fn install_tls() {
     // This fails only when a provider is installed already.
@@ -33,9 +34,12 @@ pub fn client(url: &Url) -> Result<Client> {
 /// The body is null unless it is JSON.
 pub async fn send(request: RequestBuilder) -> Result<(StatusCode, Json)> {
     let explain = |error: reqwest::Error| anyhow!("{}", anyhow::Error::from(error.without_url()).root_cause());
-    let response = request.send().await.map_err(explain)?;
-    let status = response.status();
-    Ok((status, serde_json::from_slice(&response.bytes().await.map_err(explain)?).unwrap_or_default()))
+    let (mut response, mut body) = (request.send().await.map_err(explain)?, Vec::new());
+    while let Some(chunk) = response.chunk().await.map_err(explain)? {
+        body.extend_from_slice(&chunk);
+        ensure!(body.len() <= MAX_ANSWER_BYTES, "its answer is larger than {} MiB", MAX_ANSWER_BYTES >> 20);
+    }
+    Ok((response.status(), serde_json::from_slice(&body).unwrap_or_default()))
 }
 
 /// The part of an address that is safe to show.

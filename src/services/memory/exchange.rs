@@ -8,7 +8,7 @@ use super::macros::{StoredMacro, for_others};
 use super::{Memory, transaction};
 use crate::learn::{MACRO_VERSION, Macro};
 use crate::services::store::{Store, StoreError};
-use crate::task::{Color, TaskError, origin_of, read_json};
+use crate::task::{Color, MAX_STEPS, TaskError, origin_of, read_json};
 
 pub const MAX_IMPORT_BYTES: usize = 16 << 20;
 const FILE_VERSION: u32 = 1;
@@ -81,13 +81,9 @@ impl<S: Store> Memory<S> {
     }
 }
 
-fn fault(place: impl Into<String>, cause: impl Into<String>) -> TaskError {
-    TaskError { place: place.into(), cause: cause.into() }
-}
-
 fn read(json: &str) -> Result<Vec<Macro>, TaskError> {
     if json.len() > MAX_IMPORT_BYTES {
-        return Err(fault("the file", format!("may be {} MiB at most", MAX_IMPORT_BYTES >> 20)));
+        return Err(TaskError::new("the file", format!("may be {} MiB at most", MAX_IMPORT_BYTES >> 20)));
     }
     let versions: Versions = read_json(json)?;
     check_version("version", versions.version, FILE_VERSION)?;
@@ -98,9 +94,12 @@ fn read(json: &str) -> Result<Vec<Macro>, TaskError> {
     let MacroFile { mut macros, .. } = read_json(json)?;
     let mut indices = BTreeMap::new();
     for (index, known) in macros.iter_mut().enumerate() {
-        tidy(known).map_err(|error| fault(format!("macros[{index}].{}", error.place), error.cause))?;
+        tidy(known).map_err(|error| TaskError::new(format!("macros[{index}].{}", error.place), error.cause))?;
         if let Some(first) = indices.insert(known.id(), index) {
-            return Err(fault(format!("macros[{index}]"), format!("has the same site and goal as macros[{first}]")));
+            return Err(TaskError::new(
+                format!("macros[{index}]"),
+                format!("has the same site and goal as macros[{first}]"),
+            ));
         }
     }
     Ok(macros)
@@ -108,28 +107,32 @@ fn read(json: &str) -> Result<Vec<Macro>, TaskError> {
 
 fn check_version(place: &str, found: u32, known: u32) -> Result<(), TaskError> {
     match found {
-        0 => Err(fault(place, format!("must be {known}"))),
-        _ if found > known => Err(fault(place, format!("{found} is from a newer Surefoot: update this one"))),
+        0 => Err(TaskError::new(place, format!("must be {known}"))),
+        _ if found > known => Err(TaskError::new(place, format!("{found} is from a newer Surefoot: update this one"))),
         _ => Ok(()),
     }
 }
 
 /// Checks what the types cannot, and writes addresses as the origins that runs compare.
 fn tidy(known: &mut Macro) -> Result<(), TaskError> {
-    let origin = |place: &str, url: &str| origin_of(url).ok_or(fault(place, "is not an http:// or https:// address"));
+    let origin =
+        |place: &str, url: &str| origin_of(url).ok_or(TaskError::new(place, "is not an http:// or https:// address"));
     known.site = origin("site", &known.site)?;
     for (name, secret) in &mut known.secrets {
         let place = format!("secrets.{name}.origins");
         secret.origins = secret.origins.iter().map(|url| origin(&place, url)).collect::<Result<_, _>>()?;
     }
+    if known.steps.len() > MAX_STEPS {
+        return Err(TaskError::new("steps", format!("a macro may have {MAX_STEPS} at most")));
+    }
     if known.goal.trim().is_empty() {
-        return Err(fault("goal", "is empty"));
+        return Err(TaskError::new("goal", "is empty"));
     }
     if known.expect.templates().next().is_none() || known.expect.templates().any(|text| text.trim().is_empty()) {
-        return Err(fault("expect", "would be true of any page: say what done looks like"));
+        return Err(TaskError::new("expect", "would be true of any page: say what done looks like"));
     }
     if known.expect.color.as_deref().is_some_and(|color| Color::parse(color).is_none()) {
-        return Err(fault("expect.color", "must be green, red or a hex colour such as #1a9340"));
+        return Err(TaskError::new("expect.color", "must be green, red or a hex colour such as #1a9340"));
     }
     Ok(())
 }

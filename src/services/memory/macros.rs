@@ -146,7 +146,8 @@ impl<S: Store> Memory<S> {
         let mut known = for_others(bare);
         let route = Route::of(&known);
         if let Some(own) = approvals.iter().find(|approval| self.key.has_sealed(&route, approval)) {
-            known.steps.iter_mut().enumerate().for_each(|(index, step)| step.by_person = own.steps.contains(&index));
+            let approved = BTreeSet::from_iter(&own.steps);
+            known.steps.iter_mut().enumerate().for_each(|(index, step)| step.by_person = approved.contains(&index));
         }
         self.is_live(known.expires_at()).then_some(known)
     }

@@ -1,6 +1,9 @@
 //! The commands that need no browser.
 #![cfg(feature = "cli")]
 
+#[cfg(target_os = "linux")]
+mod limits;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -29,7 +32,7 @@ fn simulate(task: &Value) -> Outcome {
 }
 
 fn contact() -> Value {
-    serde_json::from_str(include_str!("../samples/contact.json")).unwrap()
+    serde_json::from_str(include_str!("../../samples/contact.json")).unwrap()
 }
 
 #[test]
