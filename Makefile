@@ -35,7 +35,7 @@ test: setup lint test-core test-browser test-wasm2js test-gym
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym test-wasm2js test-model bench-model test-traces: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-wasm2js test-bench test-model bench-model test-traces: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser setup-zip debug-build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
@@ -58,6 +58,7 @@ test-names: setup-browser setup-gym extension
 # `make test` runs one task of each app.
 test-bench: setup-browser debug-build
 	SUREFOOT_MODEL= "$(SUREFOOT)" bench --memory target/bench $(BENCH)
+	node tests/model/bench-scripted.test.mjs $(BENCH)
 
 # Not part of `make test`: it downloads a model, and takes minutes of CPU.
 test-model: setup-browser setup-model debug-build

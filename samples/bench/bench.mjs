@@ -7,6 +7,7 @@ import { PASSWORD } from '../apps/shop/data.mjs';
 import { CASES } from './cases.mjs';
 import { faultsOf } from './judge.mjs';
 
+const appOf = (task) => APPS.find(({ name }) => task.startsWith(`${name}-`));
 let running;
 
 export const server = createServer((request, url) => found(running?.serves(url) ? running : null).answer(request, url));
@@ -16,13 +17,13 @@ export function cases() {
   return Object.entries(CASES).map(([name, { warm }]) => {
     const task = JSON.parse(fs.readFileSync(new URL(`../tasks/${name}.json`, import.meta.url), 'utf8'));
     const url = new URL(task.url);
-    url.host = `${name}-${randomBytes(4).toString('hex')}.localhost:${server.address().port}`;
+    url.host = `${appOf(name).name}-${randomBytes(4).toString('hex')}.localhost:${server.address().port}`;
     return { name, task: { ...task, url }, warm, secrets: task.secrets ? { password: PASSWORD } : {} };
   });
 }
 
 export function begin(name) {
-  running = start(APPS.find((app) => name.startsWith(`${app.name}-`)));
+  running = start(appOf(name));
 }
 
 export const judge = (name, params, data) => faultsOf(name, params, running.writes, data);

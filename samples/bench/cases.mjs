@@ -48,7 +48,7 @@ export const CASES = {
     writes: (params) => [newEvent({ ...params, calendar: 'Work', times: Number(params.times) })],
   },
   'calendar-delete': {
-    warm: { event: 'Book club' },
+    warm: { event: 'Picnic' },
     writes: ({ event }) => [{ kind: 'delete event', event }],
   },
   'mail-count-unread': {

@@ -3,7 +3,7 @@
 use super::Run;
 use crate::guard::risk_of_name;
 use crate::observation::{Words, fold, has_phrase, numbers_in, quote};
-use crate::task::{Expect, Value};
+use crate::task::{Action, Expect, Value};
 
 /// The key of a model's answer in the result's `data`.
 pub(super) const ANSWER: &str = "answer";
@@ -24,12 +24,23 @@ impl Run {
                 self.dialogue.false_claims += 1;
                 return Err(why);
             }
+            self.learning.read_label = self.shown_read_label().filter(|_| is_question);
             let is_untouched = self.seen_before.is_empty() && self.learning.route.is_empty();
             self.proving.rebase(is_question || is_untouched, self.seen_before.matches(&fold(evidence)).count());
         }
         let text = Some(self.task.parameterise(evidence));
         self.claim = Some(self.task.expect.clone().unwrap_or(Expect { text, ..Expect::default() }));
         Ok(())
+    }
+
+    /// The label of the last thing that was read, if the page shows it.
+    fn shown_read_label(&self) -> Option<String> {
+        let label = self.learning.route.iter().rev().find_map(|taken| match &taken.step.action {
+            Action::Read { label, .. } => Some(label),
+            _ => None,
+        })?;
+        let shown = fold(&self.task.render(label).to_string());
+        self.visit.state.as_ref()?.page.occurrences(&shown).next().map(|_| label.clone())
     }
 
     fn goal(&self) -> String {
@@ -67,9 +78,10 @@ impl Run {
     fn doubt_about(&self, evidence: &str, is_question: bool, answer: &str) -> Option<String> {
         let page = &self.visit.state.as_ref()?.page;
         let (folded, goal) = (fold(evidence), self.goal());
-        if folded.chars().filter(|letter| letter.is_alphanumeric()).count() < SHORTEST_QUOTE
-            || page.occurrences(&folded).next().is_none()
-        {
+        if folded.chars().filter(|letter| letter.is_alphanumeric()).count() < SHORTEST_QUOTE {
+            return Some(format!("\"done\" must quote text that the page shows, and {} is too short", quote(evidence)));
+        }
+        if page.occurrences(&folded).next().is_none() {
             return Some(format!(
                 "\"done\" must quote text that the page shows, and it does not show {}",
                 quote(evidence)

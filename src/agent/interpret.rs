@@ -1,7 +1,9 @@
 //! A model's actions as steps. Its numbers become names, so that each is found and checked afresh, and can be learned.
 
 use super::Run;
-use crate::observation::{Description, NodeRef, Observation, Point, Query, Rect, Role, Wanted, numbers_in, quote};
+use crate::observation::{
+    Description, NodeRef, Observation, Point, Query, Rect, Role, Wanted, fold, numbers_in, quote,
+};
 use crate::plan::{Cue, Move, Verb};
 use crate::task::{Action, Click, Key, Step, Value};
 
@@ -16,13 +18,18 @@ impl Run {
                 Action::Press { key: key.ok_or(format!("{} is not a named key", quote(either)))?.clone(), confirm }
             }
             Verb::Goto => Action::Goto { url: self.task.parameterise(either) },
-            Verb::Read => Action::Read {
-                label: self.own_words(target),
-                key: if value.is_empty() { target.clone() } else { value.clone() },
-            },
+            Verb::Read => return Ok((self.reading(target, value, page), Cue::default())),
             _ => return self.step_on_node(proposed, page),
         };
         Ok((action.into(), Cue::default()))
+    }
+
+    /// "Total in Blue mug" is a label and its row, unless the page shows those very words.
+    fn reading(&self, target: &str, key: &str, page: &Observation) -> Step {
+        let parts = target.split_once(" in ").filter(|_| page.occurrences(&fold(target)).next().is_none());
+        let (label, within) = parts.map_or((target, None), |(label, row)| (label, Some(self.task.parameterise(row))));
+        let key = if key.is_empty() { label } else { key };
+        Step { action: Action::Read { label: self.own_words(label), key: key.into() }, within }
     }
 
     fn step_on_node(&self, Move { action, target, value }: &Move, page: &Observation) -> Result<(Step, Cue), String> {

@@ -17,6 +17,8 @@ const PASSWORD: &str = "password";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Learning {
+    /// Learned in place of a question's quote, which holds an answer that will differ next time.
+    pub read_label: Option<String>,
     pub route: Vec<Taken>,
     pub risks: Vec<Risk>,
     pub macro_failed: bool,
@@ -57,7 +59,7 @@ impl Run {
             expect.templates_mut().for_each(|text| *text = self.task.parameterise(text));
         }
         if self.claim.is_some() && self.task.expect.is_none() {
-            expect.text = expect.text.as_deref().map(lasting_part);
+            expect.text = self.learning.read_label.clone().or(expect.text.as_deref().map(lasting_part));
         }
         // An answer that the model worked out would not come from a replay.
         let is_worked_out = self.dialogue.turns > 0 && self.data.contains_key(ANSWER) && self.data.len() == 1;

@@ -91,7 +91,9 @@ fn is_search_or_sign_in(control: NodeRef) -> bool {
     let is_sign_in = fields.clone().filter(|field| field.is_input(&["password"])).count() == 1 && fields.count() <= 3;
     let is_read_only = !form.is("method", "post");
     let is_named_so = button.is_some_and(says_so) || (button.is_none() && says_so(control));
-    (is_named_so && (is_read_only || is_sign_in)) || (is_search && is_read_only)
+    // Many sign-in forms say so in their heading, and "Continue" on their button.
+    let is_headed_so = form.subtree().find(|node| node.role() == Role::Heading).is_some_and(says_so);
+    (is_named_so && (is_read_only || is_sign_in)) || (is_headed_so && is_sign_in) || (is_search && is_read_only)
 }
 
 /// Equal for two presses of the same thing, by whatever name, number or key it was reached.

@@ -16,7 +16,7 @@ A control on the page has a number, such as [12]. Give that number as the target
 - click: value is "" (or "double", or "confirm" to accept the question that the click raises).
 - fill: makes any field hold the value: text, an option's text, "true" or "false", a date as YYYY-MM-DD, or a list as ["a", "b"]. To enter a secret, give its placeholder, such as {{password}}.
 - press: target is a key, such as Enter. hover. drag: value is the number of the place to drop it. upload: value is a file's name.
-- goto: target is an address on this site. read: target is a label on the page, value is the name to keep its text under.
+- goto: target is an address on this site. read: target is a label on the page (or "LABEL in ROW"), value is the name to keep its text under.
 - search: shows only the lines with the words in target. more: shows the page's next part. scroll: loads more of a list ("up" or "down"). screenshot: adds a picture with the numbers drawn on; on a canvas, click with the value "x,y" in the picture's pixels.
 - done: the goal is reached. target is a short exact quote from the page that proves it; if the goal is a question, value is the answer, and the quote must hold it.
 - give_up: value says why.

@@ -53,6 +53,23 @@ const onlyMacro = (space) => {
 };
 
 describe('memory', LIMIT, () => {
+  test("a question's macro reads another row's answer", async (t) => {
+    const card = (item, colour) => `<li><h2>${item}</h2><dl><dt>Colour</dt><dd>${colour}</dd></dl></li>`;
+    const { origin } = await site(t, { '/': page(`<ul>${card('Mug', 'Cobalt')}${card('Kettle', 'Scarlet')}</ul>`) });
+    const model = await scriptedModel(t, ({ history }) =>
+      history ? act('done', 'Cobalt', 'Cobalt') : act('read', 'Colour in Mug', 'colour'),
+    );
+    const space = workspace(t);
+    const ask = async (item) =>
+      (await space.run({ url: origin, goal: 'What colour is the {{item}}?', params: { item } }, model.options)).result;
+
+    assertStatus(await ask('Mug'), 'complete');
+    const warm = await ask('Kettle');
+
+    assert.deepEqual([warm.status, warm.data, warm.model_calls], ['complete', { colour: 'Scarlet' }, 0]);
+    assert.equal(onlyMacro(space).expect.text, 'Colour');
+  });
+
   test('a goal is planned once, replayed for free, and repaired when the page changes', async (t) => {
     const [shop, model, space] = [await site(t, SHOP), await scriptedModel(t, clerk), workspace(t)];
     async function run(task, { item, name } = task.params) {
