@@ -19,7 +19,9 @@ const ROUTES = Object.entries(CASES).map(([name, { answer }]) => {
 /** The step's control: by name, or the number of the one that is nearest to its `in`. */
 function targetOf(page, name, beside) {
   if (!beside) return name;
-  const distance = (control) => Math.abs(control.index - page.lastIndexOf(beside));
+  const start = page.indexOf(beside);
+  const lineOf = (index) => page.slice(0, index).split('\n').length;
+  const distance = ({ index }) => Math.abs(lineOf(index) - lineOf(start) - 0.1);
   const controls = [...page.matchAll(/\[(\d+)\] \w+ "([^"]*)"/g)].filter((control) => control[2] === name);
   return controls.sort((one, other) => distance(one) - distance(other))[0]?.[1];
 }
@@ -32,7 +34,7 @@ function next({ goal, page, history }) {
   if (!page.includes(row ?? click ?? '')) return act('more');
   const step = route.steps.shift();
   if (!step && !route.answer) return act('done', route.expect.text);
-  if (!step) return act('done', page.match(`(Unread: )?\\b${route.answer}\\b`)[0], route.answer);
+  if (!step) return act('done', page.match(`Unread: \\d+|(?<!\\[)\\b${route.answer}\\b`)[0], route.answer);
   if (step.press) return act('press', step.press);
   if (step.read) return act('read', step.in ? `${step.read} in ${step.in}` : step.read, 'found');
   if (step.fill) return act('fill', targetOf(page, step.fill, step.in), String(step.value));
