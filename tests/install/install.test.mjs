@@ -61,10 +61,16 @@ async function assertRunsSample(t, program) {
   }
 }
 
-/** Only the dependencies' builds are shared: Surefoot's own source is at another path. */
+// Only the dependencies' builds are shared. cargo would take the checkout's build of Surefoot for the repository's.
+fs.mkdirSync(at('target'));
+await run('cp', ['-a', path.join(CHECKOUT, 'target/release'), 'target']);
+for (const built of ['.fingerprint', 'build'].map((name) => at('target/release', name)))
+  for (const name of fs.readdirSync(built).filter((name) => name.startsWith('surefoot-')))
+    fs.rmSync(path.join(built, name), { recursive: true });
+
 const install = (env) =>
   run('cargo', ['install', '--locked', '--git', `file://${repository}`, '--root', 'installed'], {
-    CARGO_TARGET_DIR: path.join(CHECKOUT, 'target'),
+    CARGO_TARGET_DIR: at('target'),
     ...env,
   });
 
@@ -95,6 +101,6 @@ test('`cargo install` names a missing build tool in one line', async () => {
 });
 
 test('what `cargo install --git` builds runs the sample', async (t) => {
-  await install();
+  assert.match((await install()).stderr, /Compiling surefoot .*file:/);
   await assertRunsSample(t, at('installed/bin/surefoot'));
 });
