@@ -148,7 +148,8 @@ traces() {
   has python3 || fail "Python 3.10 or later is missing: see https://www.python.org"
   installing "Phoenix and Weave's SDK"
   python3 -m venv "$SUREFOOT_TOOLS-traces"
-  "$SUREFOOT_TOOLS-traces/bin/pip" install --quiet arize-phoenix==20.26.1 weave==0.54.1
+  # This Phoenix does not start with a later OpenTelemetry SDK.
+  "$SUREFOOT_TOOLS-traces/bin/pip" install --quiet arize-phoenix==20.26.1 weave==0.54.1 'opentelemetry-sdk==1.45.*'
   touch "$SUREFOOT_TOOLS-traces/installed"
 }
 

@@ -4,6 +4,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -33,12 +34,13 @@ async function startPhoenix(t) {
     PHOENIX_TELEMETRY_ENABLED: 'false',
     PHOENIX_ALLOW_EXTERNAL_RESOURCES: 'false',
   };
-  const server = spawn(PYTHON, ['-m', 'phoenix.server.main', 'serve'], { env, stdio: 'ignore' });
+  const server = spawn(PYTHON, ['-m', 'phoenix.server.main', 'serve'], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const said = text(server.stderr);
   const ended = once(server, 'exit');
   t.after(() => server.kill('SIGKILL') && ended);
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(`${url}/healthz`).catch(() => false))) {
-    assert.equal(server.exitCode, null, 'Phoenix has stopped');
+    if (server.exitCode !== null) assert.fail(`Phoenix has stopped: ${await said}`);
     await sleep(500, undefined, { signal: t.signal });
   }
   return url;
