@@ -95,7 +95,7 @@ pub fn label_key(text: &str) -> String {
             shorter = shorter.strip_suffix(mark).unwrap_or(shorter);
         }
         if shorter == key || shorter.is_empty() {
-            return key.into();
+            return key.trim_end().into();
         }
         key = shorter;
     }
@@ -258,6 +258,7 @@ mod tests {
         }
         assert_eq!(label_key("C++"), "c++");
         assert_eq!(label_key("×"), "×");
+        assert_eq!(label_key("… (optional)"), "...");
     }
 
     #[test]
