@@ -90,6 +90,8 @@ impl Observation {
                 || Some((Fit::Whole, self.field_in_column(query, text).filter(|_| wanted != Wanted::Pointable)?));
             (scope_fit, found) = narrow(Match::Text).or_else(|| narrow(Match::PartOfText)).or_else(in_column)?;
         }
+        // A label or a column may lead into a frame that is being read only to close it.
+        found.retain(|(_, node)| !node.is_foreign());
         let quality = found.iter().map(|(quality, _)| *quality).max()?;
         let best = found.into_iter().filter(|(other, _)| *other == quality).map(|(_, node)| node);
         let is_partial = scope_fit == Fit::Partial || quality < Match::Text || quality == Match::NameAndAmount;

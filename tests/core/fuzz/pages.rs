@@ -1,5 +1,6 @@
 //! Reading any tree.
 
+use surefoot::fixture::Element;
 use surefoot::guard::Blocker;
 use surefoot::observation::{Field, Observation, Query, References, Wanted};
 use surefoot::task::Consent;
@@ -53,6 +54,19 @@ fn what_is_found_on_any_page_is_its_own_and_a_description_finds_it_again() {
         }
     });
     assert!(described > 20, "{described}");
+}
+
+#[test]
+fn a_label_does_not_lead_to_a_field_in_a_foreign_frame() {
+    let mut field = Element::new("input");
+    (field.node.id.frame, field.node.value) = (1, Some(String::new()));
+    let form = Element::new("div").children([Element::new("p").text("Name"), field]);
+    let finds = |foreign| {
+        let page = Observation::new(form.clone().into_snapshot(tree::ORIGIN, 5), foreign);
+        page.find(&Query::Name("Name".into()), Wanted::Field, None).is_some()
+    };
+
+    assert_eq!((finds(vec![]), finds(vec![1])), (true, false));
 }
 
 #[test]
