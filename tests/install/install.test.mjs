@@ -101,6 +101,6 @@ test('`cargo install` names a missing build tool in one line', async () => {
 });
 
 test('what `cargo install --git` builds runs the sample', async (t) => {
-  assert.match((await install()).stderr, /Compiling surefoot .*file:/);
+  assert.match((await install()).stderr, /Compiling surefoot .*checkouts/);
   await assertRunsSample(t, at('installed/bin/surefoot'));
 });
