@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model test-traces
+.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -35,9 +35,9 @@ test: setup lint test-core test-browser test-wasm2js test-gym
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym test-wasm2js test-bench test-model bench-model test-traces: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-wasm2js test-bench test-model bench-model test-traces test-faults test-soak: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
-test-browser: setup-browser setup-zip debug-build services-wasm
+test-browser: setup-browser setup-redis setup-zip debug-build services-wasm
 	node --test --test-concurrency=1 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym debug-build
@@ -66,6 +66,14 @@ test-model: setup-browser setup-model debug-build
 
 bench-model: setup-browser setup-model debug-build
 	node tests/model/bench.mjs --memory target/bench $(BENCH)
+
+# Not part of `make test`, which has a sample: RUNS (300) checkouts with a fault each, JOBS (3) at a time.
+test-faults: setup-browser setup-redis debug-build
+	node tests/faults/faults.test.mjs
+
+# Not part of `make test`: it takes minutes.
+test-soak: setup-browser setup-redis debug-build
+	node tests/faults/soak.test.mjs
 
 # Not part of `make test`: it makes two release builds. `cargo install` takes the last commit.
 test-install: setup-browser dist

@@ -36,7 +36,7 @@ pub trait Driver {
     async fn ask(&mut self, question: String) -> Result<bool, Halt>;
 
     /// Keeps the run where it outlives this document. No action runs before its checkpoint has returned.
-    async fn checkpoint(&mut self, run: &Run) -> Result<(), Halt>;
+    async fn checkpoint(&mut self, run: &mut Run) -> Result<(), Halt>;
 
     /// Has the run carry on in another of its tabs.
     async fn switch_tab(&mut self) -> Result<(), Halt>;
@@ -112,6 +112,8 @@ pub enum Happening {
     },
     TabOpened,
     Consulted(Usage),
+    /// The worker was stopped, and may have missed a request.
+    Gap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -36,6 +36,8 @@ pub(super) struct Flight {
     state_before: u64,
     /// The worker let its input through. An action without this never reached the page.
     pub was_sent: bool,
+    /// It may have sent a request that nobody saw.
+    pub was_unwatched: bool,
     pub contact: Option<Contact>,
     /// What it did beyond the DOM: a dialog, a download, a tab; or what a fill read back.
     pub outside_effect: Option<String>,
@@ -138,6 +140,7 @@ impl Run {
             commit: deed,
             state_before,
             was_sent: false,
+            was_unwatched: false,
             contact: None,
             outside_effect: None,
         })
@@ -279,7 +282,7 @@ impl Run {
         let difference = self.compare_effect(flight, page)?;
         let was_confirmed = self.approves_confirm() && flight.outside_effect.is_some();
         let has_written = self.traffic.wrote_for(flight.step);
-        if flight.is_risky || was_confirmed || has_written {
+        if flight.is_risky || was_confirmed || has_written || flight.was_unwatched {
             // A question or a spinner is a change, and no outcome: the write may still be to come.
             let awaits_outcome = (was_confirmed || self.script.is_at_last()) && complaint(page).is_none();
             self.ledger.enter(flight.step, flight.commit, has_written || !awaits_outcome);

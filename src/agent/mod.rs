@@ -12,6 +12,7 @@ mod driver;
 mod fill;
 mod flight;
 mod interpret;
+mod lists;
 mod locate;
 mod news;
 mod permit;
@@ -28,6 +29,7 @@ mod think;
 mod verify;
 
 pub use driver::*;
+pub use lists::{Lists, Omitted};
 pub use permit::MAY_HAVE_COMMITTED;
 pub use report::*;
 pub use route::{Lesson, Taken};

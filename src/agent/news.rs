@@ -36,6 +36,10 @@ impl Run {
                     self.plan.usage += usage;
                     None
                 }
+                Happening::Gap => {
+                    self.flight.iter_mut().for_each(|flight| flight.was_unwatched |= flight.was_sent);
+                    None
+                }
                 Happening::TabOpened => Some("a new tab opened".into()),
             };
             if let (Some(flight), Some(effect)) = (&mut self.flight, effect) {

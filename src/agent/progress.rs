@@ -40,6 +40,8 @@ pub(super) struct Attempt {
 #[derive(Default)]
 pub(super) struct Visit {
     pub arrived_at: Option<u32>,
+    /// When the last two looks ended.
+    pub looked_at: [u32; 2],
     pub watch: Watch,
     pub state: Option<Rc<State>>,
     pub trial: Option<Trial>,
@@ -82,6 +84,14 @@ pub(super) struct Visit {
     /// The page against which a client's evidence must be new.
     pub baseline: Option<Rc<Observation>>,
     pub unsaved: bool,
+}
+
+impl Visit {
+    /// Whether what this look finds changed may have come with that answer. On a busy computer the looks are far apart,
+    /// and the last one may have heard of the answer just after it had read the page.
+    pub fn may_follow(&self, answered_at: u32) -> bool {
+        answered_at > self.looked_at[0] || answered_at + 100 >= self.looked_at[1]
+    }
 }
 
 /// The way to one target.

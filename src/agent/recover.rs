@@ -23,6 +23,7 @@ impl Run {
         let may_have_committed = !may_be_idle
             && (has_traffic
                 || flight.is_risky
+                || flight.was_unwatched
                 || verb != "click" && verb != "drag"
                 || flight.contact != Some(Contact::Made));
         let nothing_ms = match () {

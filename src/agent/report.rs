@@ -100,6 +100,24 @@ impl From<Usage> for Tokens {
 }
 
 impl Report {
+    /// A draft's reason.
+    pub const CUT_OFF: &str = "the run was cut off";
+
+    /// Puts the last step in doubt, for a write that has left since this draft was made. Says whether that is news.
+    pub fn doubt_last_step(&mut self) -> bool {
+        let Some(last) = self.trace.last().filter(|last| !self.in_doubt.contains(&last.step)) else { return false };
+        self.in_doubt.push(last.step);
+        self.commits.retain(|step| *step != last.step);
+        self.commits.push(last.step);
+        true
+    }
+
+    /// Makes a draft whole that has only the end of its trace.
+    pub fn continue_from(&mut self, earlier: &Self) {
+        let omitted = self.trace.first().map_or(0, |first| first.step.saturating_sub(1) as usize);
+        self.trace.splice(..0, earlier.trace.iter().take(omitted).cloned());
+    }
+
     /// The result of a run that ended before it could act.
     pub fn before_start(driver: DriverKind, status: Status, reason: String) -> Self {
         Self {

@@ -28,7 +28,7 @@ pub(super) struct Learning {
     pub has_gap: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Taken {
     pub step: Step,
     pub seen: Landmark,

@@ -195,7 +195,7 @@ impl Run {
             visit.acted_at = now;
         }
         if visit.arrived_at.is_none() {
-            visit.arrived_at = Some(now);
+            (visit.arrived_at, visit.looked_at) = (Some(now), [now; 2]);
             if self.trace.is_empty() && self.attempt.since == 0 {
                 self.attempt.since = now;
                 visit.unsaved = true;
@@ -204,8 +204,9 @@ impl Run {
         let page = look.page;
         let is_prompted = page.parsing
             || visit.stirred_at > 0 && now <= visit.stirred_at + 250
-            || now <= self.traffic.answered_at + 100
+            || visit.may_follow(self.traffic.answered_at)
             || now == visit.acted_at;
+        visit.looked_at = [visit.looked_at[1], now];
         visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
         let Err(need) = self.decide(&page);
         self.visit.approach.has_waited |= matches!(need, Need::Wait(1..));
@@ -376,7 +377,7 @@ impl Run {
 
     /// The result. Before the end it is a draft: what would have to be said if the browser died now.
     pub fn report(&self) -> Report {
-        let unfinished = (Status::Error, Some("the run was cut off".into()));
+        let unfinished = (Status::Error, Some(Report::CUT_OFF.into()));
         let (status, reason) = self.ending.clone().unwrap_or(unfinished);
         let in_flight =
             self.flight.as_ref().filter(|flight| flight.may_commit() && !self.traffic.has_outcome(flight.step));
@@ -385,8 +386,10 @@ impl Run {
             self.traffic.in_doubt().chain(doubts).chain(in_flight.map(|flight| flight.step)).collect();
         sort_by_rank(&mut in_doubt, |step| (*step as isize, 0));
         in_doubt.dedup();
-        let may_commit =
-            |step: &u32| in_doubt.contains(step) || self.ledger.has(*step) || self.traffic.wrote_for(*step);
+        let mut may_commit = vec![false; self.trace.len() + 1];
+        for step in self.ledger.entries().map(|(step, _)| step).chain(self.traffic.writers()).chain(in_doubt.clone()) {
+            may_commit.get_mut(step as usize).into_iter().for_each(|it| *it = true);
+        }
         let report = Report {
             version: REPORT_VERSION,
             status,
@@ -399,7 +402,7 @@ impl Run {
             } else {
                 self.script.source
             }),
-            commits: self.trace.iter().map(|entry| entry.step).filter(may_commit).collect(),
+            commits: self.trace.iter().map(|entry| entry.step).filter(|step| may_commit[*step as usize]).collect(),
             in_doubt,
             observations: self.observations,
             model_calls: self.plan.usage.calls,

@@ -33,6 +33,7 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let launcher = Launcher::headed(options.browser.as_deref())?;
     let memory = options.memory.open()?;
+    memory.recover_runs().await?;
     let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
     tokio::select! {
         outcome = show(&launcher, &memory) => outcome,

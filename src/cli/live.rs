@@ -22,7 +22,7 @@ use super::run_folder::{self, RESULT};
 const CAPTION: &str = "live.json";
 const WANTED: &str = "live-view.wanted";
 const PICTURE: &str = "live-view.json";
-/// Only a run that was killed leaves them behind.
+/// The caption stays until the store has the run. Only a run that was killed leaves the others behind.
 pub const FILES: [&str; 3] = [CAPTION, WANTED, PICTURE];
 const WATCHER_POLL: Duration = Duration::from_millis(200);
 
@@ -43,7 +43,7 @@ impl Broadcast {
 
 impl Drop for Broadcast {
     fn drop(&mut self) {
-        for name in FILES {
+        for name in [WANTED, PICTURE] {
             let _ = fs::remove_file(self.folder.join(name));
         }
     }
@@ -83,6 +83,17 @@ pub fn run_in(folder: &Path) -> Option<LiveRun> {
     Some(LiveRun { id: id.into(), goal, params, turns, url, started_at, phase: Phase::Running, question: None, report })
 }
 
+/// The caption of a run whose process has let go of it, and that the store may never have heard of.
+pub fn unrecorded(folder: &Path) -> Option<Caption> {
+    let caption = File::open(folder.join(CAPTION)).ok()?;
+    caption.try_lock_shared().ok()?;
+    serde_json::from_reader(caption).ok()
+}
+
+pub fn mark_recorded(folder: &Path) {
+    let _ = fs::remove_file(folder.join(CAPTION));
+}
+
 /// Takes the picture that was asked for last time, and asks for the next.
 pub fn glimpse_of(folder: &Path) -> Option<Glimpse> {
     run_in(folder)?;
@@ -108,11 +119,13 @@ mod tests {
         let broadcast = Broadcast::begin(folder.path(), &caption()).unwrap();
         let live = run_in(folder.path()).unwrap();
         assert_eq!((live.id, live.goal), (folder.id(), caption().goal));
+        assert!(unrecorded(folder.path()).is_none());
 
-        let left_by_a_kill = fs::read(folder.path().join(CAPTION)).unwrap();
         drop(broadcast);
-        fs::write(folder.path().join(CAPTION), left_by_a_kill).unwrap();
         assert!(run_in(folder.path()).is_none());
+        assert_eq!(unrecorded(folder.path()).unwrap().goal, caption().goal);
+        mark_recorded(folder.path());
+        assert!(unrecorded(folder.path()).is_none());
     }
 
     #[test]
@@ -128,6 +141,6 @@ mod tests {
         leave_picture(folder.path(), &picture).unwrap();
         drop(broadcast);
         assert_eq!(glimpse_of(folder.path()), None);
-        assert!(FILES.iter().all(|name| !folder.path().join(name).exists()));
+        assert!([WANTED, PICTURE].iter().all(|name| !folder.path().join(name).exists()));
     }
 }

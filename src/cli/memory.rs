@@ -12,6 +12,8 @@ use surefoot::services::memory::{self, ApprovalKey, RunRecord};
 use surefoot::services::store::{NativeStore, RedisStore, SqliteStore};
 use tempfile::NamedTempFile;
 
+use super::job::Caption;
+use super::live;
 use super::run_folder::{self, RunFolder};
 
 /// Stands for `--memory`, and keeps a Redis password off the command line.
@@ -89,8 +91,29 @@ impl Memory {
 
     /// Records a run that has ended, then clears away what has expired.
     pub async fn record(&self, run: RunRecord) -> Result<()> {
+        let folder = self.runs.join(&run.id);
         self.record_run(run).await.context("cannot record the run")?;
+        live::mark_recorded(&folder);
+        self.recover_runs().await?;
         self.clear_expired().await
+    }
+
+    /// Records, from their folders, the runs whose command was killed or could not reach the store.
+    pub async fn recover_runs(&self) -> Result<()> {
+        for entry in fs::read_dir(&self.runs)? {
+            let entry = entry?;
+            let (folder, id) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            let Some((Caption { goal, params, url }, start)) =
+                live::unrecorded(&folder).zip(run_folder::started_at(&id))
+            else {
+                continue;
+            };
+            if let (None, Some(report)) = (self.run(&id).await?, run_folder::last_result(&folder)) {
+                self.record_run(RunRecord { params, ..RunRecord::new(id, goal, url, start, report) }).await?;
+            }
+            live::mark_recorded(&folder);
+        }
+        Ok(())
     }
 
     /// A folder goes by the time in its name, so one whose run was killed before it had a record expires too.

@@ -1,9 +1,10 @@
 //! `--model`: which model plans a goal that memory cannot serve.
 
 use std::env;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Args, value_parser};
 use surefoot::services::model::{Model, ModelSettings};
 
 #[derive(Args)]
@@ -14,6 +15,9 @@ pub struct ModelArgs {
     /// The model's server, such as http://localhost:11434/v1 [default: the provider's own]
     #[arg(long, value_name = "URL", env = "SUREFOOT_MODEL_URL", hide_env_values = true)]
     model_url: Option<String>,
+    /// How long the planner may take over one answer [default: 120 at the provider's own server, else 600]
+    #[arg(long, value_name = "SECONDS", env = "SUREFOOT_MODEL_TIMEOUT", value_parser = value_parser!(u16).range(1..))]
+    model_timeout: Option<u16>,
 }
 
 impl ModelArgs {
@@ -23,7 +27,11 @@ impl ModelArgs {
 
     /// `None` until the user names a model. Sends nothing.
     pub fn open(&self) -> Result<Option<Model>> {
-        self.name().map(|name| open("--model", name, self.model_url.clone())).transpose()
+        let model = self.name().map(|name| open("--model", name, self.model_url.clone())).transpose()?;
+        Ok(match self.model_timeout {
+            Some(seconds) => model.map(|model| model.with_timeout(Duration::from_secs(seconds.into()))),
+            None => model,
+        })
     }
 
     /// The planner's server, for another model of the same provider.

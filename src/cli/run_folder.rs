@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use surefoot::agent::{Report, TraceEntry, Verdict};
+use surefoot::agent::{DriverKind, Report, Status, TraceEntry, Verdict};
 use surefoot::services::memory::Retention;
 use tempfile::NamedTempFile;
 
@@ -140,6 +140,19 @@ pub fn remains(folder: &Path) -> Remains {
         // The history is there from the start, and expires no later than the result.
         Err(error) if error.kind() == io::ErrorKind::NotFound && is_empty(&folder.join(HISTORY)) => Remains::NoAction,
         Err(_) => Remains::Lost,
+    }
+}
+
+/// The same as a result, with a draft ended.
+pub fn last_result(folder: &Path) -> Option<Report> {
+    let killed = "the command was killed".into();
+    match remains(folder) {
+        Remains::Result(draft) if draft.reason.as_deref() == Some(Report::CUT_OFF) => {
+            Some(draft.cut_short(Status::Error, killed))
+        }
+        Remains::Result(result) => Some(*result),
+        Remains::NoAction => Some(Report::before_start(DriverKind::Browser, Status::Error, killed)),
+        Remains::Lost => None,
     }
 }
 

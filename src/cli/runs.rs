@@ -51,6 +51,7 @@ enum Command {
 
 pub async fn run(options: Options) -> Result<()> {
     let memory = options.memory.open()?;
+    memory.recover_runs().await?;
     match options.command {
         Command::List => list(memory.runs().await?),
         Command::Show { id } => print_json(&serde_json::to_string_pretty(&find(&memory, &id).await?)?),

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use surefoot::agent::{DriverKind, Lesson, Report, Status};
 use surefoot::learn::Turn;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, Start, WorkerMessage};
@@ -106,23 +108,37 @@ impl Host<'_> {
             timeout(START_LIMIT, self.bridge.wait_until_idle()).await.context("the last run has not ended")??;
         }
         self.bridge.download_into(&self.folder.downloads()).await?;
-        self.bridge.send(&ClientMessage::Start(Box::new(start))).await?;
+        let start = ClientMessage::Start(Box::new(start));
+        self.bridge.send(&start).await?;
         self.progress.doing("Loading the page");
-        self.serve().await
+        self.serve(&start).await
     }
 
     async fn stop(&mut self) -> Result<Ending> {
         self.is_stopping = true;
         self.progress.doing("Stopping");
         self.bridge.send(&ClientMessage::Stop).await?;
-        self.serve().await
+        self.serve(&ClientMessage::Stop).await
     }
 
-    async fn serve(&mut self) -> Result<Ending> {
+    /// `asked` is the last thing sent, which a worker that was being stopped may have lost.
+    async fn serve(&mut self, asked: &ClientMessage) -> Result<Ending> {
         let mut is_paused = false;
+        // The page can be reloaded or closed, and the browser can die, while the model thinks.
+        let mut consultations = FuturesUnordered::new();
         loop {
-            let limit = if is_paused { Duration::MAX } else { self.silence_limit };
-            match timeout(limit, self.receive()).await.ok().context("the extension stopped answering")?? {
+            let limit = if is_paused || !consultations.is_empty() { Duration::MAX } else { self.silence_limit };
+            let message = tokio::select! {
+                message = timeout(limit, self.receive()) => message.ok().context("the extension stopped answering")??,
+                Some((id, reply)) = consultations.next() => {
+                    self.reply(id, reply).await?;
+                    continue;
+                }
+            };
+            match message {
+                WorkerMessage::Welcome { .. } if self.is_stopping || self.draft.is_none() => {
+                    self.bridge.send(asked).await?
+                }
                 WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => {
                     return Ok((run.report, run.lesson, run.turns));
                 }
@@ -138,21 +154,42 @@ impl Host<'_> {
                 }
                 WorkerMessage::Run { run: None } if self.draft.is_some() => bail!("the extension lost the run"),
                 WorkerMessage::Refused { reason } => bail!("the extension refused the task: {reason}"),
+                WorkerMessage::Request { id, request: HostRequest::Consult { user, png } } => {
+                    self.progress.doing("Asking the model");
+                    consultations.push(consult(self.model, user, png).map(move |reply| (id, reply)));
+                }
                 WorkerMessage::Request { id, request } => {
-                    let failed = |error| HostReply::Failed { reason: format!("{error:#}") };
-                    let reply = self.answer(request).await.unwrap_or_else(failed);
-                    self.bridge.send(&ClientMessage::Reply { id, reply }).await?;
+                    let reply = self.answer(request);
+                    self.reply(id, reply).await?;
                 }
                 _ => {}
             }
         }
     }
 
+    async fn reply(&mut self, id: u32, reply: Result<HostReply>) -> Result<()> {
+        let reply = reply.unwrap_or_else(|error| HostReply::Failed { reason: format!("{error:#}") });
+        self.bridge.send(&ClientMessage::Reply { id, reply }).await
+    }
+
+    /// Any draft in the message is whole.
+    async fn next_message(&mut self) -> Result<WorkerMessage> {
+        let mut message = live::receive(self.bridge, self.folder.path()).await?;
+        match (&mut message, &self.draft) {
+            (WorkerMessage::Run { run: Some(run) }, Some(last)) => run.report.continue_from(last),
+            (WorkerMessage::Request { request: HostRequest::Journal { draft }, .. }, Some(last)) => {
+                draft.continue_from(last)
+            }
+            _ => {}
+        }
+        Ok(message)
+    }
+
     async fn receive(&mut self) -> Result<WorkerMessage> {
-        let Some(steering) = self.steering else { return live::receive(self.bridge, self.folder.path()).await };
+        let Some(steering) = self.steering else { return self.next_message().await };
         loop {
             let message = tokio::select! {
-                message = live::receive(self.bridge, self.folder.path()) => message?,
+                message = self.next_message() => message?,
                 Some(order) = steering.next_order() => {
                     self.bridge.send(&order).await?;
                     continue;
@@ -166,7 +203,7 @@ impl Host<'_> {
         }
     }
 
-    async fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
+    fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
         match request {
             HostRequest::Journal { draft } => {
                 self.folder.save_result(&draft)?;
@@ -175,13 +212,7 @@ impl Host<'_> {
                 ensure!(!self.is_stopping, "the user stopped the run");
                 Ok(HostReply::Done)
             }
-            HostRequest::Consult { user, png } => {
-                self.progress.doing("Asking the model");
-                let png = png.map(|png| BASE64_STANDARD.decode(png)).transpose()?;
-                let (consultation, usage) = planner::consult(self.model.context("no model is set")?, user, png).await;
-                Ok(HostReply::Consulted { consultation, usage })
-            }
-            HostRequest::Dashboard { .. } => bail!("this command serves no dashboard"),
+            HostRequest::Consult { .. } | HostRequest::Dashboard { .. } => bail!("this command does not serve that"),
             HostRequest::SaveScreenshot { png } => {
                 let path = self.folder.save_screenshot(&BASE64_STANDARD.decode(png)?)?;
                 Ok(HostReply::Saved { path: path.display().to_string() })
@@ -202,4 +233,10 @@ impl Host<'_> {
         };
         (report, None, Vec::new())
     }
+}
+
+async fn consult(model: Option<&Model>, user: String, png: Option<String>) -> Result<HostReply> {
+    let png = png.map(|png| BASE64_STANDARD.decode(png)).transpose()?;
+    let (consultation, usage) = planner::consult(model.context("no model is set")?, user, png).await;
+    Ok(HostReply::Consulted { consultation, usage })
 }

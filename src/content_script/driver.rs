@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::frames::{Frames, ask};
 use super::worker::Worker;
 use super::{dom, mutations};
-use crate::agent::{Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Look, Run, Sight};
+use crate::agent::{Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Lists, Look, Run, Sight};
 use crate::guard::{Evidence, Witness};
 use crate::observation::{NodeId, Observation, Point, Snapshot};
 use crate::plan::{Briefing, Order, Shown};
@@ -23,6 +23,7 @@ pub struct PageDriver {
     has_secrets: bool,
     look_ms: u32,
     page: Rc<Observation>,
+    checkpointed: Lists,
 }
 
 impl PageDriver {
@@ -35,6 +36,7 @@ impl PageDriver {
             has_secrets,
             look_ms: 0,
             page: Rc::default(),
+            checkpointed: Lists::default(),
         }
     }
 
@@ -171,8 +173,13 @@ impl Driver for PageDriver {
         self.worker.call(PageCall::Ask(question)).await
     }
 
-    async fn checkpoint(&mut self, run: &Run) -> Result<(), Halt> {
-        self.worker.call(PageCall::Checkpoint(run)).await
+    async fn checkpoint(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let whole = run.replace_lists(Lists::default());
+        let (omitted, ends) = whole.beyond(&self.checkpointed);
+        run.replace_lists(ends);
+        let outcome = self.worker.call(PageCall::Checkpoint(run, omitted)).await;
+        self.checkpointed.amend(omitted, run.replace_lists(whole));
+        outcome
     }
 
     async fn switch_tab(&mut self) -> Result<(), Halt> {

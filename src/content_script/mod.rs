@@ -39,6 +39,7 @@ pub async fn on_message(message: JsValue) -> JsValue {
             to_js(&Ok::<_, String>(()))
         }
         Ok(ToPage::StopRecording) => to_js(&Ok::<_, String>(record::stop())),
+        Ok(ToPage::Lend { epoch, .. }) if worker::has_loop(epoch) => to_js(&Ok::<_, String>(())),
         Ok(ToPage::Lend { epoch, mut run }) => {
             wasm_bindgen_futures::spawn_local(async move {
                 let mut driver = PageDriver::new(epoch, !run.task().secrets.is_empty());

@@ -32,6 +32,10 @@ pub struct Worker {
     epoch: u32,
 }
 
+pub fn has_loop(epoch: u32) -> bool {
+    EPOCH.get() == epoch
+}
+
 impl Worker {
     pub fn new(epoch: u32) -> Self {
         EPOCH.set(epoch);

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Ledger(Vec<Commit>);
+pub struct Ledger(pub(crate) Vec<Commit>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Commit {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Commit {
     step: u32,
     deed: u64,
     /// The page or the server showed what came of it.

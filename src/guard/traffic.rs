@@ -35,8 +35,8 @@ pub struct Cause {
     pub is_aside: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Exchange {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Exchange {
     request: Request,
     sent_at: u32,
     cause: Option<Cause>,
@@ -47,7 +47,7 @@ struct Exchange {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Traffic {
-    exchanges: Vec<Exchange>,
+    pub(crate) exchanges: Vec<Exchange>,
     cause: Option<Cause>,
     /// The last cause that was no aside.
     own_cause: Option<Cause>,
@@ -154,6 +154,11 @@ impl Traffic {
 
     pub fn wrote_for(&self, step: u32) -> bool {
         self.of_step(step).any(|exchange| exchange.request.is_write)
+    }
+
+    /// The step of each write.
+    pub fn writers(&self) -> impl Iterator<Item = u32> {
+        self.exchanges.iter().filter(|exchange| exchange.request.is_write).filter_map(Exchange::step)
     }
 
     /// Whether the site was sent a write straight away. One that was put off may be another step's.

@@ -152,7 +152,8 @@ impl Trial {
             let is_calm = || !watch.is_restless(change.region) && (trusts_all || !change.is_aside());
             change.aspect != Aspect::Look && (change.is_under(&reactions) || (is_calm() && is_likely()))
         };
-        let mut effects: Vec<String> = changes.iter().filter(is_sure).take(2).map(Change::describe).collect();
+        let sure: Vec<&Change> = changes.iter().filter(is_sure).take(2).collect();
+        let mut effects: Vec<String> = sure.iter().map(|change| change.describe()).collect();
         // A link to "#" leads nowhere; all it does is scroll to the top.
         let is_at_nowhere = state.page.url.ends_with('#');
         if state.page.url.trim_end_matches('#') != self.before.page.url.trim_end_matches('#') {
@@ -160,6 +161,10 @@ impl Trial {
         }
         effects.dedup();
         if !effects.is_empty() {
+            // These were no stirs. A long run would otherwise add up the times that the page was slow to show an answer.
+            for change in sure.iter().filter(|_| trusts_all && self.effect.is_none()) {
+                watch.stirs.entry(change.region).and_modify(|stirs| stirs.count = stirs.count.saturating_sub(1));
+            }
             self.effect = Some(effects.join("; "));
             return;
         }

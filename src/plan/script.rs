@@ -25,7 +25,7 @@ impl Source {
 }
 
 /// What comes with a step from whoever chose it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cue {
     /// This user wrote or recorded it, which approves it.
     pub by_person: bool,
@@ -38,8 +38,8 @@ pub struct Cue {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Script {
     pub source: Source,
-    steps: Vec<Step>,
-    cues: Vec<Cue>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) cues: Vec<Cue>,
     done: usize,
     /// The completion check comes straight after these steps.
     pub is_final: bool,

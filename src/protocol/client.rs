@@ -331,7 +331,8 @@ pub enum Phase {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum HostRequest {
-    /// Put this draft on disk. The action that it ends with does not run before the reply, `done`.
+    /// Put this draft on disk. The action that it ends with does not run before the reply, `done`. Like a
+    /// `run` message to the host, it may leave out the start of the trace, which the last draft had.
     Journal { draft: Box<Report> },
     /// Keep this PNG (base64) as the run's screenshot, in place of any earlier one. The reply is `saved`.
     SaveScreenshot { png: String },

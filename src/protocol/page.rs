@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Assignment, Contact, Grip, Run, Typing};
+use crate::agent::{Assignment, Contact, Grip, Omitted, Run, Typing};
 use crate::guard::{Mark, Span, Witness};
 use crate::learn::Note;
 use crate::observation::{NodeId, Point, Rect, Snapshot};
@@ -12,6 +12,7 @@ use crate::task::{Key, Text};
 
 #[derive(Serialize, Deserialize)]
 pub enum ToPage {
+    /// Ignored by a document that has the run under this epoch already.
     Lend {
         epoch: u32,
         run: Box<Run>,
@@ -43,7 +44,8 @@ pub enum PageCall<R> {
     News {
         heard: u32,
     },
-    Checkpoint(R),
+    /// The run, abridged: its lists lack what the last checkpoint had.
+    Checkpoint(R, Omitted),
     /// Answers `Contact`. `frame` is where the input is meant to arrive.
     Input {
         frame: u32,

@@ -116,6 +116,16 @@ pub fn show(view: Option<RunView>) {
     host.into_iter().for_each(|port| post(port, &message));
 }
 
+/// The same at a checkpoint. The host has the first `known` entries of the trace already.
+pub fn show_progress(known: usize) {
+    if CLIENTS.with_borrow(|clients| clients.ports.values().any(|is_host| !is_host)) {
+        tell_viewers(&run_message(session::with(|session| session.view())));
+    }
+    if host::has_run() {
+        tell_host(&run_message(session::with(|session| session.view_without(known))));
+    }
+}
+
 pub fn tell_viewers(message: &WorkerMessage) {
     CLIENTS.with_borrow(|clients| {
         clients.ports.iter().filter(|(_, is_host)| !**is_host).for_each(|(port, _)| post(*port, message))

@@ -27,12 +27,16 @@ pub async fn prepare(task: &Task, redactor: &Redactor) -> Result<Plan, String> {
 }
 
 pub async fn consult(briefing: &Briefing, screen: Option<Screen>) -> Consultation {
-    let user = session::live(|session| {
-        session.is_consulting = true;
-        planner::user_text(briefing, &session.redactor())
+    let asked = session::live(|session| {
+        session.consulting = Some(session.epoch);
+        (session.epoch, planner::user_text(briefing, &session.redactor()))
     });
-    let consultation = ask_model(user.ok_or("the run has ended")?, briefing, screen).await;
-    session::live(|session| (session.is_consulting, session.heard_at) = (false, session.now()));
+    let (epoch, user) = asked.ok_or("the run has ended")?;
+    let consultation = ask_model(user, briefing, screen).await;
+    // The loop of a later document may be waiting for an answer of its own.
+    session::live(|session| {
+        (session.epoch == epoch).then(|| (session.consulting, session.heard_at) = (None, session.now()))
+    });
     consultation
 }
 

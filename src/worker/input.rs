@@ -1,12 +1,12 @@
 //! Trusted input through the debugger. This is the only place where a secret's name becomes its value.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 use futures_channel::oneshot;
 use serde_json::{Value, json};
 
 use super::chrome::{self, text};
+use super::uploads::file;
 use super::{debugger, glimpse, page, session};
 use crate::agent::{Assignment, Contact, Happening, Typing};
 use crate::observation::Point;
@@ -31,27 +31,7 @@ const KEEP_INPUTS: &str = "for (const name of ['click', 'showPicker']) {
 }";
 
 thread_local! {
-    /// Too large for `storage.session`, so a worker that was stopped has lost them, and says so.
-    static FILES: RefCell<BTreeMap<String, String>> = RefCell::default();
     static CHOOSER: RefCell<Option<oneshot::Sender<(Value, Value)>>> = const { RefCell::new(None) };
-}
-
-pub type Files = BTreeMap<String, String>;
-
-pub fn keep_files(files: Files) {
-    FILES.set(files);
-}
-
-pub fn take_files() -> Files {
-    FILES.take()
-}
-
-fn file(path: &str) -> Result<File, String> {
-    let base64 = FILES
-        .with_borrow(|files| files.get(path).cloned())
-        .ok_or(format!("the file \"{path}\" is no longer at hand"))?;
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    Ok(File { name: name.into(), mime: mime_guess::from_path(name).first_raw().unwrap_or_default().into(), base64 })
 }
 
 pub fn reveal(text: &Text) -> String {
@@ -64,15 +44,24 @@ fn secret(name: &str) -> String {
 
 pub async fn give(frame: u32, input: Input) -> Contact {
     let is_idle = matches!(input, Input::Move(_));
-    let Some((tab, is_attached)) = session::live(|session| (session.tab, session.is_attached())) else {
+    let is_aimed =
+        matches!(input, Input::Click { .. } | Input::Press { .. } | Input::Type { .. } | Input::Choose { .. });
+    let Some((tab, is_attached, epoch)) = session::live(|it| (it.tab, it.is_attached(), it.epoch)) else {
         return Contact::Missed;
     };
+    let is_astray = || !is_at_home(epoch) && is_aimed;
+    if is_astray() {
+        return Contact::Missed;
+    }
     if !is_idle {
         // Saved first: after a restart, an action without this mark is taken never to have been sent.
         session::live(|session| session.note(Happening::Input));
         if let Err(cause) = session::save().await {
             return Contact::Refused(format!("the run could not be saved: {cause}"));
         }
+    }
+    if is_astray() {
+        return Contact::Missed;
     }
     // Half of a secret would not be recognised, and so not masked.
     let _hold = matches!(&input, Input::Type { text, .. } if text.has_secret()).then(glimpse::hold);
@@ -106,6 +95,11 @@ pub async fn give(frame: u32, input: Input) -> Contact {
     }
 }
 
+/// The debugger sends input to a tab, whichever document that shows by then, and no watchman waits in the next one.
+fn is_at_home(epoch: u32) -> bool {
+    session::live(|session| session.epoch == epoch && !session.is_leaving()) == Some(true)
+}
+
 async fn goto(tab: i32, address: &str) -> Result<(), String> {
     let here = chrome::call("tabs.get", json!([tab])).await?;
     let url = url::Url::parse(text(&here["url"]))
@@ -124,6 +118,8 @@ async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
         let event = json!({ "type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(is_held), "clickCount": count, "force": if is_held { 0.5 } else { 0.0 } });
         debugger::send(tab, "Input.dispatchMouseEvent", event)
     };
+    let epoch = session::live(|session| session.epoch).unwrap_or_default();
+    let stay = || if is_at_home(epoch) { Ok(()) } else { Err("the page is being left") };
     match input {
         Input::Move(at) => drop(mouse("mouseMoved", at, "none", false, 0).await?),
         Input::Pull(at) => drop(mouse("mouseMoved", at, "left", true, 0).await?),
@@ -142,11 +138,13 @@ async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
         }
         Input::Press { key, times } => {
             for _ in 0..times {
+                stay()?;
                 press(tab, &key).await?;
             }
         }
         Input::Type { text, style: Typing::Keys } => {
             for letter in reveal(&text).chars() {
+                stay()?;
                 match letter {
                     // A one-line field has no place for these, and as keys they would leave or submit it.
                     '\n' | '\r' | '\t' => press(tab, &Key::typing(' ')).await?,

@@ -5,8 +5,8 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::review::{self, Improving};
 use super::session::{self, Session, Standing, Tab};
-use super::{attach, chrome, clients, counsel, debugger, host, input, network, recording, tabs};
-use crate::agent::{DriverKind, Run, Status};
+use super::{attach, chrome, clients, counsel, debugger, host, network, recording, tabs, uploads};
+use crate::agent::{DriverKind, Happening, Run, Status};
 use crate::learn::Series;
 use crate::protocol::client::{Phase, Start};
 use crate::services::Redactor;
@@ -23,11 +23,17 @@ pub async fn wake() {
     recording::load().await;
     host::load().await;
     spawn_local(attach::wake());
-    let is_running = session::live(|session| session.heard_at = session.now()).is_some();
-    chrome::listen(is_running || recording::live_tab().is_some());
-    if is_running {
-        // The document may have changed, unseen, just as the worker was stopped.
-        spawn_local(tabs::resume_if_moved());
+    uploads::load().await;
+    let running = session::live(|session| {
+        session.heard_at = session.now();
+        session.note(Happening::Gap);
+        session.first_url.is_some()
+    });
+    chrome::listen(running.is_some() || recording::live_tab().is_some());
+    match running {
+        Some(true) => spawn_local(async { set_out().await.unwrap_or_else(|reason| end(Status::Error, reason)) }),
+        Some(false) => spawn_local(tabs::resume()),
+        None => {}
     }
 }
 
@@ -85,6 +91,11 @@ pub async fn begin(
     if let Some(file) = run.task().files().iter().find(|file| !start.files.contains_key(*file)) {
         return Err(format!("The file \"{file}\" was not given."));
     }
+    // A host dismisses each run before the next, so this is one that it has sent again after a restart of the worker.
+    if is_hosted && host::has_run() {
+        announce();
+        return Ok(());
+    }
     if session::live(|_| ()).is_some() {
         return Err("Another run is under way. Stop it first.".into());
     }
@@ -102,7 +113,7 @@ pub async fn begin(
     let has_ended = session.run.has_ended();
     session::replace(Some(session));
     clients::forget_screenshot();
-    input::keep_files(start.files);
+    uploads::replace(start.files);
     if !is_hosted {
         spawn_local(async { review::ask_weave().await.unwrap_or_default() });
     }
@@ -123,11 +134,18 @@ async fn open(tab: Option<i32>, url: Option<String>) -> Result<(), String> {
     session::live(|session| {
         session.tab = tab;
         session.tabs.insert(tab, Tab::default());
+        session.first_url = url;
     });
+    session::save().await?;
     announce();
+    set_out().await
+}
+
+async fn set_out() -> Result<(), String> {
+    let Some(tab) = session::live(|session| session.tab) else { return Ok(()) };
     debugger::attach(tab).await;
     session::save().await?;
-    match url {
+    match session::live(|session| session.first_url.take()).flatten() {
         Some(url) => drop(chrome::call("tabs.update", json!([tab, { "url": url }])).await?),
         None => tabs::enter(tab).await,
     }
@@ -180,7 +198,7 @@ pub fn finish() {
     }
     drop(session::save());
     if session::with(|session| session.is_hosted) == Some(true) {
-        input::take_files();
+        uploads::replace(Default::default());
         return announce();
     }
     review::conclude();
@@ -193,7 +211,7 @@ pub fn announce() {
 }
 
 pub fn show_badge() {
-    let run = session::with(|session| (session.phase, session.question.is_some(), session.run.report().status));
+    let run = session::with(|session| (session.phase, session.question.is_some(), session.status()));
     let (text, color) = match run {
         _ if recording::live_tab().is_some() => ("REC", "#b91c1c"),
         None => ("", "#000000"),
@@ -219,7 +237,7 @@ pub fn tick() {
             Standing::Adrift(..) => patience,
             _ => patience.max(SILENCE_MS),
         };
-        (session.phase == Phase::Running && !session.is_consulting && silent_ms > limit)
+        (session.phase == Phase::Running && session.consulting != Some(session.epoch) && silent_ms > limit)
             .then(|| session.standing.clone())
     });
     match overdue.flatten() {

@@ -14,6 +14,7 @@ mod downloads;
 mod glimpse;
 mod host;
 mod input;
+mod keeping;
 mod library;
 mod lifecycle;
 mod network;
@@ -25,6 +26,7 @@ mod scripts;
 mod session;
 mod settings;
 mod tabs;
+mod uploads;
 
 use serde_json::Value;
 use wasm_bindgen::prelude::*;

@@ -7,10 +7,11 @@ use url::{Position, Url};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{tab_id, text};
-use super::debugger;
 use super::session::{self, OpenRequest, Session};
+use super::{clients, debugger};
 use crate::agent::Happening;
 use crate::guard::{Answer, Channel, Request};
+use crate::protocol::client::HostRequest;
 
 /// A body that the page never reads never finishes loading.
 const BODY_MS: u32 = 1000;
@@ -41,6 +42,18 @@ fn sent(tab: i32, id: String, channel: Channel, method: &str, url: &str, body: &
     });
     if is_write == Some(true) {
         drop(session::save());
+        journal_late_write();
+    }
+}
+
+/// A write that a page puts off, or that a fill sets off, is in no draft yet: a crash now would hide it.
+fn journal_late_write() {
+    let draft = session::live(|session| {
+        let is_news = session.is_hosted && session.unheard_writes() == 1 && session.run.report().doubt_last_step();
+        is_news.then(|| Box::new(session.report(0)))
+    });
+    if let Some(draft) = draft.flatten() {
+        spawn_local(async { drop(clients::ask_host(HostRequest::Journal { draft }).await) });
     }
 }
 

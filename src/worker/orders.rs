@@ -10,7 +10,7 @@ use futures_channel::oneshot;
 use serde_json::json;
 
 use super::chrome::{self, text};
-use super::{capture, clients, input, session, tabs};
+use super::{capture, clients, session, tabs, uploads};
 use crate::plan::{Order, Shown};
 use crate::protocol::client::{TabChange, TabView, WorkerMessage};
 use crate::protocol::page::Screen;
@@ -24,7 +24,7 @@ thread_local! {
 
 pub fn place(order: Order, files: BTreeMap<String, String>) {
     session::live(|session| session.order = Some(order));
-    input::keep_files(files);
+    uploads::replace(files);
     drop(session::save());
     WAITING.take();
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::chrome::{self, text};
 use super::session::{self, Standing};
 use super::{capture, clients, counsel, input, lifecycle, orders, scripts, tabs};
-use crate::agent::{Contact, Halt, Run, Status};
+use crate::agent::{Contact, Halt, Lists, Omitted, Run, Status};
 use crate::observation::same_value;
 use crate::protocol::client::{HostRequest, Phase};
 use crate::protocol::page::{FrameCall, FrameInfo, FrameReply, FromPage, PageCall, ToPage};
@@ -33,12 +33,14 @@ async fn serve(message: &str, sender: &Value) -> Result<Value, Halt> {
         phase.flatten().ok_or(Halt::Superseded)
     };
     // A pause holds the loop between actions, never in the middle of one.
-    while admit()? == Phase::Paused && matches!(call, PageCall::Checkpoint(_)) {
+    while admit()? == Phase::Paused && matches!(call, PageCall::Checkpoint(..)) {
         chrome::sleep(PAUSE_POLL_MS).await;
     }
     let reply = match call {
         PageCall::News { heard } => to_json(session::live(|session| session.news(heard))),
-        PageCall::Checkpoint(run) => return checkpoint(*run).await.map(|()| Value::Null).map_err(Halt::Broken),
+        PageCall::Checkpoint(run, omitted) => {
+            return checkpoint(*run, omitted).await.map(|()| Value::Null).map_err(Halt::Broken);
+        }
         PageCall::Input { frame, input } => to_json(input::give(frame, input).await),
         PageCall::Frames => to_json(frames().await.into_iter().map(|(info, _)| info).collect::<Vec<_>>()),
         // These two would hand one frame's passwords, or the worker's secrets, to another.
@@ -84,19 +86,20 @@ fn to_json(value: impl Serialize) -> Value {
     serde_json::to_value(value).unwrap_or_default()
 }
 
-async fn checkpoint(run: Run) -> Result<(), String> {
+async fn checkpoint(mut run: Run, omitted: Omitted) -> Result<(), String> {
     let has_ended = run.has_ended();
     let draft = session::live(|session| {
         session.happenings.retain(|happened| happened.number > run.heard());
+        run.restore(session.run.replace_lists(Lists::default()), omitted);
         session.run = run;
-        session.is_hosted.then(|| session.report())
+        session.is_hosted.then(|| session.report(omitted.trace))
     });
     if has_ended {
         lifecycle::finish();
         return Ok(());
     }
     let saved = session::save();
-    lifecycle::announce();
+    clients::show_progress(omitted.trace);
     if let Some(draft) = draft.flatten() {
         clients::ask_host(HostRequest::Journal { draft: Box::new(draft) }).await?;
     }

@@ -6,7 +6,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::library::{explain, memory};
 use super::session::{self, Session};
-use super::{chrome, clients, counsel, input, lifecycle, settings};
+use super::{chrome, clients, counsel, lifecycle, settings, uploads};
 use crate::agent::Lesson;
 use crate::learn::{Series, SeriesEnd};
 use crate::protocol::client::Start;
@@ -55,7 +55,7 @@ pub async fn ask_weave() -> Option<()> {
 /// The clients hear of the end once memory has, so that they can offer the new macro.
 pub fn conclude() {
     let Some(mut ended) = session::with(Ended::take) else { return };
-    let files = input::take_files();
+    let files = uploads::replace(Default::default());
     spawn_local(counsel::kept_awake(async move {
         if let Err(cause) = ended.remember().await {
             ended.stop_series(SeriesEnd::Failed);
@@ -139,7 +139,7 @@ impl Ended {
         Ok(())
     }
 
-    async fn attempt(&self, series: Series, files: input::Files) -> Result<(), String> {
+    async fn attempt(&self, series: Series, files: uploads::Files) -> Result<(), String> {
         let improving = session::with(|session| session.improving.clone()).flatten();
         let Improving { start, url, .. } = improving.filter(|_| is_due(self.epoch)).ok_or("stopped")?;
         // Going to an address with a fragment would leave the page as the last attempt left it.
@@ -156,10 +156,11 @@ impl Ended {
     }
 
     fn show(&self, is_reviewing: bool) {
+        // A client that has started another run would take an announcement for its answer.
+        if session::with(|session| session.epoch) != Some(self.epoch) {
+            return;
+        }
         session::with(|session| {
-            if session.epoch != self.epoch {
-                return;
-            }
             let mut run = RunRecord { turns: Vec::new(), ..self.run.clone() };
             run.report.trace.clear();
             if let (Some(improving), Some(Series { end: Some(end), .. })) = (&mut session.improving, &run.series) {

@@ -6,18 +6,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::chrome;
 use super::review::Improving;
-use crate::agent::{Account, Happened, Happening, News, Report, Run, Status};
+use super::{chrome, keeping};
+use crate::agent::{Account, DriverKind, Happened, Happening, News, Report, Run, Status};
 use crate::learn::Turn;
-use crate::plan::Order;
+use crate::plan::{Order, Plan};
 use crate::protocol::client::{Phase, ReviewView, RunView};
 use crate::services::Redactor;
 use crate::services::memory::RunRecord;
 use crate::services::review::PastFailure;
-use crate::task::origin_of;
-
-const KEY: &str = "session";
+use crate::task::{Task, origin_of};
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {
@@ -35,13 +33,19 @@ pub struct Session {
     pub tab: i32,
     pub tabs: BTreeMap<i32, Tab>,
     pub url: String,
+    /// Where the run is to begin, until its tab has been sent there.
+    pub first_url: Option<String>,
+    /// When the run's tab last began to leave a document.
+    pub navigated_at: u32,
+    /// All that a restart leaves of a finished run.
+    outcome: Option<RunView>,
     pub standing: Standing,
     /// When the standing last changed, or the loop last called.
     pub heard_at: u32,
     pub has_reloaded: bool,
-    /// The loop is silent because the model is thinking.
+    /// The epoch of a loop that is silent because the model is thinking.
     #[serde(skip)]
-    pub is_consulting: bool,
+    pub consulting: Option<u32>,
     pub turns: Vec<Turn>,
     pub improving: Option<Improving>,
     /// What Weave has told of earlier failures.
@@ -119,14 +123,12 @@ pub fn replace(session: Option<Session>) {
 }
 
 pub async fn load() {
-    let stored = chrome::call("storage.session.get", json!([KEY])).await.unwrap_or_default();
-    replace(serde_json::from_str(chrome::text(&stored[KEY])).ok());
+    replace(keeping::load().await);
 }
 
 /// The write begins at once. Only a checkpoint needs to await it.
 pub fn save() -> impl Future<Output = Result<serde_json::Value, String>> {
-    let json = with(|session| serde_json::to_string(session).unwrap_or_default());
-    chrome::call("storage.session.set", json!([{ KEY: json }]))
+    chrome::call("storage.session.set", json!([SESSION.with_borrow_mut(|session| keeping::entries(session.as_mut()))]))
 }
 
 impl Session {
@@ -146,7 +148,10 @@ impl Session {
             standing: Standing::Starting,
             heard_at: 0,
             has_reloaded: false,
-            is_consulting: false,
+            consulting: None,
+            first_url: None,
+            outcome: None,
+            navigated_at: 0,
             turns: Vec::new(),
             improving: None,
             past: None,
@@ -210,8 +215,44 @@ impl Session {
         Redactor::new(&self.secrets)
     }
 
-    pub fn report(&self) -> Report {
-        self.redactor().report(self.run.report())
+    /// Without the first `omitted` entries of its trace, though never without the last.
+    pub fn report(&self, omitted: usize) -> Report {
+        let mut report = self.run.report();
+        report.trace.drain(..omitted.min(report.trace.len().saturating_sub(1)));
+        if self.unheard_writes() > 0 {
+            report.doubt_last_step();
+        }
+        self.redactor().report(report)
+    }
+
+    /// How many writes have left since the last checkpoint.
+    pub fn unheard_writes(&self) -> usize {
+        let is_write =
+            |it: &&Happened| matches!(&it.what, Happening::Sent(sent) if sent.is_write && !sent.is_analytics);
+        self.happenings.iter().filter(is_write).count()
+    }
+
+    /// Input that is sent now might arrive in the next document.
+    pub fn is_leaving(&self) -> bool {
+        self.tabs.get(&self.tab).is_some_and(|tab| tab.is_navigating)
+            && self.now().saturating_sub(self.navigated_at) < self.run.task().patience_ms
+    }
+
+    pub fn status(&self) -> Status {
+        self.outcome.as_ref().map_or_else(|| self.run.report().status, |view| view.report.status)
+    }
+
+    /// What is stored of a finished run: no secret, and no text that has not passed the redactor.
+    pub fn remains(&self) -> Self {
+        let (goal, url) = self.caption();
+        let task = Task { goal, url, steps: Vec::new(), params: BTreeMap::new(), ..self.run.task().clone() };
+        Self {
+            phase: Phase::Finished,
+            epoch: self.epoch,
+            tab: self.tab,
+            outcome: Some(RunView { is_reviewing: false, ..self.view() }),
+            ..Self::new(Run::new(task, Plan::default(), DriverKind::Browser), BTreeMap::new(), self.is_hosted)
+        }
     }
 
     /// The task's goal and address.
@@ -222,6 +263,11 @@ impl Session {
     }
 
     pub fn view(&self) -> RunView {
+        self.outcome.clone().unwrap_or_else(|| self.view_without(0))
+    }
+
+    /// As [`Self::report`] leaves them out.
+    pub fn view_without(&self, omitted: usize) -> RunView {
         let mut url = self.url.clone();
         self.redactor().redact(&mut url);
         let is_finished = self.phase == Phase::Finished;
@@ -233,7 +279,7 @@ impl Session {
                 setback.iter_mut().map(|(_, reason)| reason).chain(answers.iter_mut().map(|(_, answer)| answer));
             texts.for_each(|text| self.redactor().redact(text));
         }
-        let mut report = self.report();
+        let mut report = self.report(omitted);
         let review = self.record.clone().map(|RunRecord { report: reviewed, scores, rules, stages, .. }| {
             (report.model_calls, report.tokens) = (reviewed.model_calls, reviewed.tokens);
             ReviewView { scores, rules, stages }

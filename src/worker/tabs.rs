@@ -19,6 +19,9 @@ pub fn on_navigation(event: &str, details: &Value) {
     }
     let should_enter = session::live(|session| {
         let is_current = id == session.tab;
+        if is_current && event == "onBeforeNavigate" {
+            session.navigated_at = session.now();
+        }
         let tab = session.tabs.get_mut(&id)?;
         tab.is_navigating = event == "onBeforeNavigate" && url != "about:blank";
         let error = text(&details["error"]);
@@ -110,11 +113,14 @@ pub async fn select(tab: i32) -> Result<(), String> {
     Ok(())
 }
 
-pub async fn resume_if_moved() {
+/// After a restart of the worker, which may have missed a navigation, or been stopped while it was lending the run.
+pub async fn resume() {
     let Some((tab, standing)) = session::live(|session| (session.tab, session.standing.clone())) else { return };
     match chrome::call("webNavigation.getFrame", json!([{ "tabId": tab, "frameId": 0 }])).await {
-        Ok(frame) if standing == Standing::Lent(text(&frame["documentId"]).into()) || frame["url"] == "about:blank" => {
+        Ok(frame) if standing == Standing::Lent(text(&frame["documentId"]).into()) => {
+            lend(tab, text(&frame["documentId"])).await
         }
+        Ok(frame) if frame["url"] == "about:blank" => {}
         Ok(frame) if !frame.is_null() => enter(tab).await,
         _ => on_removed(&tab.into()),
     }
@@ -143,10 +149,20 @@ pub async fn enter(tab: i32) {
             return None;
         }
         session.stand(Standing::Lent(document.into()));
-        Some((session.epoch, json!({ "Lend": { "epoch": session.epoch, "run": session.run } })))
+        Some(session.epoch)
     });
     let _ = session::save().await;
-    let Some((epoch, message)) = loan.flatten() else { return };
+    if loan.flatten().is_some_and(|epoch| session::live(|session| session.epoch) == Some(epoch)) {
+        lend(tab, document).await;
+    }
+}
+
+async fn lend(tab: i32, document: &str) {
+    let loan = session::live(|session| {
+        let message = || json!({ "Lend": { "epoch": session.epoch, "run": session.run } });
+        (session.standing == Standing::Lent(document.into())).then(|| (session.epoch, session.url.clone(), message()))
+    });
+    let Some((epoch, url, message)) = loan.flatten() else { return };
     if let Err(cause) = scripts::send::<()>(tab, document, &message, 0).await {
         let adrift = Standing::Adrift(Status::Error, format!("Surefoot cannot work in {url}: {cause}"));
         session::live(|session| {

@@ -71,6 +71,71 @@ describe('when the worker is stopped', () => {
     assert.deepEqual(writes(shop), ['/api/pay']);
   });
 
+  test('before an upload, the file is still at hand', async (t) => {
+    const loading = gate(
+      page(
+        '<label>Receipt <input type="file"></label>',
+        `$('input').onchange = async ({ target }) => {
+      await send('/api/upload', { text: await target.files[0].text() });
+      say('Attached');
+    };`,
+      ),
+    );
+    const shop = await site(t, { '/': loading });
+    const task = {
+      url: shop.origin,
+      steps: [{ upload: 'Receipt', file: 'receipt.txt' }],
+      expect: { text: 'Attached' },
+    };
+    await browser.start(task, { files: { 'receipt.txt': btoa('one mug') } });
+    await loading.reached();
+    await browser.stopWorker();
+    loading.open();
+    assertStatus(await browser.report(), 'complete');
+    assert.deepEqual(shop.ledger, [{ path: '/api/upload', body: { text: 'one mug' } }]);
+  });
+
+  test('late in a long run, of which each save held only the end, nothing is lost', async (t) => {
+    const [STEPS, holding] = [30, gate()];
+    const tally = page(
+      '<button>Count</button>',
+      `let count = 0;
+      $('button').onclick = () => { say('Counted ' + ++count); send('/api/count'); };`,
+    );
+    const shop = await site(t, { '/': tally, '/api/count': ({ ledger }) => (ledger.length === 28 ? holding() : {}) });
+    const steps = Array(STEPS).fill({ click: 'Count' });
+    await browser.start({ url: shop.origin, steps, expect: { text: `Counted ${STEPS}` } });
+    await holding.reached();
+    const { session } = await browser.evaluate(() => chrome.storage.session.get('session'));
+    assert.ok(JSON.parse(session)[0].run.trace.length < 20);
+    await browser.stopWorker();
+    holding.open();
+    const report = await browser.report();
+    assertStatus(report, 'complete');
+    const numbers = steps.map((_, index) => index + 1);
+    assert.deepEqual([report.trace.map(({ step }) => step), report.commits], [numbers, numbers]);
+    assert.equal(shop.ledger.length, STEPS);
+  });
+
+  test('after the run, it finds no secret in its storage, though the page showed one', async (t) => {
+    const echo = page(
+      '<label>Code <input></label><button>Check</button>',
+      `$('button').onclick = () => say('Known: ' + $('input').value);`,
+    );
+    const shop = await site(t, { '/': echo });
+    const task = {
+      fields: { Code: '{{code}}' },
+      submit: 'Check',
+      expect: { text: 'Known' },
+      secrets: { code: { env: 'CODE' } },
+    };
+    const report = await browser.run({ url: shop.origin, ...task }, { secrets: { code: 'heron-gravel-58213' } });
+    assertStatus(report, 'complete');
+    const stored = JSON.stringify(await browser.evaluate(() => chrome.storage.session.get(null)));
+    assert.match(stored, /Known: \{\{code\}\}/);
+    assert.doesNotMatch(stored, /heron-gravel/);
+  });
+
   test('after the run, its result and screenshot are kept', async (t) => {
     const shop = await site(t, { '/': CHECKOUT });
     const report = await browser.run({ url: shop.origin, ...PAY });
@@ -163,6 +228,17 @@ describe('a run follows', () => {
       assert.equal(downloads, 1);
     });
   }
+});
+
+test('typing stops when its page is left, so that the next one gets no key', async (t) => {
+  const field = '<label>Note <input autofocus></label>';
+  const shop = await site(t, {
+    '/': page(field, `$('input').addEventListener('input', () => { location = '/next'; }, { once: true });`),
+    '/next': page('<input aria-label="Search" autofocus>', `onkeydown = ({ key }) => send('/api/key', { key });`),
+  });
+  const steps = [{ fill: 'Note', value: 'word '.repeat(16) }];
+  await browser.run({ url: shop.origin, steps, expect: { text: 'Saved' }, patience: 2 });
+  assert.deepEqual(writes(shop), []);
 });
 
 describe('on an error page', () => {

@@ -6,6 +6,7 @@ mod finding;
 mod fuzz;
 mod interruptions;
 mod learning;
+mod long_runs;
 mod never_twice;
 mod overlays;
 mod pixels;

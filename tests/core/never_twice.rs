@@ -15,6 +15,16 @@ fn a_request_forbids_a_retry_even_if_the_page_shows_nothing() {
 }
 
 #[test]
+fn a_click_is_not_tried_again_if_a_stopped_worker_may_have_missed_its_request() {
+    let story = play(form("Continue"), [Fault::MissedRequests, Fault::LateAnswer(7000)]);
+    story.completes();
+    assert_eq!((story.clicks_on("Continue"), story.report.commits), (1, vec![3]));
+
+    let story = play(form("Continue"), [Fault::MissedRequests, Fault::SilentPage]);
+    assert_eq!((story.clicks_on("Continue"), story.report.in_doubt), (1, vec![3]));
+}
+
+#[test]
 fn a_risky_button_is_pressed_once_even_if_nothing_left_the_page() {
     for button in ["Pay", "Send", "Delete", "Jetzt kaufen"] {
         let story = play(form(button), [Fault::DeadClicks(1)]);

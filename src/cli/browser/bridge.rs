@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use surefoot::protocol::client::{ClientMessage, WorkerMessage};
+use surefoot::protocol::client::{ClientMessage, Phase, WorkerMessage};
 
 use super::launch::Browser;
 use super::pipe::Pipe;
@@ -39,8 +39,16 @@ impl Bridge {
     }
 
     pub async fn wait_until_idle(&mut self) -> Result<()> {
-        while !matches!(self.receive().await?, WorkerMessage::Run { run: None }) {}
-        Ok(())
+        loop {
+            match self.receive().await? {
+                WorkerMessage::Run { run: None } => return Ok(()),
+                // A worker that was being stopped may have lost the first.
+                WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => {
+                    self.send(&ClientMessage::Dismiss).await?
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Shows another of the extension's pages in the bridge's tab. That page must relay messages too.

@@ -14,11 +14,17 @@ export async function eventually(t, isTrue) {
   while (!isTrue()) await sleep(50, undefined, { signal: t.signal });
 }
 
-function processes() {
-  const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,pgid=,stat=,args='], { encoding: 'utf8' });
-  const rows = [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*)$/gm)];
+export function processes() {
+  const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,pgid=,stat=,rss=,args='], { encoding: 'utf8' });
+  const rows = [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(\d+) +(.*)$/gm)];
   const living = rows.filter((row) => !row[4].startsWith('Z'));
-  return living.map(([, pid, parent, group, , command]) => ({ pid: +pid, parent: +parent, group: +group, command }));
+  return living.map(([, pid, parent, group, , kib, command]) => ({
+    pid: +pid,
+    parent: +parent,
+    group: +group,
+    kib: +kib,
+    command,
+  }));
 }
 
 /** A folder that lasts as long as the test `t`. */
@@ -30,16 +36,18 @@ export function workspace(t) {
   t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
 
   let browserGroup;
-  const runs = () => (fs.existsSync(at('memory/runs')) ? fs.readdirSync(at('memory/runs')) : []);
-  const runFile = (name) => at(path.join('memory/runs', runs().sort().at(-1), name));
+  let [memory, runsFolder, ownData] = ['memory', 'memory/runs', {}];
+  const runs = () => (fs.existsSync(at(runsFolder)) ? fs.readdirSync(at(runsFolder)) : []);
+  const runFile = (name) => at(path.join(runsFolder, runs().sort().at(-1), name));
+  const options = () => ({ cwd: folder, env: { ...process.env, ...ownData }, encoding: 'utf8' });
 
   /** `task` is an object, or the file's content. */
   function start(task, { command = 'run', args = [], env = {}, file = 'task.json' } = {}) {
     fs.mkdirSync(path.dirname(at(file)), { recursive: true });
     fs.writeFileSync(at(file), typeof task === 'string' || Buffer.isBuffer(task) ? task : JSON.stringify(task));
-    const child = spawn(SUREFOOT, [command, '--task', file, '--memory', 'memory', ...args], {
+    const child = spawn(SUREFOOT, [command, '--task', file, '--memory', memory, ...args], {
       cwd: folder,
-      env: { ...process.env, TMPDIR: at('tmp'), ...env },
+      env: { ...process.env, TMPDIR: at('tmp'), ...ownData, ...env },
       // A group of its own, as in a terminal, so that Ctrl-C can be sent to the whole of it.
       detached: true,
     });
@@ -47,6 +55,7 @@ export function workspace(t) {
     const ended = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
     return {
       pid: child.pid,
+      stderr: child.stderr,
       ended: ended.then(([[code], stdout, stderr]) => ({ code, stdout, stderr, result: stdout && JSON.parse(stdout) })),
       browserPid() {
         const isBrowser = ({ parent, command }) => parent === child.pid && command.includes('--remote-debugging-pipe');
@@ -60,11 +69,14 @@ export function workspace(t) {
     at,
     start,
     run: (task, options) => start(task, options).ended,
-    macros: (...args) =>
-      execFileSync(SUREFOOT, ['macros', ...args, '--memory', 'memory'], { cwd: folder, encoding: 'utf8' }),
+    macros: (...args) => execFileSync(SUREFOOT, ['macros', ...args, '--memory', memory], options()),
     /** Any other command. Gives its standard output. */
-    cli: async (...args) =>
-      (await promisify(execFile)(SUREFOOT, [...args, '--memory', 'memory'], { cwd: folder })).stdout,
+    cli: async (...args) => (await promisify(execFile)(SUREFOOT, [...args, '--memory', memory], options())).stdout,
+    /** From now on, Redis is the store. */
+    useRedis(url) {
+      [memory, ownData] = [url, { XDG_DATA_HOME: at('data') }];
+      runsFolder = `data/surefoot/redis/${new URL(url).host.replace(':', '-')}-0/runs`;
+    },
     runs,
     runFile,
     saved: () => JSON.parse(fs.readFileSync(runFile('result.json'), 'utf8')),

@@ -75,7 +75,7 @@ impl Driver for Chaos<'_> {
         Ok(self.dice.one_in(2))
     }
 
-    async fn checkpoint(&mut self, run: &Run) -> Result<(), Halt> {
+    async fn checkpoint(&mut self, run: &mut Run) -> Result<(), Halt> {
         let kept: Run = serde_json::from_str(&serde_json::to_string(run).unwrap()).unwrap();
         assert_eq!(kept.task(), run.task());
         Ok(())
