@@ -58,7 +58,7 @@ function snapshotOf(url) {
     const tabId = (await chrome.tabs.query({})).find((tab) => tab.url === url).id;
     for (const file of ['content.js', 'content-wasm2js.js']) {
       await chrome.scripting.executeScript({ target: { tabId }, files: [file] });
-      const call = { Frame: { Snapshot: { frame: 0, selectors: [] } } };
+      const call = { Frame: { Snapshot: { frame: 0, selectors: [], is_thorough: true } } };
       const reply = await chrome.tabs.sendMessage(tabId, call, { frameId: 0 }).catch(() => null);
       if (reply) return JSON.stringify(reply.Ok.Snapshot);
     }
