@@ -64,6 +64,7 @@ pub(super) struct Visit {
     /// The evidence that was last photographed, and what covered it.
     pub evidence: Option<NodeId>,
     pub evidence_cover: Option<NodeId>,
+    pub has_captured: bool,
     pub references: References,
     pub is_after_thought: bool,
     /// An ending that a model's turn brought. It waits for the next look, which tells what the turn cost.

@@ -167,6 +167,10 @@ impl Run {
     pub(super) fn prove_early(&mut self, page: &Rc<Observation>) -> Flow {
         let is_repeating = matches!(self.script.current().map(|step| &step.action), Some(Action::Click(click)) if click.until.is_some());
         let has_budget = self.observations < self.task.budget;
+        // Where a capture outlasts the pause between two, the action would otherwise never get its verdict.
+        if std::mem::take(&mut self.visit.has_captured) {
+            return Ok(());
+        }
         match self.places(page) {
             Ok(places)
                 if has_budget && !is_repeating && self.expectation().has_place() && self.proving.failures == 0 =>
@@ -205,7 +209,7 @@ impl Run {
 
     pub fn captured(&mut self, capture: Capture) {
         let proving = &mut self.proving;
-        self.visit.evidence_cover = None;
+        (self.visit.evidence_cover, self.visit.has_captured) = (None, true);
         proving.setback = match capture {
             Capture::Inspected { path, visual, cover } => {
                 self.visit.evidence_cover = cover;

@@ -72,6 +72,11 @@ fn evidence_that_is_not_painted_is_a_visual_mismatch() {
 }
 
 #[test]
+fn a_mismatch_ends_the_run_however_slow_the_screenshots_are() {
+    play(form("Send"), [Fault::UnpaintedEvidence, Fault::Lag(400)]).ends(Status::VisualMismatch, "not painted");
+}
+
+#[test]
 fn evidence_in_the_wrong_colour_is_a_visual_mismatch() {
     let site = Site::for_task(&form("Send")).unwrap().confirming("Thank you", Color::Red);
 
