@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
+.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-size test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -30,7 +30,11 @@ dist: setup-zip bundle
 demo: setup-browser build
 	node samples/serve.mjs target/$(if $(QUICK),debug,release)/surefoot run --task samples/contact.json --memory target/demo
 
-test: setup lint test-core test-browser test-wasm2js test-gym
+test: setup lint test-size test-core test-browser test-wasm2js test-gym
+
+# The aim is 600 KB; docs/figures.md says what stands in the way. This keeps it from growing.
+test-size: extension
+	test -n "$(QUICK)" || test $$(wc -c < target/wasm/content-script/pkg/surefoot_bg.wasm) -le 1000000
 
 test-core: setup-redis
 	cargo test

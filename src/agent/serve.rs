@@ -241,7 +241,8 @@ impl Run {
             return Ok(Need::Serve(self.service.order, None));
         }
         let since = self.visit.loading_since.or(self.visit.arrived_at).unwrap_or_default();
-        if self.now - since < LOADING_MS.min(self.task.patience_ms) && self.is_busy(page) {
+        let is_unsettled = self.service.show != Show::Changes && (!self.visit.has_been_shown || self.visit.loading_since.is_some());
+        if is_unsettled && self.now - since < LOADING_MS.min(self.task.patience_ms) && self.is_filling_in(page) {
             return Err(Need::Wait(POLL_MS));
         }
         // Like a model, the client is spared the cookie banners.
@@ -253,7 +254,7 @@ impl Run {
         }
         let shown = self.show(page);
         self.service.setback = self.service.setback.take().or(page.fault.clone().map(|fault| (Status::Blocked, fault)));
-        (self.visit.has_answered, self.visit.unsaved) = (true, true);
+        (self.visit.has_answered, self.visit.unsaved, self.visit.loading_since) = (true, true, None);
         Ok(Need::Serve(self.service.order, Some(Box::new(shown))))
     }
 

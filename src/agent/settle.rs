@@ -11,6 +11,7 @@ const QUIET_MS: u32 = 20;
 /// The longest wait for a page that keeps changing, or for what is sliding in or out.
 const RESTLESS_MS: u32 = 1000;
 const LOADING_MS: u32 = 2000;
+const FILLING_MS: u32 = 150;
 /// A read that is still open this long after the page changed is taken for a long poll.
 const READ_MS: u32 = 4000;
 /// The least wait for the answer to a write, however short the patience.
@@ -88,6 +89,13 @@ impl Run {
         is_reading
             || is_loading
             || indicators(page).any(|(_, busy)| busy == Busy::Declared || self.waited() < 2 * READ_MS)
+    }
+
+    /// Whether a planner should wait to be shown a page that has just come. Between its script, that script's request
+    /// and the drawing of the answer, there are moments with no sign of being busy.
+    pub(super) fn is_filling_in(&self, page: &Observation) -> bool {
+        let stirred_at = self.traffic.answered_at.max(self.visit.arrived_at.unwrap_or(self.now));
+        self.is_busy(page) || self.now - stirred_at < FILLING_MS
     }
 
     pub(super) fn is_declared_busy(&self, page: &Observation) -> bool {

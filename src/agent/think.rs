@@ -22,7 +22,7 @@ impl Run {
         if let Some((status, reason)) = self.visit.last_word.take() {
             return Err(self.stop_for_good(status, reason));
         }
-        if self.is_busy(page) && self.waited() < LOADING_MS.min(self.task.patience_ms) {
+        if self.is_filling_in(page) && self.waited() < LOADING_MS.min(self.task.patience_ms) {
             return Err(Need::Wait(POLL_MS));
         }
         // The model is spared the cookie banners, and never gets to answer one.
