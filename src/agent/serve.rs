@@ -252,6 +252,11 @@ impl Run {
             }
             self.visit.has_been_shown = true;
         }
+        // A frame that was read only to close an overlay is not for the client's eyes.
+        if page.without_foreign_frames().is_some() {
+            self.visit.approach.clearing.reads_frames = false;
+            return Err(Need::Wait(0));
+        }
         let shown = self.show(page);
         self.service.setback = self.service.setback.take().or(page.fault.clone().map(|fault| (Status::Blocked, fault)));
         (self.visit.has_answered, self.visit.unsaved, self.visit.loading_since) = (true, true, None);
