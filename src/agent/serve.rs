@@ -241,7 +241,8 @@ impl Run {
             return Ok(Need::Serve(self.service.order, None));
         }
         let since = self.visit.loading_since.or(self.visit.arrived_at).unwrap_or_default();
-        let is_unsettled = self.service.show != Show::Changes && (!self.visit.has_been_shown || self.visit.loading_since.is_some());
+        let is_unsettled =
+            self.service.show != Show::Changes && (!self.visit.has_been_shown || self.visit.loading_since.is_some());
         if is_unsettled && self.now - since < LOADING_MS.min(self.task.patience_ms) && self.is_filling_in(page) {
             return Err(Need::Wait(POLL_MS));
         }
@@ -253,7 +254,7 @@ impl Run {
             self.visit.has_been_shown = true;
         }
         // A frame that was read only to close an overlay is not for the client's eyes.
-        if page.without_foreign_frames().is_some() {
+        if page.nodes().any(NodeRef::is_foreign) {
             self.visit.approach.clearing.reads_frames = false;
             return Err(Need::Wait(0));
         }
