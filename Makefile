@@ -31,6 +31,8 @@ demo: setup-browser build
 	node samples/serve.mjs target/$(if $(QUICK),debug,release)/surefoot run --task samples/contact.json --memory target/demo
 
 test: setup lint test-size test-core test-browser test-wasm2js test-gym
+# The three rounds of further cases would take as long again as all the rest. `make test-gym` has them.
+test: GYM = --skip '^(library|field|variant)/'
 
 # The aim is 600 KB; docs/figures.md says what stands in the way. This keeps it from growing.
 test-size: extension
@@ -42,10 +44,10 @@ test-core: setup-redis
 test-browser test-gym test-wasm2js test-bench test-model bench-model test-traces test-faults test-soak: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser setup-redis setup-zip debug-build services-wasm
-	node --test --test-concurrency=1 tests/browser/*.test.mjs
+	node --test --test-concurrency=2 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym debug-build
-	node tests/gym/gym.mjs --jobs 2 $(GYM)
+	node tests/gym/gym.mjs --jobs 3 $(GYM)
 
 # A sample. For the whole gym: SUREFOOT_FORCE_WASM2JS=1 make test-gym
 test-wasm2js: setup-browser setup-gym debug-build
@@ -106,7 +108,7 @@ bundle: setup-npm setup-wasm
 	node scripts/extension.mjs --mode $(if $(QUICK),quick,release) --out "$(EXTENSION)"
 
 services-wasm: setup-npm setup-wasm
-	node scripts/services-test.mjs quick
+	node scripts/services-test.mjs
 
 types: $(TYPES)
 

@@ -41,11 +41,11 @@ function cargoSettings(name) {
   return { cache, env, features: ['--no-default-features', '--features', settings.build[name].features.join(',')] };
 }
 
-/** Builds a Cargo example into `folder`, reusing what the build `name` has compiled. */
-export async function buildExample(example, name, mode, folder) {
+/** Builds a Cargo example into `folder`, with the features of the build `name`. */
+export async function buildExample(example, name, profile, folder) {
   const { cache, env, features } = cargoSettings(name);
-  await run('cargo', ['build', '--example', example, '--target', TARGET, '--profile', mode.profile, ...features], env);
-  const wasm = path.join(cache, TARGET, mode.profile, 'examples', `${example}.wasm`);
+  await run('cargo', ['build', '--example', example, '--target', TARGET, '--profile', profile, ...features], env);
+  const wasm = path.join(cache, TARGET, profile, 'examples', `${example}.wasm`);
   await run('wasm-bindgen', ['--target', 'web', '--no-typescript', '--out-dir', folder, wasm]);
 }
 

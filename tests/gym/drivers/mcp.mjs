@@ -8,7 +8,14 @@ export const isPeer = true;
 export async function run({ task, env, folder }) {
   const { steps, expect, patienceMs } = scriptOf(task, env);
   if (!steps.length) return { status: 'stopped', reason: 'a goal alone needs a model' };
-  const mcp = await connect(['--memory', path.join(folder, 'memory'), '--files', folder, '--patience', `${patienceMs / 1000}`]);
+  const mcp = await connect([
+    '--memory',
+    path.join(folder, 'memory'),
+    '--files',
+    folder,
+    '--patience',
+    `${patienceMs / 1000}`,
+  ]);
   // The task's own repeats are meant.
   const isRepeat = (step, at) => steps.slice(0, at).some((earlier) => JSON.stringify(earlier) === JSON.stringify(step));
   const calls = [
