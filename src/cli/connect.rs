@@ -42,7 +42,7 @@ pub fn run(options: Options) -> Result<()> {
     if options.remove {
         return manifests.try_for_each(|manifest| remove(&manifest));
     }
-    let extension = Extension::find()?.install()?;
+    let extension = Extension::find().install()?;
     manifests
         .try_for_each(|manifest| write(&manifest).with_context(|| format!("cannot write {}", manifest.display())))?;
     [

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
+use std::thread;
 
 use serde_json::json;
 use surefoot::agent::{Server, Status};
@@ -163,13 +164,24 @@ fn chosen_seeds() -> Option<Range<u64>> {
 fn no_schedule_of_faults_breaks_a_promise() {
     let mut statuses: BTreeMap<String, usize> = BTreeMap::new();
     let mut broken: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
-    for seed in chosen_seeds().unwrap_or(SEEDS) {
+    let play = |seed| {
         let schedule = Schedule::from_seed(seed);
         let story = schedule.play();
-        *statuses.entry(format!("{:?}", story.report.status)).or_default() += 1;
-        if let Some(promise) = schedule.broken_promise(&story) {
+        let breach =
+            schedule.broken_promise(&story).map(|promise| (promise, format!("{schedule}\n{}", json!(story.report))));
+        (seed, story.report.status, breach)
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let share = |core| chosen_seeds().unwrap_or(SEEDS).skip(core).step_by(cores).map(play).collect::<Vec<_>>();
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        let shares: Vec<_> = (0..cores).map(|core| scope.spawn(move || share(core))).collect();
+        shares.into_iter().flat_map(|share| share.join().unwrap()).collect()
+    });
+    for (seed, status, breach) in outcomes {
+        *statuses.entry(format!("{status:?}")).or_default() += 1;
+        if let Some((promise, story)) = breach {
             if broken.get(promise).is_none_or(|seeds| seeds.len() < 5) {
-                println!("seed {seed} breaks \"{promise}\"\n{schedule}\n{}", json!(story.report));
+                println!("seed {seed} breaks \"{promise}\"\n{story}");
             }
             broken.entry(promise).or_default().push(seed);
         }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use include_dir::{Dir, DirEntry, include_dir};
 use tempfile::NamedTempFile;
 use zip::ZipWriter;
@@ -27,21 +27,17 @@ pub enum Extension {
 }
 
 impl Extension {
-    pub fn find() -> Result<Self> {
-        if !CARRIED.entries().is_empty() {
-            return Ok(Self::Carried);
+    pub fn find() -> Self {
+        match CARRIED.entries() {
+            [] => Self::Built(Path::new(env!("CARGO_MANIFEST_DIR")).join("target/extension")),
+            _ => Self::Carried,
         }
-        let project = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let folder = project.join("target/extension");
-        let is_built = folder.join("worker.js").is_file();
-        ensure!(is_built, "a debug build carries no extension: run 'make extension' in {}", project.display());
-        Ok(Self::Built(folder))
     }
 
     /// The folder for the browser to load, which is made in `scratch` if need be.
     pub fn unpack(&self, scratch: &Path) -> io::Result<PathBuf> {
         match self {
-            Self::Built(folder) => Ok(folder.clone()),
+            Self::Built(folder) => built(folder).map(Into::into),
             Self::Carried => self.write(scratch.join("extension")),
         }
     }
@@ -76,9 +72,15 @@ impl Extension {
     fn files(&self) -> io::Result<Files> {
         match self {
             Self::Carried => Ok(carried_files(&CARRIED)),
-            Self::Built(folder) => built_files(folder, Path::new("")),
+            Self::Built(folder) => built_files(built(folder)?, Path::new("")),
         }
     }
+}
+
+/// Asked only when the extension is needed, so that the native tests need no wasm.
+fn built(folder: &Path) -> io::Result<&Path> {
+    let missing = || format!("a debug build carries none: run 'make extension' in {}", env!("CARGO_MANIFEST_DIR"));
+    folder.join("worker.js").is_file().then_some(folder).ok_or_else(|| io::Error::other(missing()))
 }
 
 fn carried_files(folder: &Dir) -> Files {

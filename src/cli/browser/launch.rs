@@ -98,7 +98,7 @@ impl Chromium {
         let extra_flags = env::var("SUREFOOT_BROWSER_ARGS").unwrap_or_default();
         Ok(Self {
             program: find_browser(named)?,
-            extension: Extension::find()?,
+            extension: Extension::find(),
             headed,
             profile,
             extra_flags: shlex::split(&extra_flags).context("SUREFOOT_BROWSER_ARGS has a quote that is not closed")?,

@@ -60,10 +60,10 @@ impl Launcher {
         Ok(Self(if options.attach {
             Kind::Attached(attach::socket_path()?)
         } else if let Some(address) = &options.cdp {
-            Kind::Remote(Place::Cdp(websocket::parse_address(address).context("--cdp")?, Extension::find()?))
+            Kind::Remote(Place::Cdp(websocket::parse_address(address).context("--cdp")?, Extension::find()))
         } else if options.browserbase {
             let service = Browserbase::from_env(options.browserbase_record).context("--browserbase")?;
-            Kind::Remote(Place::Browserbase(service, Extension::find()?))
+            Kind::Remote(Place::Browserbase(service, Extension::find()))
         } else {
             let profile = options.profile.as_deref().map(Profile::open).transpose()?;
             Kind::Launched(Chromium::new(options.browser.as_deref(), options.headed, profile, secret_variables)?)
