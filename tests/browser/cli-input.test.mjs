@@ -16,7 +16,7 @@ function fakeBrowser(space, script) {
 describe('exits 2, with one line and nothing done, for', () => {
   const refusals = [
     ['broken JSON', '{\n  "url": "http://127.0.0.1:8877/",\n}', /task\.json: .*line 3 column 1.*trailing comma/],
-    ['an empty file', '', /task\.json: line 1: a task is one JSON object/],
+    ['an empty file', '', /task\.json: line 1.*it is empty/],
     ['a misspelt key', { ...TASK, budgte: 3 }, /task\.json: .*unknown key "budgte"; did you mean "budget"/],
     ['a step that lacks a part', { ...TASK, steps: [{ fill: 'Name' }] }, /task\.json: steps\[0\]: .*needs "value"/],
     ['a legacy encoding', Buffer.from('{\n"goal": "Größe"}', 'latin1'), /task\.json: line 2: not valid UTF-8/],

@@ -117,7 +117,8 @@ describe('the form editor', () => {
     assert.deepEqual(shop.ledger, [
       { path: '/api/join', body: { ...body, size: 'L', notes: 'Not a {{password}}', news: 'on' } },
     ]);
-    assert.ok(!JSON.stringify(JSON.parse(await stored('session')).run).includes(PASSWORD));
+    const kept = await stored('session');
+    assert.ok(kept.includes('Sign up') && !kept.includes(PASSWORD));
     assert.ok(!(await popup.content()).includes(PASSWORD));
   });
 
