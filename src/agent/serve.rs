@@ -271,7 +271,8 @@ impl Run {
         let mut shown = Shown { address: page.url.clone(), title: page.title.clone(), is_new_page, ..Shown::default() };
         let (text, parts) = match (&self.service.show, before.zip(self.visit.state.as_ref())) {
             (Show::Changes, Some((before, now))) => {
-                let parts = self.visit.watch.novelties(&before, now);
+                let filled: Vec<_> = self.filled.iter().filter_map(|filled| filled.node).collect();
+                let parts = self.visit.watch.novelties(&before, now, &filled);
                 Outline::of_parts(&parts, references, last).view(None, 0, CHANGES_LIMIT)
             }
             (Show::Changes, None) => Outline::of_news(page, references, last).view(None, 0, CHANGES_LIMIT),

@@ -70,10 +70,11 @@ impl Watch {
     }
 
     /// The first few rows, phrases and controls that `state` shows and `before` did not: those in a dialog, then the rest.
-    pub fn novelties<'a>(&self, before: &'a State, state: &'a State) -> Vec<NodeRef<'a>> {
+    /// That the `filled` fields hold new values is no news.
+    pub fn novelties<'a>(&self, before: &'a State, state: &'a State, filled: &[NodeId]) -> Vec<NodeRef<'a>> {
         let changes = state.changes_since(before);
         let is_news = |change: &&Change| {
-            let is_typed = change.before.is_some() && change.node().role().is_field();
+            let is_typed = change.before.is_some() && filled.contains(&change.node().id);
             change.aspect != Aspect::Look && !is_typed && !self.is_restless(change.region)
         };
         let mut changes: Vec<&Change> = changes.iter().filter(is_news).filter(|it| it.after.is_some()).collect();

@@ -157,6 +157,13 @@ test('a write that the server refused is reported, and no finish can make it com
   assert.equal(broken.ledger.length, 1);
 });
 
+test('a value that the page put in a field is news, and one that the client did is not', LIMIT, async (t) => {
+  const fields = '<p><label>Postcode <input id="code"></label></p><p><label>Town <input id="town"></label></p>';
+  const form = await site(t, { '/': page(fields, `$('#code').oninput = () => { $('#town').value = 'Leeds'; };`) });
+  await mcp.call('open', { url: form.origin });
+  worked(await mcp.act({ fill: 'Postcode', value: 'LS1' }), /New:<page>\n\[\d+\] textbox "Town" = "Leeds"\n<\/page>$/);
+});
+
 test('a long page comes in parts, can be searched, and cannot close its fence', LIMIT, async (t) => {
   const rows = Array.from(
     { length: 600 },
