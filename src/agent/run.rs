@@ -21,7 +21,7 @@ use crate::task::{Action, Expect, Step, Task};
 /// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
 pub(super) const POLL_MS: u32 = 50;
 
-/// How long an action is watched with quick looks.
+/// How long an action that shows no effect is watched with quick looks.
 const QUICK_MS: u32 = 700;
 
 #[derive(Debug)]
@@ -180,7 +180,10 @@ impl Run {
             Some(step) => {
                 let goes_by_column = step.verb() == "read" || (step.verb() == "fill" && step.within.is_some());
                 match &self.flight {
-                    Some(flight) => self.now - flight.started_at > QUICK_MS,
+                    Some(flight) => {
+                        self.now - flight.started_at > QUICK_MS
+                            && self.visit.trial.as_ref().is_none_or(|trial| trial.effect().is_none())
+                    }
                     None => goes_by_column || self.visit.approach.has_waited,
                 }
             }

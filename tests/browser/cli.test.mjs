@@ -123,3 +123,16 @@ describe('a payment that is cut off', LIMIT, () => {
     await eventually(t, () => space.strayProcesses().length + space.temporaryFiles().length === 0);
   });
 });
+
+test('a browser that never answers is launched once more', LIMIT, async (t) => {
+  const space = workspace(t);
+  const real = process.env.SUREFOOT_BROWSER ?? 'chromium';
+  const script = `#!/bin/sh\nmkdir '${space.at('tried')}' && exec sleep 600\nexec '${real}' "$@"\n`;
+  fs.writeFileSync(space.at('browser'), script, { mode: 0o755 });
+
+  const { result } = await space.run(await sample(t, 'contact'), { args: ['--browser', space.at('browser')] });
+
+  assert.equal(result.status, 'complete');
+  assert.ok(fs.existsSync(space.at('tried')));
+  await assertNothingLeft(t, space);
+});

@@ -45,10 +45,11 @@ async function timed(work, tool, action) {
   return result;
 }
 
-async function timePage(site, page, name, tool) {
+async function timePage(site, page, name, tool, round) {
   await tool.open(site.address(page));
   const label = `${page} (${await site.draw()} elements)`;
-  const memory = tool.memory?.();
+  // In a later round, the last page's memory is being given back at the same time.
+  const memory = round === 1 && tool.memory?.();
   const observation = await timed(`${label}: first observation, ms`, name, tool.observe);
   const reply = await timed(`${label}: a click and its effect, ms`, name, () => tool.click(observation));
   assert.ok(reply.includes(TARGET.effect), `${name} did not see the effect: ${reply.slice(0, 300)}`);
@@ -78,7 +79,7 @@ try {
     for (let round = 1; round <= rounds; round++) {
       console.error(`${page}, round ${round} of ${rounds}, load ${load()}`);
       for (const [name, tool] of tools) {
-        if (page !== 'form') await timePage(site, page, name, tool);
+        if (page !== 'form') await timePage(site, page, name, tool, round);
         else if (FORM_FILLERS[name])
           await timed('form: launch to exit, ms', name, () => FORM_FILLERS[name](task, folder()));
       }

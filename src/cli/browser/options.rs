@@ -17,6 +17,7 @@ use super::tab::Tab;
 use super::{attach, websocket};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
+const FIRST_LAUNCH_LIMIT: Duration = Duration::from_secs(15);
 
 #[derive(Args)]
 #[command(next_help_heading = "Browser")]
@@ -92,16 +93,22 @@ impl Launcher {
     /// Returns when the worker has answered.
     pub async fn open(&self) -> Result<Bridge> {
         match &self.0 {
-            Kind::Launched(chromium) => {
-                let (browser, pipe) = chromium.launch()?;
-                match in_time(Tab::in_own_browser(pipe, browser.extension(), chromium.has_profile())).await {
-                    Ok(tab) => in_time(Bridge::Launched { tab, _browser: browser }.greeted()).await,
-                    Err(error) => Err(chromium.explain(&browser, error)),
-                }
-            }
+            // Once in several hundred launches the extension never answers. Nothing has been done yet, so it is safe to retry.
+            Kind::Launched(chromium) => match timeout(FIRST_LAUNCH_LIMIT, launch(chromium)).await {
+                Ok(launched) => launched,
+                Err(_) => launch(chromium).await,
+            },
             Kind::Remote(place) => in_time(Bridge::Remote(Remote::open(place.clone())?).greeted()).await,
             Kind::Attached(socket) => in_time(Bridge::Attached(attach::connect(socket).await?).greeted()).await,
         }
+    }
+}
+
+async fn launch(chromium: &Chromium) -> Result<Bridge> {
+    let (browser, pipe) = chromium.launch()?;
+    match in_time(Tab::in_own_browser(pipe, browser.extension(), chromium.has_profile())).await {
+        Ok(tab) => in_time(Bridge::Launched { tab, _browser: browser }.greeted()).await,
+        Err(error) => Err(chromium.explain(&browser, error)),
     }
 }
 
