@@ -292,20 +292,20 @@ describe('the person can', () => {
     const shop = await site(t, { '/': CHECKOUT, '/api/reserve': reserving });
     const tab = await browser.start({ url: shop.origin, ...CHECK_OUT });
     await reserving.reached();
-    assert.equal(await badge(), '…');
+    await until(async () => (await badge()) === '…');
     await browser.ask({ type: 'pause' });
     reserving.open();
     await until(() => browser.inTab(tab, 'MAIN', () => document.querySelector('#message').textContent));
     await browser.stopWorker();
     await browser.inTab(tab, 'MAIN', idleFrames);
     assert.equal((await browser.view()).phase, 'paused');
-    assert.equal(await badge(), 'II');
+    await until(async () => (await badge()) === 'II');
     assert.deepEqual(writes(shop), ['/api/reserve']);
 
     await browser.ask({ type: 'resume' });
     assertStatus(await browser.report(), 'complete');
     assert.deepEqual(writes(shop), ['/api/reserve', '/api/pay']);
-    assert.equal(await badge(), '✓');
+    await until(async () => (await badge()) === '✓');
   });
 
   test('stop, after which nothing more is done and the debugger leaves', async (t) => {
@@ -320,7 +320,7 @@ describe('the person can', () => {
     assertStatus(report, 'cancelled');
     assert.deepEqual(report.in_doubt, [1]);
     assert.deepEqual(writes(shop), ['/api/reserve']);
-    assert.equal(await badge(), '!');
+    await until(async () => (await badge()) === '!');
     const targets = await browser.chrome('debugger.getTargets');
     assert.equal(targets.find((target) => target.tabId === tab).attached, false);
   });

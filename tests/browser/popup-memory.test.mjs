@@ -122,7 +122,7 @@ describe('Record', () => {
   test('a flow of two pages replays with other values, and travels as a file without its secrets', async (t) => {
     const shop = await site(t, SHOP);
     const { tab, popup: first } = await startRecording(shop.origin);
-    assert.equal(await badge(), 'REC');
+    await until(async () => (await badge()) === 'REC');
     await first.close();
     await tab.getByLabel('Email').pressSequentially('ada@example.com');
     await tab.getByLabel('Password').pressSequentially(PASSWORD);
@@ -220,7 +220,7 @@ describe('Record', () => {
     ]);
     await button(popup, 'Discard').click();
     await button(popup, 'Record').waitFor();
-    assert.equal(await badge(), '');
+    await until(async () => (await badge()) === '');
   });
 });
 

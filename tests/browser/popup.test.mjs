@@ -271,7 +271,7 @@ describe('a run', () => {
     const { shop, popup } = await startCheckout(t, { '/api/reserve': reserving });
     await reserving.reached();
     await popup.close();
-    assert.equal(await badge(), '…');
+    await until(async () => (await badge()) === '…');
     reserving.open();
     await until(async () => (await badge()) === '✓');
     assert.deepEqual(writes(shop), ['/api/reserve', '/api/pay']);
