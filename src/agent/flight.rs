@@ -8,7 +8,7 @@ use super::progress::Attempt;
 use super::recover::NOTHING_MUCH_MS;
 use super::run::{Flow, POLL_MS};
 use super::{Contact, Need, Run, Source, Status, Verdict};
-use crate::guard::{Cause, Trial, commit_key, complaint, risk_unasked};
+use crate::guard::{Cause, Setting, Trial, commit_key, complaint, risk_unasked};
 use crate::observation::{NodeId, NodeRef, Observation, Role, hash, quote};
 use crate::task::{Action, Click, Step};
 
@@ -214,14 +214,19 @@ impl Run {
     fn effect_of(&mut self, flight: &Flight, page: &Observation) -> Option<String> {
         let state = self.visit.state.clone()?;
         let verb = self.trace[flight.step as usize - 1].action.clone();
-        let trusts_all = self.traffic.left_for(flight.step) || verb == "hover" || self.shows_what_is_awaited(page);
+        let has_traffic = self.traffic.surely_left_for(flight.step, self.now);
+        let setting = match self.traffic.polled_at {
+            _ if has_traffic || verb == "hover" || self.shows_what_is_awaited(page) => Setting::Trusted,
+            Some(polled_at) if self.visit.may_follow(polled_at) => Setting::Polled,
+            _ => Setting::Quiet,
+        };
         let Some(trial) = &mut self.visit.trial else {
             let is_same = self.visit.watch.digest(&state) == flight.state_before
                 && !self.traffic.wrote_for(flight.step)
                 && verb != "goto";
             return (!is_same || flight.outside_effect.is_some()).then(|| format!("{} loaded", page.url));
         };
-        trial.weigh(&state, &mut self.visit.watch, self.now, trusts_all);
+        trial.weigh(&state, &mut self.visit.watch, self.now, setting);
         let focus = page.focus().filter(|focus| {
             let has_moved = trial.before.page.focus().map(|old| old.id) != Some(focus.id);
             let is_target = flight

@@ -12,6 +12,8 @@ use crate::task::Key;
 const NOTHING_MS: u32 = 1300;
 const NOTHING_AFTER_SUBMIT_MS: u32 = 3000;
 pub(super) const NOTHING_MUCH_MS: u32 = 400;
+/// The longest wait to learn whether a change was the action's or the page's own.
+const DOUBT_MS: u32 = 20_000;
 
 impl Run {
     pub(super) fn conclude_no_change(&mut self, flight: Flight, elapsed: u32, page: &Observation) -> Flow {
@@ -20,8 +22,10 @@ impl Run {
         let has_traffic = self.traffic.left_for(flight.step);
         // A pointer at rest, or a key that moves a caret, need not show.
         let may_be_idle = !has_traffic && (verb == "hover" || (verb == "press" && !flight.is_risky));
+        let is_in_doubt = !may_be_idle && self.visit.trial.as_ref().is_some_and(Trial::is_in_doubt);
         let may_have_committed = !may_be_idle
             && (has_traffic
+                || is_in_doubt
                 || flight.is_risky
                 || flight.was_unwatched
                 || verb != "click" && verb != "drag"
@@ -36,10 +40,9 @@ impl Run {
         if self.traffic.refusal().is_some() {
             self.await_retry()?;
         }
-        let is_in_doubt = self.visit.trial.as_ref().is_some_and(Trial::is_in_doubt) && elapsed < 20_000;
         if elapsed < nothing_ms
             || (nothing_ms >= NOTHING_MS && !self.visit.has_seen_all)
-            || (is_in_doubt && !may_be_idle)
+            || (is_in_doubt && elapsed < DOUBT_MS)
             || (self.visit.navigating && elapsed < self.task.patience_ms)
         {
             return Err(Need::Wait(POLL_MS));

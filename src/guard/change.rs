@@ -217,6 +217,11 @@ impl<'a> Change<'a> {
         !nodes.is_empty() && around.any(|node| nodes.contains(&node.id))
     }
 
+    /// Whether it lies in one of a list's like items, as a feed's news does.
+    pub fn is_in_item(&self) -> bool {
+        self.node().lineage().take(8).any(|up| up.role() == Role::ListItem || up.is_record())
+    }
+
     pub fn is_clock_tick(&self) -> bool {
         let is_time = |side: Option<NodeRef>| side.is_some_and(|node| has_running_time(node.text()));
         self.aspect == Aspect::Text && is_time(self.before) && is_time(self.after)

@@ -74,6 +74,10 @@ impl Request {
         }
     }
 
+    pub(super) fn is_data_read(&self) -> bool {
+        self.channel == Channel::Fetch && !self.is_write
+    }
+
     pub fn expects_answer(&self) -> bool {
         !matches!(self.channel, Channel::Beacon | Channel::Socket)
     }

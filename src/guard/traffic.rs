@@ -10,6 +10,11 @@ use super::{Answer, Channel, Request};
 const PROMPT_MS: u32 = 300;
 /// A request this soon after the end of one like it is the next round of a long poll.
 const CHAINED_MS: u32 = 100;
+/// A request this soon after an input was most likely sent by its handler.
+const DIRECT_MS: u32 = 80;
+/// How long a read gets to come round again and show itself a poll; and the most, when its period can be guessed.
+const ROUND_MS: u32 = 5500;
+const LONGEST_ROUND_MS: u32 = 15_000;
 /// Finished reads are forgotten after this long.
 const MEMORY_MS: u32 = 60_000;
 const MOST_READS: usize = 200;
@@ -42,6 +47,8 @@ pub(crate) struct Exchange {
     cause: Option<Cause>,
     is_prompt: bool,
     is_background: bool,
+    /// A read may be one round of a poll until this time, by which the next would have come.
+    may_poll_until: u32,
     answer: Option<(Answer, u32)>,
 }
 
@@ -54,6 +61,8 @@ pub struct Traffic {
     input_at: u32,
     /// When an answer last came to a request that is not background.
     pub answered_at: u32,
+    /// When one last came to a poll, or to a read that may be one.
+    pub polled_at: Option<u32>,
     /// How often each shape of request has gone out with nothing to prompt it. Keyed by text, for JSON's sake.
     idle: BTreeMap<String, u32>,
 }
@@ -111,6 +120,8 @@ impl Traffic {
         let idle = self.idle.entry(request.shape.to_string()).or_default();
         let mut is_poll = *idle >= if is_prompt || request.is_write { 2 } else { 1 };
         let mut is_idle = false;
+        let is_direct = at.saturating_sub(self.input_at) <= DIRECT_MS;
+        let mut round_ms = (!is_direct).then_some(ROUND_MS);
         if let Some(last) = self.exchanges.iter_mut().rfind(|last| last.request.shape == request.shape) {
             let is_chained =
                 last.answer.as_ref().is_some_and(|(_, ended_at)| at.saturating_sub(*ended_at) <= CHAINED_MS);
@@ -120,6 +131,14 @@ impl Traffic {
             is_idle = recurs || (is_chained && last.step().is_none() && at.saturating_sub(last.sent_at) >= PROMPT_MS);
             is_poll |= is_idle && (!request.is_write || !last.is_prompt);
             last.is_background |= recurs && !last.is_prompt && last.succeeded() && !request.is_write;
+            if recurs && last.may_poll_until > 0 {
+                last.may_poll_until = u32::MAX;
+            }
+            if last.cause.map(|cause| cause.deed) != self.cause.map(|cause| cause.deed) {
+                let period = at.saturating_sub(last.sent_at);
+                let longest = if is_direct { ROUND_MS } else { LONGEST_ROUND_MS };
+                round_ms = Some(period + period / 4 + PROMPT_MS).filter(|round| *round <= longest).or(round_ms);
+            }
         }
         *idle += u32::from(is_idle || (self.cause.is_none() && *idle == 0));
         let is_foreign_beacon = request.channel == Channel::Beacon && !request.is_same_site;
@@ -131,13 +150,19 @@ impl Traffic {
         // A write that closing an overlay did not prompt may be that of the action before it, come late.
         let belated = self.own_cause.filter(|own| request.is_write && !is_prompt && !self.wrote_for(own.step));
         let cause = belated.or(self.cause);
-        self.exchanges.push(Exchange { request, sent_at: at, cause, is_prompt, is_background, answer: None });
+        let may_poll_until = round_ms.filter(|_| request.is_data_read()).map_or(0, |round| at + round);
+        let answer = None;
+        self.exchanges.push(Exchange { request, sent_at: at, cause, is_prompt, is_background, may_poll_until, answer });
     }
 
     pub fn answered(&mut self, id: &str, answer: Answer, at: u32) {
         if let Some(exchange) = self.exchanges.iter_mut().rfind(|open| open.request.id == id && open.answer.is_none()) {
             if exchange.is_open() {
                 self.answered_at = at;
+            }
+            let may_be_poll = exchange.is_background || exchange.may_poll_until > at;
+            if may_be_poll && exchange.request.channel == Channel::Fetch && !exchange.request.is_analytics {
+                self.polled_at = Some(at);
             }
             exchange.answer = Some((answer, at));
         }
@@ -150,6 +175,11 @@ impl Traffic {
     /// Whether anything but background traffic left the page because of this step.
     pub fn left_for(&self, step: u32) -> bool {
         self.of_step(step).next().is_some()
+    }
+
+    /// The same, leaving out the reads that may yet prove to be polls.
+    pub fn surely_left_for(&self, step: u32, now: u32) -> bool {
+        self.of_step(step).any(|exchange| exchange.may_poll_until <= now)
     }
 
     pub fn wrote_for(&self, step: u32) -> bool {

@@ -2,7 +2,8 @@
 //!
 //! What the page does while it handles the input event, or after a request that the action sent, is the action's
 //! doing. Anything else could be a timer of the page's own, so it counts only once its region has stayed still:
-//! a clock, a carousel or a feed goes on changing, and is then known as restless.
+//! a clock, a carousel or a feed goes on changing, and is then known as restless. An item that comes with a poll's
+//! answer never counts, since a feed may rest for any time.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,8 +16,8 @@ const ONE_STIR_MS: u32 = 120;
 const STIRS_OF_A_RESTLESS_REGION: u32 = 3;
 /// A render that the page put off to its next frame or task.
 const SOON_MS: u32 = 80;
-/// How long a doubtful change must stay: a class, new content, and content that took the place of other content.
-/// The last outlasts the usual period of a carousel.
+/// How long a doubtful change must stay: a class, new content, and content that took the place of other content or is
+/// one more item of a list. The last outlasts the usual period of a carousel or a feed.
 const STILL_LOOK_MS: u32 = 700;
 const STILL_CONTENT_MS: u32 = 1200;
 const STILL_SWAP_MS: u32 = 5500;
@@ -128,6 +129,18 @@ struct Doubt {
     came: bool,
     went: bool,
     is_look: bool,
+    is_item: bool,
+    is_polled: bool,
+}
+
+/// What else happened before a look.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    /// The action sent a request, or what it should bring has come: whatever is not restless counts at once.
+    Trusted,
+    /// A poll has just been answered.
+    Polled,
+    Quiet,
 }
 
 impl Trial {
@@ -136,16 +149,16 @@ impl Trial {
         Self { before, target, started_at: now, effect: None, doubts: BTreeMap::new() }
     }
 
-    /// Weighs a look. With `trusts_all`, as when a request went out, whatever is not restless counts at once.
-    pub fn weigh(&mut self, state: &State, watch: &mut Watch, now: u32, trusts_all: bool) {
+    pub fn weigh(&mut self, state: &State, watch: &mut Watch, now: u32, setting: Setting) {
+        let trusts_all = setting == Setting::Trusted;
         let reactions = state.page.reactions.iter().copied().collect();
         let changes = state.changes_since(&self.before);
         let is_sure = |change: &&Change| {
             let is_likely = || {
                 let opens_layer =
                     || change.before.is_none() && change.node().is_control() && change.node().layer().is_some();
-                let is_expected =
-                    trusts_all || watch.responsive.contains(&change.region) || change.is_under(&self.target);
+                let is_responsive = setting != Setting::Polled && watch.responsive.contains(&change.region);
+                let is_expected = trusts_all || is_responsive || change.is_under(&self.target);
                 is_expected
                     || (change.aspect == Aspect::Value && change.before.is_some() && change.after.is_some())
                     || opens_layer()
@@ -176,8 +189,15 @@ impl Trial {
         };
         for change in changes.iter().filter(is_doubtful) {
             let is_look = change.aspect == Aspect::Look;
-            let new = || Doubt { description: change.describe(), seen_at: now, came: false, went: false, is_look };
-            let doubt = self.doubts.entry(change.region).or_insert_with(new);
+            let doubt = self.doubts.entry(change.region).or_insert_with(|| Doubt {
+                description: change.describe(),
+                seen_at: now,
+                came: false,
+                went: false,
+                is_look,
+                is_item: change.is_in_item(),
+                is_polled: setting == Setting::Polled,
+            });
             doubt.came |= change.after.is_some();
             doubt.went |= change.before.is_some();
         }
@@ -192,11 +212,12 @@ impl Trial {
 
     fn has_stayed(&self, region: u64, doubt: &Doubt, watch: &Watch, now: u32) -> bool {
         let stirs = watch.stirs.get(&region).copied().unwrap_or_default();
-        let is_soon = doubt.seen_at - self.started_at <= SOON_MS && stirs.count <= 1;
+        let is_soon = doubt.seen_at - self.started_at <= SOON_MS && stirs.count <= 1 && !doubt.is_polled;
         let is_reaction = stirs.count == 0;
         let needed = match doubt.is_look {
             true if is_reaction || is_soon => STILL_LOOK_MS,
-            _ if doubt.came && doubt.went && !is_soon => STILL_SWAP_MS,
+            _ if doubt.is_polled && doubt.is_item => return false,
+            _ if (doubt.came && doubt.went || doubt.is_item || doubt.is_polled) && !is_soon => STILL_SWAP_MS,
             _ => STILL_CONTENT_MS,
         };
         now - doubt.seen_at.max(stirs.last_at) >= needed

@@ -265,7 +265,7 @@ describe('on an error page', () => {
     let isUp = false;
     const shop = await site(t, { '/': HOME, '/till': () => (isUp ? CHECKOUT : { drop: true }) });
     const tabId = await browser.start({ url: shop.origin, ...VIA_LINK });
-    await until(async () => (await browser.chrome('webNavigation.getFrame', { tabId, frameId: 0 })).errorOccurred);
+    await until(async () => (await browser.chrome('webNavigation.getFrame', { tabId, frameId: 0 }))?.errorOccurred);
     isUp = true;
     await browser.chrome('tabs.reload', tabId);
     assertStatus(await browser.report(), 'complete');

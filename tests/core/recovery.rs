@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use surefoot::agent::{Source, Status, Verdict};
-use surefoot::fixture::{Fault, Site, Then};
+use surefoot::fixture::{Fault, Overlay, Site, Then};
 use surefoot::task::Task;
 
 use crate::story::{form, play, play_on, steps};
@@ -49,6 +49,36 @@ fn a_page_that_moves_by_itself_does_not_make_a_dead_click_look_alive() {
         assert_eq!(story.report.status, Status::Stalled, "{background:?}: {:#?}", story.report);
         assert_eq!(story.clicks_on("Finish"), 0, "{background:?}");
     }
+}
+
+#[test]
+fn a_feed_does_not_make_a_dead_click_look_alive_whenever_its_items_come() {
+    /// A round that no earlier one foretells, and that comes this near a click, cannot be told from the click's doing.
+    const BLIND_MS: u32 = 100;
+    let mut schedules = Vec::new();
+    for (period_ms, is_polled) in
+        [(1100, true), (2500, true), (4000, true), (1100, false), (2500, false), (5000, false)]
+    {
+        // The click comes before the first item; or, held up by a spinner, at each moment between two polls.
+        schedules.extend((200..3000).step_by(130).map(|first_ms| (first_ms, period_ms, is_polled, 0)));
+        schedules.extend(
+            (200..2 * period_ms).step_by(70).filter(|_| is_polled).map(|held_ms| (0, period_ms, true, held_ms)),
+        );
+    }
+    schedules.extend((6400..9000).step_by(130).map(|held_ms| (0, 9000, true, held_ms)));
+    let is_fooled = |&&(first_ms, period_ms, is_polled, held_ms): &&(u32, u32, bool, u32)| {
+        let task = steps(json!([{ "click": "Next" }, { "click": "Finish" }]), "All done");
+        let spinner = Fault::Overlay { kind: Overlay::Spinner(held_ms), at_ms: 0 };
+        let story = play(task, [DEAD, Fault::Feed { first_ms, period_ms, is_polled }, spinner]);
+        assert!(story.clicks_on("Next") > 0, "{:#?}", story.report);
+        let unforetold = if period_ms > 5500 { period_ms } else { first_ms };
+        let is_blind = story.driver.deliveries().iter().any(|input| input.at_ms.abs_diff(unforetold) <= BLIND_MS);
+        story.clicks_on("Finish") > 0 && !is_blind
+    };
+
+    let fooled: Vec<_> = schedules.iter().filter(is_fooled).collect();
+
+    assert!(fooled.is_empty(), "{} of {}: {fooled:?}", fooled.len(), schedules.len());
 }
 
 #[test]

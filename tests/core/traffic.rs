@@ -88,6 +88,22 @@ fn a_poll_that_is_first_seen_after_the_click_is_known_by_its_second_round() {
 }
 
 #[test]
+fn a_read_like_one_from_before_the_click_is_trusted_once_it_fails_to_come_round() {
+    for comes_round in [false, true] {
+        let mut log = Log::default();
+        log.exchange("GET /api/items?page=1", OK, 0);
+        log.click(1, 'A', 990);
+        log.exchange("GET /api/items?page=2", OK, 1000);
+        assert!(log.0.left_for(1) && !log.0.surely_left_for(1, 2100));
+
+        if comes_round {
+            log.exchange("GET /api/items?page=3", OK, 2100);
+        }
+        assert_eq!(log.0.surely_left_for(1, 2600), !comes_round);
+    }
+}
+
+#[test]
 fn a_long_poll_is_not_waited_for() {
     let mut log = Log::default();
     log.send("GET /api/wait", 0);
