@@ -20,7 +20,14 @@ async function run(program, args, env = {}) {
 async function translate(wasm, output, mode) {
   // wasm2js cannot translate a saturating conversion to 64 bits, so those are first spelled out.
   const lowered = `${output}.wasm`;
-  await run('wasm-opt', [wasm, ...featureFlags, '--llvm-nontrapping-fptoint-lowering', '-o', lowered]);
+  await run('wasm-opt', [
+    wasm,
+    ...featureFlags,
+    ...mode['before-wasm2js'],
+    '--llvm-nontrapping-fptoint-lowering',
+    '-o',
+    lowered,
+  ]);
   await run('wasm2js', [lowered, ...featureFlags, ...mode.wasm2js, '-o', output]);
   // wasm-bindgen's glue notices that memory grew by the old buffer being detached, which wasm2js does not do.
   const swap = 'buffer = newBuffer;';
@@ -69,10 +76,10 @@ export async function buildWasm(name, mode) {
   const output = ['--target', build.target, '--out-dir', at('.'), '--no-pack', '--no-opt'];
   const compile = ['--mode', 'no-install', '--profile', mode.profile, '.', '--', ...features];
   await run('wasm-pack', ['--quiet', 'build', ...output, ...compile], env);
+  if (build.wasm2js) await translate(files.wasm, files.translation, mode);
   if (mode['wasm-opt'].length > 0) {
     await run('wasm-opt', [files.wasm, ...featureFlags, ...mode['wasm-opt'], '-o', files.wasm]);
   }
-  if (build.wasm2js) await translate(files.wasm, files.translation, mode);
   await fs.writeFile(at('stamp'), stamp);
   return files;
 }

@@ -63,12 +63,16 @@ pub struct Sight {
     pub foreign_frames: bool,
     /// Read all of a large page afresh, even what is off the screen and shows no sign of having changed.
     pub is_thorough: bool,
+    /// First let this long pass since the last input or mutation, so that one look will do for most actions.
+    pub rest_ms: u32,
 }
 
 pub struct Look {
     /// The very one of the last look, if nothing has changed.
     pub page: Rc<Observation>,
     pub news: News,
+    /// How long the whole page is known to have had no input and no mutation.
+    pub still_ms: u32,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

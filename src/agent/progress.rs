@@ -42,6 +42,7 @@ pub(super) struct Visit {
     pub arrived_at: Option<u32>,
     /// When the last two looks ended.
     pub looked_at: [u32; 2],
+    pub still_ms: u32,
     pub watch: Watch,
     pub state: Option<Rc<State>>,
     pub trial: Option<Trial>,

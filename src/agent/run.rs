@@ -169,6 +169,7 @@ impl Run {
             secrets: secrets.map(String::from).collect(),
             foreign_frames: self.visit.approach.clearing.reads_frames,
             is_thorough: self.needs_whole_page(),
+            rest_ms: self.rest_before_look(),
         }
     }
 
@@ -205,6 +206,7 @@ impl Run {
             }
         }
         let page = look.page;
+        visit.still_ms = look.still_ms;
         let is_prompted = page.parsing
             || visit.stirred_at > 0 && now <= visit.stirred_at + 250
             || visit.may_follow(self.traffic.answered_at)

@@ -22,6 +22,10 @@ const UPLOAD_MS: u32 = 2500;
 const RETRY_MS: u32 = 3000;
 
 impl Run {
+    pub(super) fn rest_before_look(&self) -> u32 {
+        if self.visit.has_acted && self.flight.as_ref().is_some_and(Flight::may_commit) { QUIET_MS } else { 0 }
+    }
+
     /// Returns `Ok` once the page has settled after the action, or has had all the time that it gets.
     pub(super) fn settle(&self, flight: &Flight, page: &Observation, has_changed: bool) -> Flow {
         let (now, patience) = (self.now, self.task.patience_ms);
@@ -43,10 +47,11 @@ impl Run {
         if is_leaving || is_arriving || may_yet_upload || is_reading || self.is_awaiting_write() {
             return Err(Need::Wait(POLL_MS / 2));
         }
-        if is_recent
-            && (now - prompted_at.max(self.visit.watch.changed_at) < QUIET_MS
-                || (!flight.is_fill && is_in_motion(page)))
-        {
+        // A script that changes a field's value makes no mutation, so after a fill only the looks can tell.
+        let still_ms = if flight.is_fill { 0 } else { self.visit.still_ms };
+        let is_quiet = now - prompted_at.max(self.visit.watch.changed_at) >= QUIET_MS
+            || still_ms.min(now - self.traffic.answered_at.max(arrived_at)) >= QUIET_MS;
+        if is_recent && (!is_quiet || (!flight.is_fill && is_in_motion(page))) {
             return Err(Need::Wait(QUIET_MS));
         }
         // On a page that has just loaded, a pulsing dot may be there to stay.

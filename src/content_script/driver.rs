@@ -71,7 +71,10 @@ impl PageDriver {
 
 impl Driver for PageDriver {
     async fn look(&mut self, sight: &Sight) -> Result<Look, Halt> {
-        let began_at = js_sys::Date::now();
+        if sight.rest_ms > 0 {
+            dom::sleep(sight.rest_ms.saturating_sub(mutations::still_ms())).await;
+        }
+        let (began_at, still_ms) = (js_sys::Date::now(), mutations::still_ms());
         let (mut snapshot, foreign) = self.frames.snapshot(&self.worker, sight).await?;
         if !sight.secrets.is_empty() {
             self.conceal(&mut snapshot, &sight.secrets).await?;
@@ -83,7 +86,10 @@ impl Driver for PageDriver {
         self.focused_frame = page.focus().map_or(0, |focus| focus.id.frame);
         self.look_ms = (js_sys::Date::now() - began_at) as u32;
         // After the page, so that whatever the page shows has its request in the news.
-        Ok(Look { page, news: self.worker.call(PageCall::News { heard: sight.heard }).await? })
+        let news = self.worker.call(PageCall::News { heard: sight.heard }).await?;
+        // Mutations in other frames are not heard here.
+        let is_still = !mutations::has_changed() && self.frames.is_empty();
+        Ok(Look { page, news, still_ms: if is_still { still_ms } else { 0 } })
     }
 
     async fn wait(&mut self, ms: u32) {

@@ -27,6 +27,10 @@ impl FrameReply {
 }
 
 impl Frames {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The whole page, and the frames in it whose origin is not listed.
     pub async fn snapshot(&mut self, worker: &Worker, sight: &Sight) -> Result<(Snapshot, Vec<u32>), Halt> {
         let mut page = snapshot::take(0, &sight.selectors, sight.is_thorough);

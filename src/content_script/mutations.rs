@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use js_sys::{Array, Function};
+use js_sys::{Array, Date, Function};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MutationObserver, MutationObserverInit, MutationRecord, Node};
 
@@ -45,6 +45,8 @@ struct Watcher {
     reactions: Set<NodeId>,
     wake: Option<Function>,
     has_changed: bool,
+    /// When the last input or mutation came.
+    stirred_at: f64,
     /// Since the last look. None if they were too many, or may have changed a style sheet.
     disturbances: Option<Vec<Disturbance>>,
 }
@@ -61,8 +63,9 @@ impl Watcher {
     fn start() -> Self {
         let on_mutations =
             Closure::new(|records: Array| with_watcher(|watcher| watcher.note(&records)).unwrap_or_default());
-        let on_input =
-            Closure::new(|event: Event| with_watcher(|watcher| watcher.event = Some(event)).unwrap_or_default());
+        let on_input = Closure::new(|event: Event| {
+            with_watcher(|watcher| (watcher.event, watcher.stirred_at) = (Some(event), Date::now())).unwrap_or_default()
+        });
         for name in INPUT_EVENTS {
             let _ =
                 dom::window().add_event_listener_with_callback_and_bool(name, on_input.as_ref().unchecked_ref(), true);
@@ -77,12 +80,13 @@ impl Watcher {
             reactions: Set::default(),
             wake: None,
             has_changed: false,
+            stirred_at: Date::now(),
             disturbances: None,
         }
     }
 
     fn note(&mut self, records: &Array) {
-        self.has_changed = true;
+        (self.has_changed, self.stirred_at) = (true, Date::now());
         self.disturbances = self.disturbances.take().and_then(|known| with_disturbances(known, records));
         if let Some(wake) = self.wake.take() {
             let _ = wake.call0(&JsValue::NULL);
@@ -155,6 +159,15 @@ pub fn observe(tree: &Node) {
     with_watcher(|watcher| watcher.observer.observe_with_options(tree, &options));
 }
 
+/// How long there has been no input and no mutation.
+pub fn still_ms() -> u32 {
+    with_watcher(|watcher| (Date::now() - watcher.stirred_at) as u32).unwrap_or_default()
+}
+
+pub fn has_changed() -> bool {
+    with_watcher(|watcher| watcher.has_changed) == Some(true)
+}
+
 pub fn has_reacted() -> bool {
     with_watcher(|watcher| !watcher.reactions.is_empty()) == Some(true)
 }
@@ -165,7 +178,7 @@ pub fn forget_reactions() {
 
 /// Returns when the DOM has changed since the last look, or after `ms`.
 pub async fn changed_or(ms: u32) {
-    if with_watcher(|watcher| watcher.has_changed) != Some(true) {
+    if !has_changed() {
         dom::sleep_or(ms, |resolve| with_watcher(|watcher| watcher.wake = Some(resolve.clone())).unwrap_or_default())
             .await;
     }

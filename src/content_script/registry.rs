@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use js_sys::WeakMap;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node, ShadowRoot};
 
@@ -27,16 +26,18 @@ pub struct Seen {
 
 #[wasm_bindgen]
 extern "C" {
-    /// A `WeakMap` whose values cross as plain numbers. A missing one reads as 0.
-    type Keys;
-    #[wasm_bindgen(method)]
-    fn get(this: &Keys, node: &Node) -> u32;
-    #[wasm_bindgen(method)]
-    fn set(this: &Keys, node: &Node, key: u32);
+    /// A node, as the bearer of its key: a property that only this script's world has. A `WeakMap` would slow down
+    /// faster than the page grows. A missing key reads as 0.
+    type Keyed;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn get(this: &Keyed, property: &JsValue) -> u32;
+    #[wasm_bindgen(method, indexing_setter)]
+    fn set(this: &Keyed, property: &JsValue, key: u32);
 }
 
 thread_local! {
-    static KEYS: WeakMap = WeakMap::new();
+    // A symbol, since a form's fields and a document's images can take any name.
+    static KEY: JsValue = JsValue::symbol(None);
     // Starts anywhere, so that an id from an earlier document means nothing in this one.
     static NEXT_KEY: Cell<u32> = Cell::new((js_sys::Math::random() * 1e9) as u32 + 1);
     static FRAME: Cell<u32> = const { Cell::new(0) };
@@ -44,11 +45,11 @@ thread_local! {
 }
 
 pub fn id_of(node: &Node) -> NodeId {
-    let key = KEYS.with(|keys| match keys.unchecked_ref::<Keys>().get(node) {
+    let key = KEY.with(|property| match node.unchecked_ref::<Keyed>().get(property) {
         key @ 1.. => key,
         0 => {
             let key = NEXT_KEY.replace(NEXT_KEY.get() + 1);
-            keys.unchecked_ref::<Keys>().set(node, key);
+            node.unchecked_ref::<Keyed>().set(property, key);
             key
         }
     });

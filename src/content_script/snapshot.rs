@@ -21,6 +21,8 @@ pub const SMALL_PAGE: usize = 1000;
 /// Deeper than any parser builds; a script that nests further is not followed.
 const DEEPEST: usize = 500;
 const MOST_NODES: usize = 1_000_000;
+/// With its text, and all that is worked out from it.
+const BYTES_PER_ELEMENT: usize = 1000;
 const FIELDS: [&str; 3] = ["input", "select", "textarea"];
 
 struct Walk<'a> {
@@ -53,6 +55,9 @@ pub fn take(frame: u32, selectors: &[String], is_thorough: bool) -> Snapshot {
         viewport,
         range: dom::range_of(&document),
     };
+    if walk.earlier.root().is_none() {
+        make_room(document.get_elements_by_tag_name("*").length() as usize);
+    }
     walk.document(&document);
     let too_large =
         walk.is_full().then(|| format!("the page shows over {MOST_NODES} elements and texts, which is too many"));
@@ -81,15 +86,15 @@ fn has_run_deferred_scripts() -> bool {
     timing.is_none_or(|timing| dom::get(&timing, "domContentLoadedEventEnd").as_f64() != Some(0.0))
 }
 
-/// The allocator grows memory 64 KB at a time, and the wasm2js build copies all of it each time. This has it grow by
-/// half instead.
-fn make_room() {
+/// The allocator grows memory 64 KB at a time. Each time, the browser may collect garbage, and the wasm2js build copies
+/// all of it. So it is made to grow once for the whole document; and by half, for what that did not count.
+fn make_room(for_elements: usize) {
     thread_local!(static PAGES: Cell<usize> = const { Cell::new(0) });
     let pages = core::arch::wasm32::memory_size::<0>();
-    if pages != PAGES.get() {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(pages << 15)));
-        PAGES.set(core::arch::wasm32::memory_size::<0>());
-    }
+    let has_grown = PAGES.get() != pages;
+    let bytes = (for_elements.min(MOST_NODES / 2) * BYTES_PER_ELEMENT).max(if has_grown { pages << 15 } else { 0 });
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(bytes)));
+    PAGES.set(core::arch::wasm32::memory_size::<0>());
 }
 
 fn is_never_shown(tag: &str) -> bool {
@@ -123,7 +128,7 @@ impl Walk<'_> {
 
     fn push(&mut self, live: web_sys::Node, mut node: Node) -> usize {
         if self.seen.len() % 256 == 255 {
-            make_room();
+            make_room(0);
         }
         node.id = registry::id_of(&live);
         node.depth = self.path.len() as u16;

@@ -51,8 +51,19 @@ async function timePage(site, page, name, tool, round) {
   // In a later round, the last page's memory is being given back at the same time.
   const memory = round === 1 && tool.memory?.();
   const observation = await timed(`${label}: first observation, ms`, name, tool.observe);
-  const reply = await timed(`${label}: a click and its effect, ms`, name, () => tool.click(observation));
-  assert.ok(reply.includes(TARGET.effect), `${name} did not see the effect: ${reply.slice(0, 300)}`);
+  let reading = observation;
+  for (const [row, work] of [
+    [TARGET.rows[0], 'a click and its effect'],
+    [TARGET.rows[1], 'the next click'],
+  ]) {
+    const reply = await timed(`${label}: ${work}, ms`, name, () => tool.click(reading, row));
+    assert.ok(
+      reply.slice(reply.indexOf(row)).includes(TARGET.effect),
+      `${name} did not see the effect: ${reply.slice(0, 300)}`,
+    );
+    // A peer's references are those of its latest snapshot.
+    reading = PEERS.includes(name) ? reply : observation;
+  }
   if (memory) note(`${label}: memory that both added, MB`, name, tool.memory() - memory);
   await tool.open(site.empty);
 }

@@ -3,8 +3,8 @@ import { EventEmitter, once } from 'node:events';
 import { bundle, page } from '../gym/kit.mjs';
 import { openSite } from '../gym/site.mjs';
 
-/** The row whose button is clicked, and what the click makes it say. */
-export const TARGET = { row: 'Order 1003', button: 'Approve', effect: 'Approved just now' };
+/** The rows whose buttons are clicked, and what a click makes its row say. Only the first click widens the column. */
+export const TARGET = { rows: ['Order 1003', 'Order 1005'], button: 'Approve', effect: 'Approved just now' };
 
 const ELEMENTS_IN_A_ROW = 10;
 

@@ -14,8 +14,8 @@ const VIEWPORT = { width: 1280, height: 720 };
 const execute = promisify(execFile);
 
 /** The reference of the target's button, in a peer's snapshot. */
-const refIn = (snapshot) =>
-  snapshot.slice(snapshot.indexOf(TARGET.row)).match(new RegExp(`button "${TARGET.button}" \\[ref=(\\w+)`, 'i'))[1];
+const refIn = (snapshot, row) =>
+  snapshot.slice(snapshot.indexOf(row)).match(new RegExp(`button "${TARGET.button}" \\[ref=(\\w+)`, 'i'))[1];
 
 /** The resident memory, in MB, of a process's descendants. */
 function memoryBelow(root) {
@@ -39,7 +39,7 @@ const surefoot = (env) => async (home) => {
     open: (url) => call('open', { url }),
     observe: () => call('observe'),
     // Each round clicks a button of the same name on the same page, which the guard would take for a repeat.
-    click: (text) => call('act', { steps: [{ click: reference({ text }, TARGET.button, TARGET.row) }], again: true }),
+    click: (text, row) => call('act', { steps: [{ click: reference({ text }, TARGET.button, row) }], again: true }),
     memory: () => memoryBelow(mcp.pid),
     close: mcp.close,
   };
@@ -53,9 +53,9 @@ async function playwright() {
   return {
     open: (url) => page.goto(url),
     observe,
-    click: (snapshot) =>
+    click: (snapshot, row) =>
       page
-        .locator(`aria-ref=${refIn(snapshot)}`)
+        .locator(`aria-ref=${refIn(snapshot, row)}`)
         .click()
         .then(observe),
     close: () => browser.close(),
@@ -81,7 +81,7 @@ async function agentBrowser(home) {
   return {
     open: (url) => cli('open', url),
     observe,
-    click: (snapshot) => cli('click', `@${refIn(snapshot)}`).then(observe),
+    click: (snapshot, row) => cli('click', `@${refIn(snapshot, row)}`).then(observe),
     close: () => cli('close'),
   };
 }
