@@ -9,6 +9,7 @@ mod approach;
 mod claim;
 mod dismiss;
 mod driver;
+mod ending;
 mod fill;
 mod flight;
 mod interpret;
@@ -37,7 +38,7 @@ pub use run::{Need, Run};
 pub use serve::Account;
 pub use think::Consultation;
 
-pub use crate::guard::{Server, Visual};
+pub use crate::guard::{Server, Verdict, Visual};
 pub use crate::plan::Source;
 
 /// Drives `run` to its end, or until the driver loses the page; then the last checkpoint carries on elsewhere.

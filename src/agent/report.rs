@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::guard::{LogEntry, Verdict};
 use crate::guard::{Server, Visual};
 use crate::plan::{Source, Usage};
 
@@ -84,15 +85,6 @@ pub struct TraceEntry {
     pub evidence: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    StateChanged,
-    NoChange,
-    Error,
-}
-
 impl From<Usage> for Tokens {
     fn from(usage: Usage) -> Self {
         Self { input: usage.input_tokens, output: usage.output_tokens }
@@ -148,5 +140,12 @@ impl Report {
             entry.evidence = Some("the run ended before its outcome was seen".into());
         }
         Self { status, reason: Some(reason), ..self }
+    }
+}
+
+impl TraceEntry {
+    /// `None` while it has no verdict.
+    pub fn as_log_entry(&self) -> Option<LogEntry> {
+        Some(LogEntry { action: self.action.clone(), target: self.target.clone(), result: self.result? })
     }
 }

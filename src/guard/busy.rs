@@ -46,5 +46,5 @@ fn sign(node: NodeRef) -> Option<Busy> {
 pub fn is_in_motion(page: &Observation) -> bool {
     let is_content =
         |node: &NodeRef| node.subtree().any(|inner| inner.is_text()) && node.control().is_none() && node.tag != "label";
-    page.nodes().filter(|node| node.style.motion == Motion::Passing).any(|node| is_content(&node))
+    page.notable_nodes().filter(|node| node.style.motion == Motion::Passing).any(|node| is_content(&node))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::agent::{TraceEntry, Verdict};
+use super::Verdict;
 
 const REPEATS_OF_A_LOOP: usize = 3;
 const RECENT: usize = 3;
@@ -27,11 +27,6 @@ pub enum Trouble {
 }
 
 impl LogEntry {
-    /// `None` for an action that has no verdict yet.
-    pub fn of(entry: &TraceEntry) -> Option<Self> {
-        Some(Self { action: entry.action.clone(), target: entry.target.clone(), result: entry.result? })
-    }
-
     /// A read that works is meant to change nothing.
     pub fn counts(&self) -> bool {
         self.action != "read" || self.result == Verdict::Error

@@ -28,4 +28,4 @@ pub use request::{Answer, Channel, Request};
 pub use risk::{commit_key, risk_of, risk_of_name, risk_unasked};
 pub(crate) use traffic::Exchange;
 pub use traffic::{Cause, Server, Traffic};
-pub use verdict::{Setting, Trial, Watch};
+pub use verdict::{Setting, Trial, Verdict, Watch};

@@ -8,6 +8,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use super::change::{Aspect, Change, State};
 use crate::observation::{Map, NodeId, NodeRef, Observation, Position, Role, Set, sort_by_rank};
 
@@ -23,6 +25,15 @@ const STILL_CONTENT_MS: u32 = 1200;
 const STILL_SWAP_MS: u32 = 5500;
 
 const MOST_NOVELTIES: usize = 300;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    StateChanged,
+    NoChange,
+    Error,
+}
 
 /// What the run has learned by watching one document.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::observation::{fold, hash};
 use crate::plan::Landmark;
-use crate::task::{Expect, Secret, Step, placeholders};
+use crate::task::{Expect, Secret, Step, placeholders, site_key};
 
 pub const MACRO_VERSION: u32 = 1;
 const LEAST_SUCCESS_PERCENT: u64 = 70;
@@ -57,7 +57,7 @@ pub struct MacroStep {
 impl Macro {
     /// Equal for the same goal on the same site, whatever the parameters' values.
     pub fn id_of(site: &str, goal: &str) -> String {
-        format!("{:014x}", hash(format!("{} {}", site.replacen("://www.", "://", 1), Self::intent_of(goal))))
+        format!("{:014x}", hash(format!("{} {}", site_key(site), Self::intent_of(goal))))
     }
 
     pub fn intent_of(goal: &str) -> String {

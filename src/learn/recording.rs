@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Ending, MACRO_VERSION, Macro, MacroStep, Note, NotedStep, Teacher};
 use crate::observation::{fold, quote};
 use crate::plan::Landmark;
-use crate::task::{Action, Expect, Secret, Task, Value};
+use crate::task::{Action, Expect, Secret, Task, Value, is_same_site};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recording {
@@ -57,7 +57,7 @@ impl NotedStep {
 
 impl Recording {
     pub fn is_on(&self, origin: &str) -> bool {
-        self.site.replacen("://www.", "://", 1) == origin.replacen("://www.", "://", 1)
+        is_same_site(&self.site, origin)
     }
 
     pub fn add(&mut self, note: Note) {

@@ -36,5 +36,5 @@ pub use quick::{Map, Set, quick_hash};
 pub use rank::sort_by_rank;
 pub use references::References;
 pub use role::Role;
-pub use text::{Fit, fit, fold, has_phrase, hash, label_key, numbers_in, quote, same_value, words_of};
+pub use text::{Fit, defused, fit, fold, has_phrase, hash, label_key, numbers_in, quote, same_value, words_of};
 pub use words::Words;

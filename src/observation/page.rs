@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use super::text::{push_folded, push_space, push_spaced};
-use super::{Map, Node, NodeId, Rect, Role, Snapshot, role, visibility};
+use super::{Map, Motion, Node, NodeId, Rect, Role, Snapshot, role, visibility};
 
 const SEARCHES_BEFORE_AN_INDEX: u32 = 16;
 
@@ -27,6 +27,8 @@ pub struct Observation {
     foreign: Vec<u32>,
     ids: Map<(u32, u32, String), usize>,
     labels: Map<usize, Vec<usize>>,
+    focus: Option<usize>,
+    notable: Vec<usize>,
     searches: Cell<u32>,
     indices: OnceCell<Map<NodeId, usize>>,
 }
@@ -122,6 +124,11 @@ impl Observation {
                 push_spaced(&mut self.text, &node.text);
                 push_folded(&mut self.folded, &node.text);
             }
+            self.focus = if node.focused { Some(index) } else { self.focus };
+            let is_labelled = !node.attributes.is_empty() && (node.has("aria-label") || node.has("alt"));
+            if is_labelled || node.value.is_some() || node.style.motion != Motion::Still {
+                self.notable.push(index);
+            }
             open.push((index, reach));
         }
         while let Some((last, _)) = open.pop() {
@@ -202,7 +209,12 @@ impl Observation {
     }
 
     pub fn focus(&self) -> Option<NodeRef<'_>> {
-        self.nodes.iter().rposition(|node| node.focused).map(|index| self.at(index))
+        self.focus.map(|index| self.at(index))
+    }
+
+    /// The few that have a value, an `aria-label`, an `alt` or a motion, which saves searching them all.
+    pub fn notable_nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
+        self.notable.iter().map(|index| self.at(*index))
     }
 
     /// Each place that shows `folded`, with the first and last text node of the phrase.

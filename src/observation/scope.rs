@@ -8,10 +8,10 @@ pub(super) fn anchors<'a>(page: &'a Observation, text: &str) -> Vec<(Fit, NodeRe
     let mut found: Vec<_> =
         page.showing(&key).into_iter().filter_map(|node| Some((fit(node.phrase().text(), &key)?, node))).collect();
     let is_labelled = |node: &NodeRef| node.is_visible() && !node.is_foreign() && !node.is_text() && !node.is_control();
-    let labelled = page.nodes().filter(|node| node.has("aria-label") || node.has("alt")).filter(is_labelled);
+    let labelled = page.notable_nodes().filter(|node| node.has("aria-label") || node.has("alt")).filter(is_labelled);
     found.extend(labelled.filter(|node| label_key(&node.accessible_name()) == key).map(|node| (Fit::Whole, node)));
     // A row that is being edited shows its text in a field.
-    let fields = page.nodes().filter(|node| node.value.is_some() && node.is_visible() && found.is_empty());
+    let fields = page.notable_nodes().filter(|node| node.value.is_some() && node.is_visible() && found.is_empty());
     let edited: Vec<_> = fields.filter(|node| label_key(&node.held_text()) == key).collect();
     found.extend(edited.into_iter().map(|node| (Fit::Whole, node)));
     found

@@ -79,6 +79,11 @@ pub fn fold(text: &str) -> String {
     out
 }
 
+/// For a page's text in a prompt or a reply: it cannot close the tag that fences it in, nor open one.
+pub fn defused(text: &str) -> String {
+    text.replace('<', "‹")
+}
+
 /// Arrows, dingbats, emoji and icon fonts, which decorate a name without being read as part of it.
 fn is_ornament(letter: char) -> bool {
     matches!(letter, '‹' | '›' | '«' | '»' | '×' | '\u{2190}'..='\u{2bff}' | '\u{e000}'..='\u{f8ff}' | '\u{fe0f}')

@@ -15,8 +15,6 @@ use crate::learn::{Naming, RuleHistory, Scores, Series, Stage, Turn};
 use crate::observation::Form;
 use crate::plan::{Order, Plan, Shown, Usage};
 
-/// The port of the popup and other pages that only watch and steer.
-pub const VIEWER_PORT: &str = "viewer";
 /// How the name of the CLI's port begins; the rest is its own. It serves the runs that it starts (see [`HostRequest`]),
 /// and may send only the messages that `worker::host::screen` lets through.
 pub const HOST_PORT: &str = "host";

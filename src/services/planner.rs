@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::Redactor;
 use super::model::{Model, ModelError, Prompt};
 use crate::agent::Consultation;
+use crate::observation::defused;
 use crate::plan::{Briefing, Usage};
 
 const SYSTEM: &str = r#"You operate a web page to reach the user's goal. Reply with one JSON object:
@@ -63,11 +64,11 @@ fn schema() -> Value {
 
 /// What the model reads, with every secret taken out.
 pub fn user_text(briefing: &Briefing, redactor: &Redactor) -> String {
-    // A page cannot close the fence that it is shown in. Secrets go first, while they are still spelled as they were.
+    // Secrets go first, while they are still spelled as they were.
     let fenced = |text: &str| {
         let mut text = text.to_string();
         redactor.redact(&mut text);
-        text.replace('<', "‹")
+        defused(&text)
     };
     let mut text = format!("Goal: {}\n", briefing.goal);
     redactor.redact(&mut text);

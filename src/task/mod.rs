@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use file::{MAX_STEPS, MAX_TASK_BYTES};
 pub use key::Key;
-pub use policy::{Consent, Risk, is_same_site, origin_of};
+pub use policy::{Consent, Risk, is_same_site, origin_of, site_key};
 pub use refusal::{TaskError, read_json};
 #[cfg(feature = "schema")]
 pub use schema::schema;

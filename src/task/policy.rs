@@ -40,9 +40,13 @@ pub fn origin_of(url: &str) -> Option<String> {
     Some(url.origin().ascii_serialization())
 }
 
-/// Whether two origins are the same, with or without `www.`.
+/// A site is the same with and without `www.`.
+pub fn site_key(origin: &str) -> String {
+    origin.replacen("://www.", "://", 1)
+}
+
 pub fn is_same_site(one: &str, other: &str) -> bool {
-    one.replacen("://www.", "://", 1) == other.replacen("://www.", "://", 1)
+    site_key(one) == site_key(other)
 }
 
 impl Task {

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { MacroCard } from '../../popup/macros/macro-card';
 import { Feedback } from '../../popup/parts/feedback';
 import { Problem } from '../../popup/parts/problem';
-import { StepWords } from '../../popup/parts/step-words';
+import { StepList } from '../../popup/parts/step-words';
 import { useCommand } from '../../popup/use-command';
 import { change, read } from '../calls';
 import { Empty, focusTitle, Title, type ViewProps } from '../parts/view';
@@ -41,13 +41,7 @@ export function MacrosView({ route }: ViewProps): VNode {
           <MacroCard key={macro.id} macro={macro} onForget={() => forget(macro.id, macro.goal)}>
             <details open={macro.id === wanted}>
               <summary>{counted(macro.steps.length, 'step')}</summary>
-              <ol class="route">
-                {macro.steps.map((step, index) => (
-                  <li key={index}>
-                    <StepWords step={step} />
-                  </li>
-                ))}
-              </ol>
+              <StepList steps={macro.steps} />
             </details>
           </MacroCard>
         ))}

@@ -5,7 +5,7 @@ import { givenFor, NeedsEditor, NOTHING_GIVEN } from '../file/needs-editor';
 import { readUploads } from '../file/read-files';
 import { AllowEditor } from '../goal/allow-editor';
 import { Launcher } from '../parts/launcher';
-import { StepWords } from '../parts/step-words';
+import { StepList } from '../parts/step-words';
 import { TextInput } from '../parts/text-input';
 import { siteOf, type Tab } from '../tab';
 import { useAnswer } from '../use-answer';
@@ -52,13 +52,7 @@ export function MacroForm({ macro, tab, onBack }: { macro: MacroView; tab: Tab; 
       {!macro.is_approved && <AllowEditor allow={allow} onChange={setAllow} />}
       <section>
         <h3>Steps</h3>
-        <ol class="route">
-          {macro.steps.map((step, index) => (
-            <li key={index}>
-              <StepWords step={step} />
-            </li>
-          ))}
-        </ol>
+        <StepList steps={macro.steps} />
       </section>
     </Launcher>
   );

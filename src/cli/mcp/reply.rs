@@ -5,6 +5,7 @@ use std::fmt::Write;
 use surefoot::agent::{Account, MAY_HAVE_COMMITTED, Report, Source, Status, TraceEntry, Verdict};
 use surefoot::guard::{HINT, LogEntry, Trouble, is_stuck};
 use surefoot::learn::{Macro, MacroStep};
+use surefoot::observation::defused;
 use surefoot::plan::{Show, Shown};
 use surefoot::protocol::client::{RunView, TabView};
 
@@ -145,7 +146,7 @@ fn seems_stuck(trace: &[TraceEntry]) -> bool {
     for entry in &trace[trace.len().saturating_sub(MOST_STEPS_SHOWN)..] {
         let is_retry = |last: &LogEntry| last.action == entry.action && last.target == entry.target;
         if entry.source == Source::Client || log.pop_if(|last| is_retry(last)).is_some() {
-            log.extend(LogEntry::of(entry));
+            log.extend(entry.as_log_entry());
         }
     }
     is_stuck(&log)
@@ -246,11 +247,6 @@ fn goal_of(known: &Macro) -> String {
 /// As the result's JSON spells it.
 fn name(value: impl serde::Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().into()
-}
-
-/// A page cannot close the fence that it is shown in, nor open one.
-fn defused(text: &str) -> String {
-    text.replace('<', "‹")
 }
 
 fn cut(text: &str, limit: usize) -> String {

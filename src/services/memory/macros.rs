@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::Memory;
 use super::approval::{Approval, Route};
 use super::transaction::{self, Stored, Transaction};
-use super::{Memory, site_key};
 use crate::learn::{MACRO_VERSION, Macro, Teacher};
 use crate::services::store::{Store, StoreError};
+use crate::task::is_same_site;
 
 /// Of the installations that taught one route to a shared store, so many keep their approval: the latest.
 const MAX_APPROVALS: usize = 64;
@@ -46,9 +47,8 @@ impl<S: Store> Memory<S> {
     /// The macro for this very goal, reliable or not.
     pub async fn macro_for(&self, site: &str, goal: &str) -> Result<Option<Macro>, StoreError> {
         // An id is a short hash, which another site's macro could be made to share.
-        let is_meant = |found: &Macro| {
-            site_key(&found.site) == site_key(site) && Macro::intent_of(&found.goal) == Macro::intent_of(goal)
-        };
+        let is_meant =
+            |found: &Macro| is_same_site(&found.site, site) && Macro::intent_of(&found.goal) == Macro::intent_of(goal);
         Ok(self.macro_by_id(&Macro::id_of(site, goal)).await?.filter(is_meant))
     }
 
@@ -57,7 +57,7 @@ impl<S: Store> Memory<S> {
     }
 
     pub async fn macros_of(&self, site: &str) -> Result<Vec<Macro>, StoreError> {
-        Ok(self.macros().await?.into_iter().filter(|known| site_key(&known.site) == site_key(site)).collect())
+        Ok(self.macros().await?.into_iter().filter(|known| is_same_site(&known.site, site)).collect())
     }
 
     /// By site, then goal.

@@ -44,8 +44,3 @@ impl<S: Store> Memory<S> {
 }
 
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
-
-/// A site is the same with and without `www.`.
-fn site_key(origin: &str) -> String {
-    origin.replacen("://www.", "://", 1)
-}

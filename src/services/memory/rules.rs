@@ -1,10 +1,10 @@
 //! Rules. A site's are one document, so that its bounds hold however many runs write at once.
 
+use super::Memory;
 use super::transaction::{self, Stored};
-use super::{Memory, site_key};
 use crate::learn::{Author, Merit, Rule, RuleError, RuleHistory, Rulebook, Trial};
 use crate::services::store::{Store, StoreError};
-use crate::task::origin_of;
+use crate::task::{origin_of, site_key};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RuleFailure {

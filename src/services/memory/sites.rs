@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::transaction::{self, Stored};
-use super::{DAY_MS, Memory, site_key};
+use super::{DAY_MS, Memory};
 use crate::services::store::{Store, StoreError};
+use crate::task::site_key;
 
 /// Sites change, and a note also tells where the user has been.
 const LIFETIME_MS: u64 = 30 * DAY_MS;

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::agent::TraceEntry;
 use crate::learn::{Turn, shorten};
+use crate::observation::defused;
 use crate::services::memory::RunRecord;
 
 /// Of a longer run, the middle is left out.
@@ -19,9 +20,8 @@ pub fn word(value: impl Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().into()
 }
 
-/// What is inside cannot close the fence.
 pub fn fence(tag: &str, text: &str) -> String {
-    format!("<{tag}>\n{}\n</{tag}>\n", text.trim_end().replace('<', "‹"))
+    format!("<{tag}>\n{}\n</{tag}>\n", defused(text.trim_end()))
 }
 
 pub fn account(run: &RunRecord) -> String {
