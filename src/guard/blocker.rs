@@ -79,7 +79,9 @@ impl<'a> Blocker<'a> {
             .any(|name| [Words::Accept, Words::Reject, Words::SaveChoices].iter().any(|words| words.occur_in(name)));
         let is_veil = cover.subtree().any(|node| node.is_visible() && node.fills_viewport());
         let is_waiting = || indicators(content.page).any(|(sign, _)| content.contains(sign));
-        let spans_window = content.rect.width >= 0.8 * content.page.root().rect.width;
+        // A wide field has a wide list.
+        let spans_window =
+            content.rect.width >= 0.8 * content.page.root().rect.width && content.style.position != Position::Absolute;
         let kind = match () {
             () if content.talks_of_cookies() && asks => BlockerKind::Consent,
             () if is_waiting() && content.text().len() < 120 && (is_veil || names.is_empty()) => BlockerKind::Spinner,
@@ -136,7 +138,7 @@ impl<'a> Blocker<'a> {
             found.into_iter().take(2).map(Exit::Click).collect()
         };
         let closers = || self.closers().into_iter().map(Exit::Click).collect::<Vec<_>>();
-        let escape = || match self.target.and_then(NodeRef::layer) {
+        let escape = || match self.layer_of_target() {
             Some(layer) if self.kind != BlockerKind::Modal || layer.role() != Role::Dialog => vec![],
             _ if self.kind == BlockerKind::Modal || escape_is_harmless(self.content.page, None) => vec![Exit::Escape],
             _ => vec![],
@@ -191,6 +193,11 @@ impl<'a> Blocker<'a> {
             }
             BlockerKind::Spinner => vec![],
         }
+    }
+
+    /// A tick box that floats over its own drawing is no pop-up.
+    fn layer_of_target(&self) -> Option<NodeRef<'a>> {
+        self.target?.layer().filter(|layer| Some(*layer) != self.target)
     }
 
     fn closers(&self) -> Vec<NodeRef<'a>> {
@@ -297,7 +304,7 @@ impl<'a> Blocker<'a> {
                 && node.is_on_screen()
                 && is_inert
                 && is_clear
-                && node.layer() == self.target.and_then(NodeRef::layer)
+                && node.layer() == self.layer_of_target()
         };
         self.content.page.nodes().find(is_plain).map(Exit::Backdrop).into_iter().collect()
     }

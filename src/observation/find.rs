@@ -251,6 +251,14 @@ fn distinct(mut nodes: Vec<NodeRef>) -> Vec<NodeRef> {
     {
         nodes = vec![field];
     }
+    // A slider may have a box beside it that shows the same number.
+    if let [one, other] = nodes[..]
+        && (one.role() == Role::Slider) != (other.role() == Role::Slider)
+        && one.held_text() == other.held_text()
+        && one.common_ancestor(other).rect.height < 120.0
+    {
+        nodes.retain(|node| node.role() == Role::Slider);
+    }
     if nodes.iter().any(|node| !node.is_disabled()) {
         nodes.retain(|node| !node.is_disabled());
     }

@@ -208,8 +208,17 @@ impl Field<'_> {
                 .captions()
                 .any(|caption| caption.contains(text) && !caption.contains(self.node) && !self.node.contains(caption))
         };
+        // Where a label wraps the whole field, its own words float over the box.
+        let is_floating_label = |text: NodeRef| {
+            text.parent().is_some_and(NodeRef::floats)
+                && self.node.is("aria-label", text.text())
+                && self.node.labels().any(|label| label.contains(text))
+        };
         let is_offered = |text: NodeRef| text.is_in_popup_of(widget);
-        let texts = widget.texts().filter(|text| !is_caption(*text) && !is_offered(*text)).map(|text| text.phrase());
+        let texts = widget
+            .texts()
+            .filter(|text| !is_caption(*text) && !is_floating_label(*text) && !is_offered(*text))
+            .map(|text| text.phrase());
         let mut nodes: Vec<_> = texts.filter(|text| text.text().chars().any(char::is_alphanumeric)).collect();
         nodes.dedup();
         let typed = widget

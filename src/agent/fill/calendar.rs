@@ -2,10 +2,10 @@
 
 use super::date::Date;
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
-use super::options::Before;
+use super::options::{Before, is_tall_list};
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
-use crate::observation::{Field, NodeRef, Observation, Words, fold, numbers_in, sort_by_rank};
+use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, numbers_in, sort_by_rank};
 
 const MOST_TURNS: usize = 600;
 /// From this many months away it is worth looking for a quicker way than the arrows.
@@ -163,6 +163,9 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, date: Date)
         };
         let helps = |index: &usize| (left - stride_of(*index)).abs() < left.abs() && !arrows[*index].0.is_disabled();
         let Some(index) = (0..arrows.len()).filter(helps).max_by_key(|index| stride_of(*index).abs()) else {
+            if scroll_towards(hand, before, first, date).await? {
+                continue;
+            }
             return refuse("has a calendar that does not reach");
         };
         if hand.try_click(arrows[index].0).await? {
@@ -177,6 +180,23 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, date: Date)
         }
     }
     refuse("has a calendar that is too far from")
+}
+
+/// For a calendar whose months lie one under another. Says whether the date came nearer.
+async fn scroll_towards(
+    hand: &mut Hand<'_, impl Driver>,
+    before: &Before,
+    month: &Month<'_>,
+    date: Date,
+) -> Done<bool> {
+    let scroller = month.panel.ancestors().take(10).filter(|up| up.index > 0).find(|up| is_tall_list(*up));
+    let (Some(scroller), Some(left)) = (scroller, distance(hand, before, date)) else { return Ok(false) };
+    let by = Point { x: 0.0, y: (left + left.signum()) as f32 * month.panel.rect.height };
+    hand.perform(Gesture::Scroll { node: scroller.id, by }).await?;
+    let is_nearer = |hand: &Hand<'_, _>| distance(hand, before, date).is_some_and(|now| now.abs() < left.abs());
+    // A tap that comes soon after a scroll is taken as meant to stop it.
+    hand.until(REACTION_MS, |_, _| false).await?;
+    hand.until(REACTION_MS, |hand, _| is_nearer(hand)).await
 }
 
 /// The arrows around the title, from the left, with the months that each is likely to move.
@@ -197,11 +217,12 @@ fn arrows<'a>(months: &[Month<'a>]) -> Vec<(NodeRef<'a>, i64)> {
             return None;
         }
         let clues = node.clues();
-        let said = [(Words::Next, 1), (Words::Previous, -1)]
-            .into_iter()
-            .filter(|(words, _)| words.occur_in(&clues))
-            .map(|(_, sign)| sign)
-            .sum::<i64>();
+        let direction_in =
+            |text: &str| i64::from(Words::Next.occur_in(text)) - i64::from(Words::Previous.occur_in(text));
+        // A class may say "left" of where an icon stands in its button.
+        let said = Some(direction_in(&fold(&node.accessible_name())))
+            .filter(|said| *said != 0)
+            .unwrap_or(direction_in(&clues));
         let is_wordless = !node.text().chars().any(char::is_alphabetic);
         let is_pressable = node.invites_click()
             || node.tag == "a"

@@ -1,14 +1,14 @@
 //! Custom selects and autocompletes: open the list, type or scroll until the option shows, and click it.
 
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
-use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button};
+use super::options::{Before, best_fits, best_index, is_remark, is_tall_list, names_of, offered, ok_button, runs_on};
 use super::{Sequel, inline, multiselect};
 use crate::agent::seek::scroll_offset;
 use crate::agent::{Driver, Gesture, Typing};
 use crate::guard::{indicators, is_in_motion};
 use crate::observation::{
-    Field, Fit, Motion, NodeId, NodeRef, Observation, Overflow, Point, Role, Shape, Words, fit, fold, has_phrase,
-    label_key, quote,
+    Field, Fit, Motion, NodeId, NodeRef, Observation, Point, Role, Shape, Words, fit, fold, has_phrase, label_key,
+    quote,
 };
 
 /// How long suggestions may take to be asked for, once the typing has stopped.
@@ -195,7 +195,10 @@ fn names_it(option: NodeRef, wanted: &str) -> bool {
         Some(!before.trim_end().ends_with(char::is_alphabetic) && !after.trim_start().starts_with(char::is_alphabetic))
     };
     is_set_off(option.folded()) == Some(true)
-        || option.texts().any(|text| text.phrase().folded() == label_key(wanted) && !text.phrase().style.inline)
+        || option
+            .texts()
+            .map(NodeRef::phrase)
+            .any(|line| line.folded() == label_key(wanted) && !line.style.inline && !runs_on(line, option))
 }
 
 /// Presses the "OK" of a list or calendar that waits for one. Says whether there was one.
@@ -265,12 +268,9 @@ async fn scroll_to(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &s
     loop {
         let page = hand.page.clone();
         let options = options_in(hand, &page, before);
-        let is_list = |up: &NodeRef| {
-            up.style.overflow != Overflow::Visible
-                && up.style.content.is_some_and(|all| all.height > up.rect.height + 4.0)
-        };
-        let Some(list) =
-            options.last().and_then(|option| option.ancestors().take(8).filter(|up| up.index > 0).find(is_list))
+        let Some(list) = options
+            .last()
+            .and_then(|option| option.ancestors().take(8).filter(|up| up.index > 0).find(|up| is_tall_list(*up)))
         else {
             return Ok(());
         };

@@ -70,6 +70,8 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let mut wanted = hand.job.want.items();
     let before = Before::of(&hand.job.page);
     let mut added: Vec<String> = Vec::new();
+    // A placeholder with an arrow beside it looks like a chip, until the arrow has been tried.
+    let mut no_chips: Vec<String> = Vec::new();
     for _ in 0..3 * wanted.len() + 30 {
         let page = hand.page.clone();
         let field = hand.require(&page)?;
@@ -79,16 +81,24 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         let is_summary = |item: &String| {
             item.chars().any(|letter| letter.is_ascii_digit()) && !options.iter().any(|option| is_named(*option, item))
         };
-        // A box that says "3 selected", or that waits for an "OK", leaves it to the list to say which.
-        let is_summed_up = (extra.iter().any(is_summary) || ok_button(&page, &before).is_some()) && !options.is_empty();
+        let shown = shown_items(&field, &wanted);
+        let is_unshown =
+            |option: &NodeRef| has_ticked_box(*option) && !shown.iter().any(|item| is_named(*option, item));
+        // A box that says "3 selected", that names none or that waits for an "OK" leaves it to the list to say which.
+        let is_summed_up =
+            (extra.iter().any(is_summary) || options.iter().any(is_unshown) || ok_button(&page, &before).is_some())
+                && !options.is_empty();
         let unwanted = options.iter().find(|option| {
             let is_shown = is_summed_up || extra.iter().any(|item| is_named(**option, item));
             option.is_ticked() && is_shown && !wanted.iter().any(|item| is_named(**option, item))
         });
         let lacking = if is_summed_up { wanted.iter().find(|item| !is_ticked(item)) } else { missing.first() }.cloned();
-        if let Some((_, remover)) = chips(&field).into_iter().find(|(text, _)| extra.contains(text)) {
+        let is_extra = |text: &String| extra.contains(text) && !no_chips.contains(text) && !is_summed_up;
+        if let Some((text, remover)) = chips(&field).into_iter().find(|(text, _)| is_extra(text)) {
             if !hand.try_click(remover).await? {
                 close(hand, &before).await?;
+            } else if !Words::Remove.occur_in(&remover.clues()) {
+                no_chips.push(text);
             }
         } else if let Some(option) = unwanted {
             hand.try_click(*option).await?;
@@ -132,6 +142,11 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         hand.until_field(REACTION_MS, is_still).await?;
     }
     Err(hand.mismatch())
+}
+
+/// `aria-selected` will not do: many lists put it on the option that is only highlighted.
+fn has_ticked_box(option: NodeRef) -> bool {
+    option.subtree().take(12).any(|part| part.checked == Some(true) || part.is("aria-checked", "true"))
 }
 
 fn is_whole(label: &str, item: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The options that a list offers, and which of them a value means.
 
-use crate::observation::{Field, Fit, NodeId, NodeRef, Observation, Role, Set, Words, fit, label_key, quote};
+use crate::observation::{Field, Fit, NodeId, NodeRef, Observation, Overflow, Role, Set, Words, fit, label_key, quote};
 
 /// How far from its field a list with no ARIA may open.
 const NEAR: f32 = 80.0;
@@ -72,8 +72,27 @@ pub fn names_of(option: NodeRef) -> Vec<String> {
         .and_then(|text| text.lineage().skip(1).find(|up| !up.style.inline));
     let mut names = option.names();
     names.push(option.text().into());
-    names.extend(first_line.filter(|line| option.contains(*line)).map(|line| line.text().into()));
+    names.extend(
+        first_line.filter(|line| option.contains(*line) && !runs_on(*line, option)).map(|line| line.text().into()),
+    );
     names
+}
+
+/// Whether more text follows with no gap. In a flex box, the highlighted start of a name is a block of its own.
+pub fn runs_on(part: NodeRef, option: NodeRef) -> bool {
+    let next = option.texts().find(|text| text.index >= part.index + part.size());
+    let touches = |(last, next): (NodeRef, NodeRef)| {
+        last.rect.shares_line_with(next.rect)
+            && next.rect.x - last.rect.right() < 3.0
+            && next.rect.right() > last.rect.right()
+    };
+    part.texts().next_back().zip(next).is_some_and(touches)
+}
+
+/// A box that holds more than it shows.
+pub fn is_tall_list(node: NodeRef) -> bool {
+    node.style.overflow != Overflow::Visible
+        && node.style.content.is_some_and(|all| all.height > node.rect.height + 4.0)
 }
 
 /// A line such as "No results" or "Loading…".

@@ -171,9 +171,12 @@ class Browser {
     return run.tab;
   }
 
-  async report() {
-    await until(async () => (await this.view()).phase === 'finished');
-    return (await this.view()).report;
+  /** Waits for the review too, whose announcement would be taken for the answer to the next message. */
+  report() {
+    return until(async () => {
+      const { phase, is_reviewing, report } = await this.view();
+      return phase === 'finished' && !is_reviewing && report;
+    });
   }
 
   async run(task, options) {

@@ -1,0 +1,188 @@
+// Controls that look like something else, each after a UI library that does so.
+import { BLOCKED, clickText, fillAndSave, pressSave, SAVED, saved } from '../apps.mjs';
+import { page, stops } from '../kit.mjs';
+
+const STYLE = `<style>
+  .box { position: relative; display: flex; align-items: center; gap: 8px; width: 320px; height: 48px; border: 1px solid #888; cursor: pointer }
+  .list { position: absolute; z-index: 1; width: 320px; border: 1px solid #888; background: #fff; cursor: pointer }
+</style>`;
+
+const ARROW = '<svg width="16" height="16"><path d="M2 5l6 6 6-6"/></svg>';
+
+/** A page that saves whatever its script has put in `model`. */
+const form = (body, script) => ({
+  '/': page(
+    `${body}<p><button id="save">Save</button></p>`,
+    `const model = {};
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    $('#save').onclick = async () => { await send('/api/save', model); say('${SAVED}'); };${script}`,
+    STYLE,
+  ),
+});
+
+const highlighting = (cities) =>
+  form(
+    '<label>Home city <input role="combobox"></label><div class="list" role="listbox" hidden></div>',
+    `const [input, list] = [$('input'), $('.list')];
+    input.oninput = () => {
+      const found = ${JSON.stringify(cities)}.filter((city) => city.startsWith(input.value));
+      list.hidden = false;
+      list.innerHTML = found.map((city) => '<div role="option"><div style="display: flex"><mark>' + input.value + '</mark>'
+        + city.slice(input.value.length) + '</div></div>').join('');
+    };
+    list.onclick = ({ target }) => { model.home = input.value = target.closest('[role=option]').textContent; list.hidden = true; };`,
+  );
+
+const MONTH = `const month = (number) => {
+  const first = new Date(2027, number), days = new Date(2027, number + 1, 0).getDate();
+  const cell = (day) => '<span style="cursor: pointer" data-day="' + new Date(2027, number, day).toLocaleDateString('sv') + '">' + day + '</span>';
+  return '<div>' + first.toLocaleDateString('en', { month: 'long', year: 'numeric' }) + '</div>'
+    + '<div style="display: grid; grid-template-columns: repeat(7, 1fr)">' + Array.from({ length: days }, (_, at) => cell(at + 1)).join('') + '</div>';
+};
+const [input, list] = [$('input'), $('.list')];
+const choose = ({ target }) => { if (target.dataset.day) { model.day = input.value = target.dataset.day; list.hidden = true; } };`;
+
+const ARRIVAL = '<label>Arrival <input readonly></label>';
+
+export default [
+  {
+    id: 'field/highlight-in-flex-box',
+    about:
+      'In a flex box the highlighted "Porto" of "Porto Alegre" is a block, as the first line of an option would be.',
+    routes: highlighting(['Porto Alegre', 'Porto']),
+    task: fillAndSave({ 'Home city': 'Porto' }),
+    effects: saved({ home: 'Porto' }),
+    async solve(page) {
+      await page.getByLabel('Home city').fill('Porto');
+      await page.getByRole('option').last().click();
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/highlight-of-another-name',
+    about: 'The same, and only "Porto Alegre" is on offer.',
+    routes: highlighting(['Porto Alegre']),
+    task: fillAndSave({ 'Home city': 'Porto' }),
+    ...BLOCKED,
+    solve: stops((page) => page.getByLabel('Home city').fill('Porto')),
+  },
+  {
+    id: 'field/multi-select-names-none',
+    about: 'The box keeps its placeholder and its arrow whatever is ticked, and a wrong city is ticked at first.',
+    routes: form(
+      `<div id="caption">Visited</div>
+      <div class="box" role="combobox" tabindex="0" aria-labelledby="caption"><div><span>Cities</span> ${ARROW}</div></div>
+      <div class="list" role="listbox" hidden>${['Lille', 'Graz', 'Ghent'].map((city) => `<div role="option" aria-checked="${city === 'Lille'}">${city}</div>`).join('')}</div>`,
+      `$('.box').onclick = () => { $('.list').hidden = !$('.list').hidden; };
+      $('.box').onkeydown = () => { $('.list').hidden = true; };
+      $('.list').onclick = ({ target }) => {
+        target.ariaChecked = target.ariaChecked !== 'true';
+        model.visited = all('[aria-checked=true]').map((option) => option.textContent);
+        $('.box').focus();
+      };`,
+    ),
+    task: fillAndSave({ Visited: ['Graz', 'Ghent'] }),
+    effects: saved({ visited: ['Graz', 'Ghent'] }),
+    async solve(page) {
+      for (const text of ['Cities', 'Lille', 'Graz', 'Ghent', 'Cities']) await clickText(page, text);
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/label-floats-among-chips',
+    about: 'A label wraps the whole field, so its words stand in the box beside the chosen values.',
+    routes: form(
+      `<label class="box"><div class="box"><div style="position: absolute; top: 0; font-size: 10px">Visited</div><div id="chosen"></div>
+      <input role="combobox" aria-label="Visited" readonly style="position: absolute; width: 1px; opacity: 0"></div></label>
+      <div class="list" role="listbox" hidden><div role="option">Graz</div><div role="option">Ghent</div></div>`,
+      `model.visited = [];
+      $('input').onclick = () => { $('.list').hidden = false; };
+      $('.list').onclick = ({ target }) => {
+        model.visited.push(target.textContent);
+        $('#chosen').textContent = model.visited.join(', ');
+        $('.list').hidden = true;
+      };`,
+    ),
+    task: fillAndSave({ Visited: ['Graz', 'Ghent'] }),
+    effects: saved({ visited: ['Graz', 'Ghent'] }),
+    async solve(page) {
+      for (const city of ['Graz', 'Ghent']) for (const text of ['Visited', city]) await clickText(page, text);
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/slider-with-number-box',
+    about: 'A slider and the box beside it share a label and a value.',
+    routes: form(
+      `<div id="caption">Volume</div><div><input type="range" value="20" aria-labelledby="caption">
+      <input type="number" value="20" aria-labelledby="caption"></div>`,
+      `oninput = ({ target }) => { model.volume = +target.value; for (const input of all('input')) input.value = target.value; };`,
+    ),
+    task: fillAndSave({ Volume: 70 }),
+    effects: saved({ volume: 70 }),
+    async solve(page) {
+      await page.getByRole('spinbutton').fill('70');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/next-arrow-classed-left',
+    about: 'The arrow to the next month has a class that says where its icon stands: on the left.',
+    routes: form(
+      `${ARRIVAL}<div class="list" hidden><button class="icon-left" aria-label="Previous month">${ARROW}</button>
+      <button class="icon-left" aria-label="Next month" style="float: right">${ARROW}</button><section></section></div>`,
+      `${MONTH}
+      let shown = 0;
+      const turn = (by) => { list.hidden = false; $('section').innerHTML = month((shown += by)); };
+      [input, ...all('.icon-left')].forEach((control, at) => { control.onclick = () => turn([0, -1, 1][at]); });
+      $('section').onclick = choose;`,
+    ),
+    task: fillAndSave({ Arrival: '2027-02-14' }),
+    effects: saved({ day: '2027-02-14' }),
+    async solve(page) {
+      for (const name of ['Arrival', 'Next month']) await page.getByLabel(name).click();
+      await clickText(page, '14');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/calendar-that-scrolls',
+    about: 'The months lie one under another with no arrows, and only those in view are drawn.',
+    routes: form(
+      `${ARRIVAL}<div class="list" style="height: 300px; overflow: auto" hidden><main style="position: relative; height: 4800px"></main></div>`,
+      `${MONTH}
+      input.onclick = list.onscroll = () => {
+        list.hidden = false;
+        const first = Math.floor(list.scrollTop / 200);
+        $('main').innerHTML = [first, first + 1, first + 2].map((number) =>
+          '<section style="position: absolute; width: 100%; height: 200px; top: ' + number * 200 + 'px">' + month(number) + '</section>').join('');
+      };
+      list.onclick = choose;`,
+    ),
+    task: fillAndSave({ Arrival: '2027-09-14' }),
+    effects: saved({ day: '2027-09-14' }),
+    async solve(page) {
+      await page.getByLabel('Arrival').click();
+      await page.locator('.list').evaluate((list) => list.scrollTo(0, 1600));
+      await page.locator('[data-day="2027-09-14"]').click();
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/wide-list-over-tick-box',
+    about: 'A list as wide as the page, with no roles, lies open over a tick box that floats over its own drawing.',
+    routes: form(
+      `<div class="list" style="width: 90%; height: 200px"><div>Lisbon</div><div>Lille</div></div>
+      <label><input type="checkbox" style="position: absolute"><span style="margin-left: 24px">Alerts</span></label>`,
+      `onkeydown = ({ key }) => { if (key === 'Escape') $('.list').hidden = true; };
+      $('input').onchange = ({ target }) => { model.alerts = target.checked; };`,
+    ),
+    task: fillAndSave({ Alerts: true }),
+    effects: saved({ alerts: true }),
+    async solve(page) {
+      await page.keyboard.press('Escape');
+      await page.getByLabel('Alerts').check();
+      await pressSave(page);
+    },
+  },
+];
