@@ -176,6 +176,15 @@ impl<'a> NodeRef<'a> {
             .collect()
     }
 
+    /// Whether this text is an icon's name, such as `arrow_drop_down`, which an icon font draws as the picture.
+    pub fn is_ligature(self) -> bool {
+        let is_icon = |holder: Self| {
+            let classes = words_of(holder.attribute("class").unwrap_or_default());
+            holder.size() == 2 && classes.split(' ').any(|word| matches!(word, "icon" | "icons" | "symbols"))
+        };
+        self.text().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && self.parent().is_some_and(is_icon)
+    }
+
     fn icon_names(self) -> Vec<String> {
         let hints = self.hints();
         let mut words: Vec<&str> = hints.split(' ').filter(|word| !word.is_empty()).collect();

@@ -217,7 +217,7 @@ impl Field<'_> {
         let is_offered = |text: NodeRef| text.is_in_popup_of(widget);
         let texts = widget
             .texts()
-            .filter(|text| !is_caption(*text) && !is_floating_label(*text) && !is_offered(*text))
+            .filter(|text| !is_caption(*text) && !is_floating_label(*text) && !is_offered(*text) && !text.is_ligature())
             .map(|text| text.phrase());
         let mut nodes: Vec<_> = texts.filter(|text| text.text().chars().any(char::is_alphanumeric)).collect();
         nodes.dedup();

@@ -321,8 +321,9 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &st
     Err(Trouble::Refused(format!("lists {}, but it cannot be clicked", quote(wanted))))
 }
 
-/// For a field that looked like plain text: if a list has opened with the very value in it, picks that.
-pub async fn take_suggestion(hand: &mut Hand<'_, impl Driver>, page_before: &Observation) -> Done {
+/// For a field that looked like plain text: if a list has opened with the very value in it, picks that. Unless one
+/// `is_expected`, it is not waited for, and must both float and invite a click.
+pub async fn take_suggestion(hand: &mut Hand<'_, impl Driver>, page_before: &Observation, is_expected: bool) -> Done {
     let (before, wanted) = (Before::of(page_before), hand.job.want.to_string());
     if wanted.is_empty() {
         return Ok(());
@@ -330,13 +331,15 @@ pub async fn take_suggestion(hand: &mut Hand<'_, impl Driver>, page_before: &Obs
     let is_listed = |hand: &Hand<'_, _>, page: &Observation| {
         let mut options = options_in(hand, page, &before);
         options.retain(|option| {
-            option.role().is_option()
-                || option.layer() != hand.field(page).and_then(|field| field.node.layer())
-                || option.style.pointer_cursor
+            let floats = option.layer() != hand.field(page).and_then(|field| field.node.layer());
+            let invites = option.role().is_option() || option.style.pointer_cursor;
+            if is_expected { floats || invites } else { floats && invites }
         });
         fits(&options, &wanted) == Some(Fit::Whole) && !leaves_choice_to_task(hand, &options, &wanted)
     };
-    if !is_free_text(hand) && hand.until(BRIEF_DEBOUNCE_MS, is_listed).await? {
+    if !is_free_text(hand)
+        && (is_listed(hand, &hand.page) || is_expected && hand.until(BRIEF_DEBOUNCE_MS, is_listed).await?)
+    {
         pick(hand, &before, &wanted).await?;
         hand.look().await?;
     }

@@ -128,6 +128,7 @@ fn family(field: &Field, want: &Want) -> Family {
         _ if matches!(want, Want::Flag(_)) => Family::Toggle,
         (Shape::CodeBoxes, ..) => Family::Code,
         _ if node.tag == "select" => Family::NativeSelect,
+        _ if slider::handle_around(node).is_some() => Family::Slider,
         _ if node.is_input(&["date", "datetime-local", "month", "week", "time", "color", "range"]) => {
             Family::NativeValue
         }

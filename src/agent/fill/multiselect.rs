@@ -45,8 +45,11 @@ pub fn holds(field: &Field, wanted: &[String]) -> bool {
 /// Each chosen value that has a button of its own to remove it, with that button.
 pub fn chips<'a>(field: &Field<'a>) -> Vec<(String, NodeRef<'a>)> {
     let widget = field.node.widget_box();
-    let is_word =
-        |text: &NodeRef| text.text().chars().any(char::is_alphanumeric) && !Words::CloseIcon.include(text.folded());
+    let is_word = |text: &NodeRef| {
+        text.text().chars().any(char::is_alphanumeric)
+            && !Words::CloseIcon.include(text.folded())
+            && !text.is_ligature()
+    };
     let remover = |text: NodeRef<'a>| {
         let is_chip =
             |up: &NodeRef| *up != widget && !up.contains(field.node) && up.texts().filter(is_word).count() == 1;

@@ -25,8 +25,13 @@ pub fn bare_thumb(widget: NodeRef) -> Option<NodeRef> {
     thumbs.next().filter(|_| thumbs.next().is_none() && !widget.text().chars().any(char::is_alphabetic))
 }
 
+/// A handle that takes the keys may keep its value in a read-only input.
+pub fn handle_around(input: NodeRef) -> Option<NodeRef> {
+    input.parent().filter(|handle| input.is_input(&["range"]) && input.has("readonly") && handle.is("tabindex", "0"))
+}
+
 fn thumb_of<'a>(field: &Field<'a>) -> NodeRef<'a> {
-    bare_thumb(field.node).filter(|_| field.shape == Shape::Custom).unwrap_or(field.node)
+    bare_thumb(field.node).filter(|_| field.shape == Shape::Custom).or(handle_around(field.node)).unwrap_or(field.node)
 }
 
 pub fn value_of(field: &Field) -> Option<f64> {

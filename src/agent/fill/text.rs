@@ -35,8 +35,10 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
             hand.until_field(REACTION_MS / 3, |field| has_taken(field, &wanted)).await?
         };
         if is_in {
-            return if may_suggest(entry) && !is_unseen {
-                dropdown::take_suggestion(hand, &page).await
+            let is_free_text = entry.attribute("type").is_none() || entry.is_input(&["text", "search"]);
+            let may_have_list = is_free_text && !entry.has("list") && !is_unseen;
+            return if may_have_list {
+                dropdown::take_suggestion(hand, &page, hints_at_list(entry)).await
             } else {
                 Ok(())
             };
@@ -46,11 +48,10 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
 }
 
 /// Older autocompletes have no ARIA. They do turn the browser's own suggestions off, or say what they are in a class.
-fn may_suggest(entry: NodeRef) -> bool {
-    let is_free_text = entry.attribute("type").is_none() || entry.is_input(&["text", "search"]);
-    is_free_text
-        && !entry.has("list")
-        && (entry.is("autocomplete", "off") || Words::Suggesting.occur_in_words(&entry.hints()))
+fn hints_at_list(entry: NodeRef) -> bool {
+    // The input of a select may be drawn over the whole of its box, and the class be the box's.
+    let marked = entry.parent().filter(|_| entry.floats()).unwrap_or(entry);
+    entry.is("autocomplete", "off") || Words::Suggesting.occur_in_words(&marked.hints())
 }
 
 pub fn shows(field: &Field, wanted: &str) -> bool {

@@ -185,4 +185,63 @@ export default [
       await pressSave(page);
     },
   },
+  {
+    id: 'field/chips-with-icon-font',
+    about: 'The cross of each chip is the word "cancel", which an icon font would draw.',
+    routes: form(
+      '<p>Labels</p><div class="box"><div id="chips" style="display: flex; gap: 8px"></div><input style="width: 80px; border: 0"></div>',
+      `const show = (labels) => {
+        model.labels = labels;
+        $('#chips').innerHTML = labels.map((label) => '<div style="display: flex"><span>' + label
+          + '</span><i class="font-icons" style="width: 20px; overflow: hidden">cancel</i></div>').join('');
+        all('i').forEach((cross, at) => { cross.onclick = () => show(labels.toSpliced(at, 1)); });
+      };
+      show(['old']);
+      $('input').onkeydown = ({ key, target }) => { if (key === 'Enter') { show([...model.labels, target.value]); target.value = ''; } };`,
+    ),
+    task: fillAndSave({ Labels: ['red', 'new'] }),
+    effects: saved({ labels: ['red', 'new'] }),
+    async solve(page) {
+      await page.locator('i').click();
+      await page.getByRole('textbox').pressSequentially('red\nnew\n');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/handle-with-read-only-range',
+    about: 'The handle takes the keys, and keeps its value in a read-only input.',
+    routes: form(
+      `<p>Volume</p><div style="position: relative; width: 300px; height: 20px; background: #ddd">
+      <div tabindex="0" style="position: absolute; width: 16px; height: 20px; background: #333">
+      <input type="range" value="0" readonly tabindex="-1" style="width: 0; height: 0; opacity: 0"></div></div>`,
+      `$('[tabindex="0"]').onkeydown = ({ key, target }) => {
+        model.volume = $('input').valueAsNumber += { ArrowRight: 5, ArrowLeft: -5 }[key] ?? 0;
+        target.style.left = model.volume + '%';
+      };`,
+    ),
+    task: fillAndSave({ Volume: 15 }),
+    effects: saved({ volume: 15 }),
+    async solve(page) {
+      for (let step = 0; step < 3; step++) await page.locator('[tabindex="0"]').press('ArrowRight');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/search-select-with-no-roles',
+    about: 'Nothing but the list that opens says that the input is a select, and text that was not picked is dropped.',
+    routes: form(
+      `<label for="city">Home city</label><div class="box"><input id="city" style="position: absolute; inset: 0"></div>
+      <div class="list" hidden><div>Porto Alegre</div><div>Porto</div></div>`,
+      `$('input').oninput = () => { $('.list').hidden = false; };
+      $('.list').onclick = ({ target }) => { model.home = $('input').value = target.textContent; $('.list').hidden = true; };
+      onkeydown = ({ key }) => { if (key === 'Escape') $('.list').hidden = true; };`,
+    ),
+    task: fillAndSave({ 'Home city': 'Porto' }),
+    effects: saved({ home: 'Porto' }),
+    async solve(page) {
+      await page.getByLabel('Home city').fill('Porto');
+      await clickText(page, 'Porto');
+      await pressSave(page);
+    },
+  },
 ];
