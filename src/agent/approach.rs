@@ -104,6 +104,12 @@ impl Run {
         if follows_fill && last_field.is_some_and(is_unsent) && self.now - self.visit.acted_at < DEBOUNCE_MS {
             return Err(Need::Wait(POLL_MS));
         }
+        // A choice may replace the rest of the form, after a pause and a request of its own.
+        if follows_fill
+            && self.visit.chose_at.is_some_and(|at| self.now - at < DEBOUNCE_MS || self.is_awaiting_answer())
+        {
+            return Err(Need::Wait(POLL_MS));
+        }
         let is_typing = target.page.focus().is_some_and(|focus| focus.role().is_field());
         // What the typing itself brought up, such as a suggestion, may go with the focus.
         let stays = button.submits_form()

@@ -108,6 +108,9 @@ impl Run {
             flight.outside_effect.clone().unwrap_or_else(|| format!("{} loaded", page.url)),
         );
         self.remember(&step, node);
+        if node.is_some_and(|field| !field.is_text_entry()) {
+            self.visit.chose_at = Some(self.now);
+        }
         // The page may have had second thoughts since the read-back.
         if let (Some(reading), Some(filled)) = (self.visit.read_back.take(), self.filled.last_mut()) {
             filled.reading = reading;

@@ -8,7 +8,7 @@ use super::{Answer, Channel, Request};
 
 /// A request this soon after an input, or after an answer to one, follows from it.
 const PROMPT_MS: u32 = 300;
-/// A request this soon after the end of one like it is the next round of a long poll.
+/// A request this soon after the end of one like it, with no input between, is the next round of a long poll.
 const CHAINED_MS: u32 = 100;
 /// A request this soon after an input was most likely sent by its handler.
 const DIRECT_MS: u32 = 80;
@@ -123,8 +123,8 @@ impl Traffic {
         let is_direct = at.saturating_sub(self.input_at) <= DIRECT_MS;
         let mut round_ms = (!is_direct).then_some(ROUND_MS);
         if let Some(last) = self.exchanges.iter_mut().rfind(|last| last.request.shape == request.shape) {
-            let is_chained =
-                last.answer.as_ref().is_some_and(|(_, ended_at)| at.saturating_sub(*ended_at) <= CHAINED_MS);
+            let ended_at = last.answer.as_ref().map(|(_, at)| *at).filter(|ended_at| *ended_at >= self.input_at);
+            let is_chained = ended_at.is_some_and(|ended_at| at.saturating_sub(ended_at) <= CHAINED_MS);
             let is_retry = request.is_write && last.answer.is_some() && !last.succeeded() && last.step().is_some();
             // It came round again with no input in between.
             let recurs = last.sent_at >= self.input_at && at.saturating_sub(last.sent_at) >= PROMPT_MS && !is_retry;

@@ -104,6 +104,17 @@ fn a_read_like_one_from_before_the_click_is_trusted_once_it_fails_to_come_round(
 }
 
 #[test]
+fn a_click_just_after_an_answer_is_no_long_poll() {
+    let mut log = Log::default();
+    log.send("GET /rows", 0);
+    log.0.answered("GET /rows", OK, 320);
+    log.click(1, 'A', 380);
+    log.exchange("GET /rows", OK, 390);
+
+    assert!(log.0.surely_left_for(1, 2000));
+}
+
+#[test]
 fn a_long_poll_is_not_waited_for() {
     let mut log = Log::default();
     log.send("GET /api/wait", 0);

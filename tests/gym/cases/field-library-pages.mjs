@@ -189,7 +189,7 @@ export default [
       'htmx swaps the form below a select after a delay and a slow answer; until then the old form sends the old plan.',
     routes: {
       ...app({
-        body: `<h1>Plans</h1><label>Plan <select name="plan" hx-get="/quote" hx-target="#quote" hx-trigger="change delay:200ms">
+        body: `<h1>Plans</h1><label>Plan <select name="plan" hx-get="/quote" hx-target="#quote" hx-trigger="change delay:450ms">
           <option>Starter</option><option>Studio</option></select></label><div id="quote">${quote('Starter')}</div>`,
         source: `import 'htmx.org';`,
       }),
