@@ -31,8 +31,8 @@ demo: setup-browser build
 	node samples/serve.mjs target/$(if $(QUICK),debug,release)/surefoot run --task samples/contact.json --memory target/demo
 
 test: setup lint test-size test-core test-browser test-wasm2js test-gym
-# The three rounds of further cases would take as long again as all the rest. `make test-gym` has them.
-test: GYM = --skip '^(library|field|variant)/'
+# The rounds of further cases would take as long again as all the rest. `make test-gym` has them.
+test: GYM = --skip '^(library|field|variant|plugin)/'
 
 # The aim is 600 KB; docs/figures.md says what stands in the way. This keeps it from growing.
 test-size: extension

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::fill::suggestion;
 use super::flight::Purpose;
 use super::locate::Locator;
 use super::run::{Flow, POLL_MS};
@@ -33,7 +34,7 @@ impl Run {
                     return Err(self.stop(Status::Blocked, reason));
                 }
                 self.admit(step, Some(target), page)?;
-                self.leave_field(target)?;
+                self.leave_field(target, page)?;
                 self.recheck(page)?;
                 self.reach(target, &locator, Gesture::Point)?;
                 let at = self.script.cue().and_then(|cue| cue.pin?.1);
@@ -92,23 +93,14 @@ impl Run {
     }
 
     /// Many fields take their last word on a value when they lose the focus, which a click would make them do too late.
-    fn leave_field(&mut self, target: NodeRef) -> Flow {
+    fn leave_field(&mut self, target: NodeRef, page: &Rc<Observation>) -> Flow {
         let Some(button) = target.control().filter(|control| matches!(control.role(), Role::Button | Role::Link))
         else {
             return Ok(());
         };
-        // Unless the form itself is sent, the page's own model is, and that may hear of the last keys only after a pause.
-        let is_unsent = |field: NodeRef| field.is_text_entry() && !(field.has("name") && button.submits_form());
-        let last_field = self.filled.last().and_then(|filled| target.page.get(filled.node?));
-        let follows_fill = self.trace.last().is_some_and(|entry| entry.action == "fill");
-        if follows_fill && last_field.is_some_and(is_unsent) && self.now - self.visit.acted_at < DEBOUNCE_MS {
-            return Err(Need::Wait(POLL_MS));
-        }
-        // A choice may replace the rest of the form, after a pause and a request of its own.
-        if follows_fill
-            && self.visit.chose_at.is_some_and(|at| self.now - at < DEBOUNCE_MS || self.is_awaiting_answer())
-        {
-            return Err(Need::Wait(POLL_MS));
+        if self.trace.last().is_some_and(|entry| entry.action == "fill") {
+            self.await_reaction(button)?;
+            self.take_late_suggestion(button, page)?;
         }
         let is_typing = target.page.focus().is_some_and(|focus| focus.role().is_field());
         // What the typing itself brought up, such as a suggestion, may go with the focus.
@@ -125,6 +117,24 @@ impl Run {
             return Err(Need::Wait(POLL_MS));
         }
         Ok(())
+    }
+
+    /// A page may react to a value only after a pause, and then with a request: to tell its own model, to suggest, or to
+    /// replace the rest of the form. Only plain text that the form itself sends needs none of that.
+    fn await_reaction(&self, button: NodeRef) -> Flow {
+        let is_sent_as_typed = |field: NodeRef| {
+            field.is_text_entry() && field.has("name") && button.submits_form() && !suggestion::is_hinted(field)
+        };
+        let last_at = self
+            .filled
+            .iter()
+            .filter(|filled| filled.node.and_then(|id| button.page.get(id)).is_some_and(|it| !is_sent_as_typed(it)))
+            .filter_map(|filled| filled.at)
+            .max();
+        match last_at {
+            Some(at) if self.now - at < DEBOUNCE_MS || self.is_awaiting_answer() => Err(Need::Wait(POLL_MS)),
+            _ => Ok(()),
+        }
     }
 
     /// Waits for the target to be enabled, and gets past whatever covers it.

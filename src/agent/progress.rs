@@ -60,8 +60,6 @@ pub(super) struct Visit {
     /// When the last action was over, which a frozen page or a long fill can make much later than its start.
     pub acted_at: u32,
     pub has_acted: bool,
-    /// When a fill last changed a field that is chosen from, and not typed into.
-    pub chose_at: Option<u32>,
     /// A digest of what the field showed when the last fill read it back.
     pub read_back: Option<u64>,
     /// The evidence that was last photographed, and what covered it.

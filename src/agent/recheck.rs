@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::fill::{self, Job, Outcome, Sequel, Want};
+use super::fill::{self, Job, Outcome, Sequel, Want, suggestion};
 use super::flight::{Flight, Purpose};
 use super::locate::Locator;
 use super::run::Flow;
@@ -22,6 +22,10 @@ pub(super) struct Filled {
     /// A digest of what the field showed when it was known to be right.
     reading: u64,
     refills: u8,
+    /// When it was put in; never, if the field held it already.
+    pub at: Option<u32>,
+    /// It is text for which a list of suggestions may yet open.
+    awaits_list: bool,
 }
 
 impl Run {
@@ -56,7 +60,7 @@ impl Run {
             return Err(Need::Wait(0));
         }
         let is_arriving = self.is_declared_busy(page) && self.has_patience();
-        if fill::holds(&field, &want) && !is_arriving {
+        if purpose == Purpose::Step && fill::holds(&field, &want) && !is_arriving {
             self.remember(step, Some(node));
             return Ok(());
         }
@@ -108,12 +112,11 @@ impl Run {
             flight.outside_effect.clone().unwrap_or_else(|| format!("{} loaded", page.url)),
         );
         self.remember(&step, node);
-        if node.is_some_and(|field| !field.is_text_entry()) {
-            self.visit.chose_at = Some(self.now);
-        }
-        // The page may have had second thoughts since the read-back.
-        if let (Some(reading), Some(filled)) = (self.visit.read_back.take(), self.filled.last_mut()) {
-            filled.reading = reading;
+        let awaits_list = flight.is_step() && node.is_some_and(|entry| self.may_get_list(&step, entry));
+        if let Some(filled) = self.filled.last_mut() {
+            // The page may have had second thoughts since the read-back.
+            filled.reading = self.visit.read_back.take().unwrap_or(filled.reading);
+            (filled.at, filled.awaits_list) = (Some(self.now), awaits_list);
         }
         if flight.is_step() {
             self.finish_action(flight)
@@ -130,8 +133,31 @@ impl Run {
         };
         let earlier = self.filled.iter().position(is_same).map(|index| self.filled.remove(index));
         let refills = earlier.filter(|old| old.step == *step).map_or(0, |old| old.refills);
-        let reading = node.map_or(0, |node| fill::reading(&fill::field_at(node)));
-        self.filled.push(Filled { step: step.clone(), node: node.map(|node| node.id), reading, refills });
+        let reading = node.and_then(|node| Some(fill::reading(&fill::field_at(node), &self.wish(step, node.page)?.1)));
+        let (node, reading) = (node.map(|node| node.id), reading.unwrap_or(0));
+        self.filled.push(Filled { step: step.clone(), node, reading, refills, at: None, awaits_list: false });
+    }
+
+    fn may_get_list(&self, step: &Step, entry: NodeRef) -> bool {
+        let is_plain = |(locator, want): (Locator, Want)| {
+            matches!(&want, Want::Text(text) if !text.has_secret()) && !suggestion::is_search(entry, &locator.name)
+        };
+        suggestion::may_come(entry)
+            && !fill::declares_list(entry)
+            && self.wish(step, entry.page).is_some_and(is_plain)
+            && suggestion::standing(entry).is_none()
+    }
+
+    /// Picks the suggestion that came too late for its fill, unless the task is about to press something beside it.
+    pub(super) fn take_late_suggestion(&mut self, target: NodeRef, page: &Rc<Observation>) -> Flow {
+        let is_offered = |filled: &Filled| {
+            let line = || suggestion::standing(page.get(filled.node?)?);
+            filled.awaits_list
+                && line().is_some_and(|line| {
+                    line.lineage().find(|up| up.floats()).is_some_and(|list| !list.contains(target))
+                })
+        };
+        self.filled.iter().position(is_offered).map_or(Ok(()), |index| self.refill(index, page))
     }
 
     /// The same element if it is still there, or else the one that the label now means.
@@ -148,14 +174,16 @@ impl Run {
     fn lost<'a>(&self, filled: &Filled, page: &'a Observation) -> Option<Field<'a>> {
         let field = fill::field_at(self.find_again(&filled.step, filled.node, page)?);
         let (_, want) = self.wish(&filled.step, page)?;
-        (fill::reading(&field) != filled.reading && !fill::still_holds(&field, &want)).then_some(field)
+        (fill::reading(&field, &want) != filled.reading && !fill::still_holds(&field, &want)).then_some(field)
     }
 
     /// Fills again whatever the page has lost.
     pub(super) fn recheck(&mut self, page: &Rc<Observation>) -> Flow {
-        let Some(index) = self.filled.iter().position(|filled| self.lost(filled, page).is_some()) else {
-            return Ok(());
-        };
+        let lost = self.filled.iter().position(|filled| self.lost(filled, page).is_some());
+        lost.map_or(Ok(()), |index| self.refill(index, page))
+    }
+
+    fn refill(&mut self, index: usize, page: &Rc<Observation>) -> Flow {
         let Filled { step, refills, .. } = self.filled[index].clone();
         if refills >= MOST_REFILLS {
             let reason = format!("\"{}\" does not keep its value, so the form was not sent", self.target_of(&step));

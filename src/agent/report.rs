@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::{LogEntry, Verdict};
-use crate::guard::{Server, Visual};
+use crate::guard::{LogEntry, Server, Verdict, Visual};
 use crate::plan::{Source, Usage};
 
 pub const REPORT_VERSION: u32 = 1;

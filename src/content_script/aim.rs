@@ -125,8 +125,9 @@ pub fn meeting(hit: &Element, target: &Node, grip: Grip) -> Meeting {
     if let Some(inner) = below(&element) {
         // A control that fills the target, as a link does a menu item, is the target by another name.
         let is_itself = |node: &&Node| {
-            let is_alike =
-                node.text_content().unwrap_or_default().trim() == element.text_content().unwrap_or_default().trim();
+            let shown =
+                |node: &Node| dom::properties(node.unchecked_ref()).shown_text().or_else(|| node.text_content());
+            let is_alike = shown(node).unwrap_or_default().trim() == shown(&element).unwrap_or_default().trim();
             is_alike || node.node_name() == "INPUT" || (is_label(&element) && labels(&element, node))
         };
         let is_plain = inner.iter().filter(|node| is_control(node)).all(|node| is_itself(&node))

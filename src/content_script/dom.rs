@@ -29,6 +29,8 @@ extern "C" {
     pub fn content_window(this: &Properties) -> JsValue;
     #[wasm_bindgen(method, getter)]
     pub fn control(this: &Properties) -> Option<Element>;
+    #[wasm_bindgen(method, getter, js_name = innerText)]
+    pub fn shown_text(this: &Properties) -> Option<String>;
 
     /// A computed style, read by property so that no name has to be copied across for each.
     #[wasm_bindgen(extends = CssStyleDeclaration)]

@@ -25,6 +25,8 @@ pub enum Shape {
     CodeBoxes,
     /// A day, a month and a year, each in a control of its own.
     DateParts,
+    /// An editor in which each paragraph is editable by itself.
+    Blocks,
     /// Something that takes clicks and has no role.
     Custom,
 }
@@ -49,6 +51,7 @@ impl<'a> Field<'a> {
             _ if ticks.len() > 1 || (is_list && !ticks.is_empty()) => field(node, Shape::Choices, ticks),
             [first, ..] if code_boxes(first).len() == inner.len() => field(node, Shape::CodeBoxes, inner),
             [_, _, _, ..] if date_parts(&inner) => field(node, Shape::DateParts, inner),
+            [_, _, ..] if are_blocks(&inner, node) => field(node, Shape::Blocks, inner),
             [only] => Self::of(only),
             // A select's box may hold the input that filters it; a range has a thumb at each end.
             [outer, inner] if outer.contains(inner) => Self::of(outer),
@@ -103,6 +106,18 @@ fn code_boxes(input: NodeRef) -> Vec<NodeRef> {
     };
     let row = input.ancestors().take(4).map(row_in).max_by_key(Vec::len).filter(|row| row.len() >= 4);
     row.into_iter().flatten().map(|index| input.page.at(index)).collect()
+}
+
+/// Nameless and unframed, one under another, with nothing written between them.
+fn are_blocks(parts: &[NodeRef], whole: NodeRef) -> bool {
+    let is_block = |part: &NodeRef| part.editable && !part.style.boxed && part.accessible_name().is_empty();
+    let follows = |pair: &[NodeRef]| {
+        let (upper, lower) = (pair[0].rect, pair[1].rect);
+        (-1.0..32.0).contains(&(lower.y - upper.bottom())) && upper.shared_width(lower) > 0.0
+    };
+    parts.iter().all(is_block)
+        && parts.windows(2).all(follows)
+        && whole.texts().all(|text| text.is_in_popup_of(whole) || text.lineage().any(|up| up.editable))
 }
 
 fn date_parts(parts: &[NodeRef]) -> bool {

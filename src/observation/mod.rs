@@ -3,6 +3,7 @@
 //! A host lists the rendered [`Node`]s of each frame. Everything else is worked out here: what can be seen, roles,
 //! names, layers, and which control a label means.
 
+mod chips;
 mod describe;
 mod field;
 mod find;

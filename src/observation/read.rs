@@ -221,6 +221,7 @@ impl Field<'_> {
             .map(|text| text.phrase());
         let mut nodes: Vec<_> = texts.filter(|text| text.text().chars().any(char::is_alphanumeric)).collect();
         nodes.dedup();
+        nodes.extend(self.chips_beside().into_iter().map(|(text, _)| text));
         let typed = widget
             .subtree()
             .filter(|node| node.tag == "input" && node.is_text_entry() && node.is_visible() && !is_offered(*node));

@@ -100,7 +100,11 @@ impl<'a> NodeRef<'a> {
     pub fn widget_box(self) -> Self {
         let is_alone_in = |outer: Self| {
             let is_other = |node: Self| {
-                let is_field = node.is_usable_field() && !node.contains(self) && !self.contains(node);
+                // A select may lay the input that filters it over its own box.
+                let is_own = node.contains(self)
+                    || self.contains(node)
+                    || (self.floats() && self.rect.contains(node.rect.centre()));
+                let is_field = node.is_usable_field() && !is_own;
                 let is_caption = node.tag == "label" || node.role() == Role::Heading;
                 (is_field && node.role() != Role::Listbox && !node.is_in_popup_of(outer))
                     || (is_caption && !node.contains(self))

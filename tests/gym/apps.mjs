@@ -62,6 +62,19 @@ export const jqueryUiApp = ({ source, ...options }) =>
     ${source}`,
   });
 
+/** A page that saves whatever `source` has put in `model`. It can call `jQuery`, and `require` its plug-ins. */
+export const modelApp = ({ body, source, css }) =>
+  app({
+    css,
+    done: SAVED,
+    themed: true,
+    body: `<h1>Travel profile</h1><div style="max-width: 440px">${body}</div><p><button id="save">Save</button></p>`,
+    source: `const model = {};
+    window.jQuery = require('jquery');
+    $('#save').onclick = () => save(model);
+    ${source}`,
+  });
+
 /** A route that answers with what `find` makes of the query string, as JSON, after `delay` ms. */
 export const lookup =
   (delay, find) =>

@@ -2,7 +2,7 @@
 
 use super::date::Date;
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
-use super::options::{Before, is_tall_list};
+use super::options::{Before, scroller_of};
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
 use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, numbers_in, sort_by_rank};
@@ -87,18 +87,13 @@ fn month_of(days: Vec<NodeRef>) -> Option<Month> {
         Some(year_in(&parts[at])? * 12 + named.or_else(numbered)? - 1)
     };
     let titled = grid.lineage().take(7).find_map(|panel| Some((panel, title_in(panel)?)));
-    let stated = days[14]
-        .ancestors()
-        .take_while(|cell| *cell != grid)
-        .take(4)
-        .flat_map(|cell| &cell.facts().attributes)
-        .find_map(|(name, value)| {
-            let in_words = || {
-                Some(year_in(value)? * 12 + month_in(&fold(value))? - 1)
-                    .filter(|_| name == "aria-label" || name == "title")
-            };
-            value.get(..10).and_then(Date::parse).filter(|date| date.day == 15).map(Date::months).or_else(in_words)
-        });
+    let cell = days[14].ancestors().take_while(|cell| *cell != grid).take(4);
+    let attributes = cell.flat_map(|cell| &cell.facts().attributes);
+    let mut labels = attributes.clone().filter(|(name, _)| name == "aria-label" || name == "title");
+    // Words come first, since a script's own notation may count the months from 0.
+    let stated = labels.find_map(|(_, label)| Some(year_in(label)? * 12 + month_in(&fold(label))? - 1)).or_else(|| {
+        attributes.filter_map(|(_, value)| Date::parse(value.get(..10)?)).find(|date| date.day == 15).map(Date::months)
+    });
     let panel = titled.map(|(panel, _)| panel).or(grid.layer()).unwrap_or(grid);
     Some(Month { number: stated.or(titled.map(|(_, number)| number))?, days, panel })
 }
@@ -189,8 +184,9 @@ async fn scroll_towards(
     month: &Month<'_>,
     date: Date,
 ) -> Done<bool> {
-    let scroller = month.panel.ancestors().take(10).filter(|up| up.index > 0).find(|up| is_tall_list(*up));
-    let (Some(scroller), Some(left)) = (scroller, distance(hand, before, date)) else { return Ok(false) };
+    let (Some(scroller), Some(left)) = (scroller_of(month.panel), distance(hand, before, date)) else {
+        return Ok(false);
+    };
     let by = Point { x: 0.0, y: (left + left.signum()) as f32 * month.panel.rect.height };
     hand.perform(Gesture::Scroll { node: scroller.id, by }).await?;
     let is_nearer = |hand: &Hand<'_, _>| distance(hand, before, date).is_some_and(|now| now.abs() < left.abs());
@@ -244,6 +240,10 @@ fn arrows<'a>(months: &[Month<'a>]) -> Vec<(NodeRef<'a>, i64)> {
         found.dedup_by(|inner, outer| outer.0.contains(inner.0));
         let has_named = found.iter().any(|(.., is_named)| *is_named);
         found.retain(|(.., is_named)| *is_named || !has_named);
+        // With no single arrows beside them, double ones move by a month.
+        if found.iter().all(|(_, stride, _)| stride.abs() > 1) {
+            found.iter_mut().for_each(|(_, stride, _)| *stride = stride.signum());
+        }
         sort_by_rank(&mut found, |(node, ..)| (node.bounds().x as isize, 0));
         Some(found).filter(|found| !found.is_empty())
     };

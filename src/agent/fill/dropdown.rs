@@ -1,7 +1,7 @@
 //! Custom selects and autocompletes: open the list, type or scroll until the option shows, and click it.
 
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
-use super::options::{Before, best_fits, best_index, is_remark, is_tall_list, names_of, offered, ok_button, runs_on};
+use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button, runs_on, scroller_of};
 use super::{Sequel, inline, multiselect};
 use crate::agent::seek::scroll_offset;
 use crate::agent::{Driver, Gesture, Typing};
@@ -13,8 +13,6 @@ use crate::observation::{
 
 /// How long suggestions may take to be asked for, once the typing has stopped.
 const DEBOUNCE_MS: u32 = 1500;
-/// The same where nothing says for sure that there will be any.
-const BRIEF_DEBOUNCE_MS: u32 = 500;
 
 pub fn declares_list(node: NodeRef) -> bool {
     let completes = node.attribute("aria-autocomplete").is_some_and(|kind| kind != "none");
@@ -74,13 +72,13 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         }
     }
     // It takes several, and had others already.
-    if hand.field(&hand.page).is_some_and(|field| multiselect::chips(&field).len() > 1) {
+    if hand.field(&hand.page).is_some_and(|field| field.chips().len() > 1) {
         return multiselect::fill(hand).await;
     }
     close(hand, &before).await
 }
 
-fn options_in<'p>(hand: &Hand<'_, impl Driver>, page: &'p Observation, before: &Before) -> Vec<NodeRef<'p>> {
+pub fn options_in<'p>(hand: &Hand<'_, impl Driver>, page: &'p Observation, before: &Before) -> Vec<NodeRef<'p>> {
     let all = hand.field(page).map(|field| offered(&field, before)).unwrap_or_default();
     all.into_iter()
         .filter(|option| {
@@ -89,7 +87,7 @@ fn options_in<'p>(hand: &Hand<'_, impl Driver>, page: &'p Observation, before: &
         .collect()
 }
 
-fn fits(options: &[NodeRef], wanted: &str) -> Option<Fit> {
+pub fn fits(options: &[NodeRef], wanted: &str) -> Option<Fit> {
     best_fits(&options.iter().map(|option| names_of(*option)).collect::<Vec<_>>(), wanted).map(|(fit, _)| fit)
 }
 
@@ -153,7 +151,7 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
             let Some(entry) = type_query(hand, before, query).await? else { break };
             typed_in = Some(entry);
             await_suggestions(hand, before, wanted, DEBOUNCE_MS).await?;
-            if is_there(hand).is_some() || is_free_text(hand) {
+            if is_there(hand).is_some() || hand.takes_free_text() {
                 break;
             }
         }
@@ -172,10 +170,7 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
     if let (None, Some(entry), super::Want::List(_)) = (is_there(hand), typed_in, &hand.job.want)
         && options_in(hand, &hand.page, before).is_empty()
     {
-        // A field of free tags.
-        type_query(hand, before, wanted).await?;
-        hand.press("Enter", 1, entry).await?;
-        return Ok(Some(wanted.into()));
+        return add_free_tag(hand, before, wanted, entry).await.map(|()| Some(wanted.into()));
     }
     let page = hand.page.clone();
     let is_open_ended = typed_in.is_some() && hand.require(&page)?.node.accepts_typing();
@@ -186,6 +181,24 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
         return Err(Trouble::Refused(format!("has no option {}, only others with a name like it", quote(wanted))));
     }
     pick(hand, before, wanted).await.map(Some)
+}
+
+/// By the list's own "Add …", or else by Enter. Text that stays in the input has not become a tag.
+async fn add_free_tag(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str, entry: NodeId) -> Done {
+    type_query(hand, before, wanted).await?;
+    let page = hand.look().await?;
+    let creates = |line: &NodeRef| Words::Create.begin(line.folded()) && has_phrase(line.folded(), &fold(wanted));
+    let line = offered(&hand.require(&page)?, before).into_iter().find(creates);
+    match line {
+        Some(line) if hand.try_click(line).await? => {}
+        _ => hand.press("Enter", 1, entry).await?,
+    }
+    let is_taken =
+        |_: &Hand<'_, _>, page: &Observation| page.get(entry).is_none_or(|input| input.held_text() != wanted);
+    if hand.until(REACTION_MS, is_taken).await? {
+        return Ok(());
+    }
+    Err(Trouble::Refused(format!("makes no tag of {}", quote(wanted))))
 }
 
 /// Among suggestions, "Porto, Portugal" is Porto, and "Porto Alegre" is somewhere else.
@@ -240,16 +253,7 @@ async fn await_suggestions(hand: &mut Hand<'_, impl Driver>, before: &Before, wa
     Ok(())
 }
 
-/// A search box holds whatever is typed; its suggestions are only a short cut.
-fn is_free_text(hand: &Hand<'_, impl Driver>) -> bool {
-    let is_search = |field: Field| {
-        let is_named_search = Words::SearchOrSignIn.begin(&label_key(&hand.job.locator.name));
-        field.node.accepts_typing() && (is_named_search || field.node.ancestors().any(|up| up.role() == Role::Search))
-    };
-    hand.job.sequel == Sequel::Key || hand.field(&hand.page).is_some_and(is_search)
-}
-
-fn leaves_choice_to_task(hand: &Hand<'_, impl Driver>, options: &[NodeRef], wanted: &str) -> bool {
+pub fn leaves_choice_to_task(hand: &Hand<'_, impl Driver>, options: &[NodeRef], wanted: &str) -> bool {
     let is_next_target = match &hand.job.sequel {
         Sequel::Click(name) => {
             options.iter().flat_map(|option| names_of(*option)).any(|label| fit(&label, name) == Some(Fit::Whole))
@@ -258,7 +262,7 @@ fn leaves_choice_to_task(hand: &Hand<'_, impl Driver>, options: &[NodeRef], want
     };
     let is_typed =
         hand.field(&hand.page).is_some_and(|field| field.node.accepts_typing() && field.node.held_text() == wanted);
-    is_next_target || (is_typed && is_free_text(hand) && fits(options, wanted) != Some(Fit::Whole))
+    is_next_target || (is_typed && hand.takes_free_text() && fits(options, wanted) != Some(Fit::Whole))
 }
 
 /// Goes through a list that draws only the rows in view. Ends where the best match is.
@@ -268,12 +272,7 @@ async fn scroll_to(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &s
     loop {
         let page = hand.page.clone();
         let options = options_in(hand, &page, before);
-        let Some(list) = options
-            .last()
-            .and_then(|option| option.ancestors().take(8).filter(|up| up.index > 0).find(|up| is_tall_list(*up)))
-        else {
-            return Ok(());
-        };
+        let Some(list) = options.last().copied().and_then(scroller_of) else { return Ok(()) };
         match fits(&options, wanted) {
             Some(Fit::Whole) => return Ok(()),
             Some(Fit::Partial) if is_rewound => partial_at = partial_at.or(Some(travelled)),
@@ -319,31 +318,6 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &st
         }
     }
     Err(Trouble::Refused(format!("lists {}, but it cannot be clicked", quote(wanted))))
-}
-
-/// For a field that looked like plain text: if a list has opened with the very value in it, picks that. Unless one
-/// `is_expected`, it is not waited for, and must both float and invite a click.
-pub async fn take_suggestion(hand: &mut Hand<'_, impl Driver>, page_before: &Observation, is_expected: bool) -> Done {
-    let (before, wanted) = (Before::of(page_before), hand.job.want.to_string());
-    if wanted.is_empty() {
-        return Ok(());
-    }
-    let is_listed = |hand: &Hand<'_, _>, page: &Observation| {
-        let mut options = options_in(hand, page, &before);
-        options.retain(|option| {
-            let floats = option.layer() != hand.field(page).and_then(|field| field.node.layer());
-            let invites = option.role().is_option() || option.style.pointer_cursor;
-            if is_expected { floats || invites } else { floats && invites }
-        });
-        fits(&options, &wanted) == Some(Fit::Whole) && !leaves_choice_to_task(hand, &options, &wanted)
-    };
-    if !is_free_text(hand)
-        && (is_listed(hand, &hand.page) || is_expected && hand.until(BRIEF_DEBOUNCE_MS, is_listed).await?)
-    {
-        pick(hand, &before, &wanted).await?;
-        hand.look().await?;
-    }
-    Ok(())
 }
 
 /// Closes a list that has stayed open, unless the Escape might close the dialog around it instead.

@@ -9,7 +9,11 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let field = hand.require(&page)?;
     let text = hand.job.want.text();
     let wanted = text.to_string();
-    let focus = hand.enter(field.node).await?;
+    for block in field.members.iter().skip(1).rev().filter(|block| !block.text().is_empty()) {
+        let focus = hand.enter(*block).await?;
+        hand.replace(&"".into(), Typing::Keys, false, focus).await?;
+    }
+    let focus = hand.enter(field.members.first().copied().unwrap_or(field.node)).await?;
     // Keys come last and never hold a new line, since Enter sends the message in a chat box.
     let styles = [Typing::Insert, Typing::Paste, Typing::Keys]
         .into_iter()
@@ -46,7 +50,13 @@ fn is_keyboard_proxy(node: NodeRef) -> bool {
 }
 
 pub fn content(field: &Field) -> String {
-    let node = field.node;
+    match &field.members[..] {
+        [] => content_of(field.node),
+        blocks => blocks.iter().map(|block| content_of(*block)).collect(),
+    }
+}
+
+fn content_of(node: NodeRef) -> String {
     if node.tag == "textarea" && !is_keyboard_proxy(node) {
         return node.held_text();
     }

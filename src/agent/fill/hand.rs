@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Job, field_at, holds};
+use super::{Job, Sequel, field_at, holds, suggestion};
 use crate::agent::{Contact, Driver, Gesture, Grip, Halt, Happening, Typing};
 use crate::observation::{Field, NodeId, NodeRef, Observation, quote};
 use crate::task::{Key, Text};
@@ -55,6 +55,11 @@ impl<'a, D: Driver> Hand<'a, D> {
 
     pub fn require<'p>(&self, page: &'p Observation) -> Done<Field<'p>> {
         self.field(page).ok_or(Trouble::Contact(Contact::Missed))
+    }
+
+    pub fn takes_free_text(&self) -> bool {
+        self.job.sequel == Sequel::Key
+            || self.field(&self.page).is_some_and(|field| suggestion::is_search(field.node, &self.job.locator.name))
     }
 
     pub async fn look(&mut self) -> Done<Rc<Observation>> {

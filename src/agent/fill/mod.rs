@@ -14,6 +14,7 @@ mod native;
 mod options;
 mod slider;
 mod stepper;
+pub mod suggestion;
 mod text;
 mod toggle;
 mod years;
@@ -26,6 +27,7 @@ use super::{Contact, Driver, Halt, Sight};
 use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, hash, quote};
 use crate::task::{Task, Text, Value};
 use date::Date;
+pub use dropdown::declares_list;
 use hand::{Hand, Trouble};
 
 #[derive(Debug)]
@@ -127,6 +129,7 @@ fn family(field: &Field, want: &Want) -> Family {
     match (field.shape, node.role(), date) {
         _ if matches!(want, Want::Flag(_)) => Family::Toggle,
         (Shape::CodeBoxes, ..) => Family::Code,
+        (Shape::Blocks, ..) => Family::Editor,
         _ if node.tag == "select" => Family::NativeSelect,
         _ if slider::handle_around(node).is_some() => Family::Slider,
         _ if node.is_input(&["date", "datetime-local", "month", "week", "time", "color", "range"]) => {
@@ -146,7 +149,7 @@ fn family(field: &Field, want: &Want) -> Family {
         (Shape::Custom, ..) if is_number && slider::bare_thumb(node).is_some() => Family::Slider,
         _ if matches!(want, Want::List(_)) => Family::Multiselect,
         _ if node.editable || node.tag == "textarea" && node.role() != Role::Combobox => Family::Editor,
-        _ if node.accepts_typing() && (node.has("list") || !dropdown::declares_list(node)) => Family::Text,
+        _ if node.accepts_typing() && (node.has("list") || !declares_list(node)) => Family::Text,
         _ => Family::Dropdown,
     }
 }
@@ -181,11 +184,14 @@ pub fn still_holds(field: &Field, want: &Want) -> bool {
 }
 
 /// A digest of what the field shows.
-pub fn reading(field: &Field) -> u64 {
+pub fn reading(field: &Field, want: &Want) -> u64 {
     match field.shape {
+        Shape::Single if family(field, want) == Family::Multiselect => hash(field.pieces()),
         Shape::Custom => hash((field.pieces(), toggle::is_on(field.node))),
         _ if field.node.role() == Role::Button => hash(field.pieces()),
-        _ if field.node.editable || field.node.tag == "textarea" => hash(editor::content(field)),
+        shape if shape == Shape::Blocks || field.node.editable || field.node.tag == "textarea" => {
+            hash(editor::content(field))
+        }
         _ => hash(field.shown()),
     }
 }
@@ -194,7 +200,9 @@ pub fn reading(field: &Field) -> u64 {
 pub fn first_touch<'a>(field: &Field<'a>, want: &Want) -> NodeRef<'a> {
     match family(field, want) {
         Family::Choices => choices::next_to_click(field, want).ok().flatten().unwrap_or(field.node),
-        Family::Stepper | Family::Code | Family::Date(_) => field.members.first().copied().unwrap_or(field.node),
+        Family::Stepper | Family::Code | Family::Editor | Family::Date(_) => {
+            field.members.first().copied().unwrap_or(field.node)
+        }
         _ => field.node,
     }
 }
@@ -222,7 +230,7 @@ pub async fn perform(job: &Job, driver: &mut impl Driver) -> Result<Outcome, Hal
         Ok(()) => {
             let is_hidden = field.node.is_input(&["password"]) || job.want.text().has_secret();
             let value = if is_hidden { "the value".into() } else { quote(&job.want.to_string()) };
-            Ok((format!("{name} holds {value}"), hand.field(&hand.page).map(|field| reading(&field))))
+            Ok((format!("{name} holds {value}"), hand.field(&hand.page).map(|field| reading(&field, &job.want))))
         }
         Err(Trouble::Halt(halt)) => return Err(halt),
         Err(Trouble::Contact(contact)) => Err(contact),

@@ -25,8 +25,8 @@ fn shown_items(field: &Field, wanted: &[String]) -> Vec<String> {
 }
 
 /// The wanted items that are not shown, and the shown ones that are not wanted.
-fn difference(field: &Field, wanted: &[String]) -> (Vec<String>, Vec<String>) {
-    let mut extra = shown_items(field, wanted);
+fn difference(shown: &[String], wanted: &[String]) -> (Vec<String>, Vec<String>) {
+    let mut extra = shown.to_vec();
     let mut missing = Vec::new();
     for item in wanted {
         match extra.iter().position(|shown| *shown == label_key(item)) {
@@ -38,35 +38,8 @@ fn difference(field: &Field, wanted: &[String]) -> (Vec<String>, Vec<String>) {
 }
 
 pub fn holds(field: &Field, wanted: &[String]) -> bool {
-    let (missing, extra) = difference(field, wanted);
+    let (missing, extra) = difference(&shown_items(field, wanted), wanted);
     missing.is_empty() && extra.is_empty()
-}
-
-/// Each chosen value that has a button of its own to remove it, with that button.
-pub fn chips<'a>(field: &Field<'a>) -> Vec<(String, NodeRef<'a>)> {
-    let widget = field.node.widget_box();
-    let is_word = |text: &NodeRef| {
-        text.text().chars().any(char::is_alphanumeric)
-            && !Words::CloseIcon.include(text.folded())
-            && !text.is_ligature()
-    };
-    let remover = |text: NodeRef<'a>| {
-        let is_chip =
-            |up: &NodeRef| *up != widget && !up.contains(field.node) && up.texts().filter(is_word).count() == 1;
-        let chip = text.ancestors().take_while(is_chip).last()?;
-        let is_remover = |part: &NodeRef| {
-            let is_small = part.is_visible() && part.bounds().width <= 40.0 && !part.is_text() && !part.contains(text);
-            is_small
-                && (part.invites_click()
-                    || part.tag == "svg"
-                    || Words::Remove.occur_in(&part.clues())
-                    || Words::CloseIcon.include(part.folded()))
-        };
-        let mut removers = chip.subtree().filter(is_remover);
-        removers.clone().find(|part| Words::Remove.occur_in(&part.clues())).or_else(|| removers.next_back())
-    };
-    let texts = widget.texts().filter(is_word).filter(|text| !text.is_in_popup_of(widget));
-    texts.filter_map(|text| Some((label_key(text.text()), remover(text)?))).collect()
 }
 
 pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
@@ -78,13 +51,13 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     for _ in 0..3 * wanted.len() + 30 {
         let page = hand.page.clone();
         let field = hand.require(&page)?;
-        let (missing, extra) = difference(&field, &wanted);
+        let shown = shown_items(&field, &wanted);
+        let (missing, extra) = difference(&shown, &wanted);
         let options = offered(&field, &before);
         let is_ticked = |item: &String| options.iter().any(|option| option.is_ticked() && is_named(*option, item));
         let is_summary = |item: &String| {
             item.chars().any(|letter| letter.is_ascii_digit()) && !options.iter().any(|option| is_named(*option, item))
         };
-        let shown = shown_items(&field, &wanted);
         let is_unshown =
             |option: &NodeRef| has_ticked_box(*option) && !shown.iter().any(|item| is_named(*option, item));
         // A box that says "3 selected", that names none or that waits for an "OK" leaves it to the list to say which.
@@ -97,7 +70,12 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         });
         let lacking = if is_summed_up { wanted.iter().find(|item| !is_ticked(item)) } else { missing.first() }.cloned();
         let is_extra = |text: &String| extra.contains(text) && !no_chips.contains(text) && !is_summed_up;
-        if let Some((text, remover)) = chips(&field).into_iter().find(|(text, _)| is_extra(text)) {
+        if let Some((text, remover)) = field
+            .chips()
+            .into_iter()
+            .map(|(text, remover)| (label_key(text.text()), remover))
+            .find(|(text, _)| is_extra(text))
+        {
             if !hand.try_click(remover).await? {
                 close(hand, &before).await?;
             } else if !Words::Remove.occur_in(&remover.clues()) {
@@ -191,9 +169,10 @@ async fn remove_otherwise(hand: &mut Hand<'_, impl Driver>, before: &Before, ext
     if let Some(entry) = search_box(&field, before).filter(|entry| widget.contains(*entry)) {
         hand.perform(Gesture::Focus(entry.id)).await?;
         hand.replace(&"".into(), Typing::Keys, entry.held_text().is_empty(), entry.id).await?;
-        // The first Backspace may only select the last chip.
-        for _ in 0..2 {
-            if hand.until_field(REACTION_MS / 4, is_shorter).await? {
+        // Backspace takes the last chip, so the wanted ones after it go too. The first press may only select it.
+        let has_extra = |field: &Field| field.pieces().iter().any(|piece| extra.contains(&label_key(piece)));
+        for _ in 0..2 * shown.len() {
+            if hand.until_field(REACTION_MS / 4, |field| is_shorter(field) && !has_extra(field)).await? {
                 return Ok(true);
             }
             hand.press("Backspace", 1, widget.id).await?;

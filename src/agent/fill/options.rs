@@ -89,15 +89,16 @@ pub fn runs_on(part: NodeRef, option: NodeRef) -> bool {
     part.texts().next_back().zip(next).is_some_and(touches)
 }
 
-/// A box that holds more than it shows.
-pub fn is_tall_list(node: NodeRef) -> bool {
-    node.style.overflow != Overflow::Visible
-        && node.style.content.is_some_and(|all| all.height > node.rect.height + 4.0)
+/// The box around a row that holds more than it shows.
+pub fn scroller_of(row: NodeRef) -> Option<NodeRef> {
+    row.ancestors().take(10).filter(|up| up.index > 0).find(|up| {
+        up.style.overflow != Overflow::Visible && up.style.content.is_some_and(|all| all.height > up.rect.height + 4.0)
+    })
 }
 
 /// A line such as "No results" or "Loading…".
 pub fn is_remark(option: NodeRef) -> bool {
-    Words::NoResults.begin(option.folded()) || Words::Loading.begin(option.folded())
+    [Words::NoResults, Words::Loading, Words::Create].iter().any(|words| words.begin(option.folded()))
 }
 
 /// How well the best options fit `wanted`, and their indices. An option's own full name beats any other.

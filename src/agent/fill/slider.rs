@@ -13,15 +13,20 @@ const MOST_DRAGS: usize = 11;
 
 /// With no role, a slider is a long thin track with one small handle placed along it.
 pub fn bare_thumb(widget: NodeRef) -> Option<NodeRef> {
+    let parts = widget.subtree().take(20).filter(|part| part.is_visible());
     let is_thumb = |part: &NodeRef| {
-        let is_on_track = |track: NodeRef| track.rect.width > 80.0 && track.rect.height <= 32.0;
-        part.floats()
-            && part.is_visible()
-            && (8.0..=48.0).contains(&part.rect.width)
-            && part.parent().is_some_and(is_on_track)
+        let is_on_track = |track: NodeRef| {
+            track.rect.width > 80.0 && track.rect.height <= 32.0 && track.rect.shares_line_with(part.rect)
+        };
+        part.floats() && (8.0..=48.0).contains(&part.rect.width) && parts.clone().any(is_on_track)
     };
-    let mut thumbs =
-        widget.subtree().take(20).filter(is_thumb).filter(|part| part.has("style") || part.has("tabindex"));
+    let mut thumbs: Vec<_> =
+        parts.clone().filter(is_thumb).filter(|part| part.has("style") || part.has("tabindex")).collect();
+    // The value may ride above the handle, and the filled part of the track may be as short as a handle.
+    if thumbs.len() > 1 {
+        thumbs.retain(|thumb| thumb.text().is_empty() && thumb.rect.width < 2.0 * thumb.rect.height);
+    }
+    let mut thumbs = thumbs.into_iter();
     thumbs.next().filter(|_| thumbs.next().is_none() && !widget.text().chars().any(char::is_alphabetic))
 }
 
@@ -36,15 +41,16 @@ fn thumb_of<'a>(field: &Field<'a>) -> NodeRef<'a> {
 
 pub fn value_of(field: &Field) -> Option<f64> {
     let node = field.node;
-    let number_in = |text: &str| match numbers_in(&text.replace(',', ""))[..] {
+    let number_in = |text: &str| match numbers_in(&text.replace([',', ' '], ""))[..] {
         [only] => Some(only as f64),
         _ => None,
     };
     // A bare slider shows its value in a caption just above it, or beside it.
     let in_caption = || {
         let texts = node.ancestors().nth(1)?.texts().filter(|text| text.bounds().distance(node.bounds()) < 60.0);
-        let numbers =
-            texts.filter_map(|text| Some((text.bounds().distance(node.bounds()) as u32, number_in(text.text())?)));
+        // Of those on the slider itself, the ones at its ends are its limits.
+        let distance = |text: NodeRef| [node, thumb_of(field)].map(|it| text.bounds().distance(it.bounds()) as u32);
+        let numbers = texts.filter_map(|text| Some((distance(text), number_in(text.text())?)));
         numbers.min_by_key(|(distance, _)| *distance).map(|(_, number)| number)
     };
     let lone_number = || number_in(&node.held_text()).or_else(|| in_caption().filter(|_| thumb_of(field) != node));

@@ -1,57 +1,55 @@
 //! One-line text fields: plain, controlled by a framework, or masked.
 
-use super::dropdown;
 use super::hand::{Done, Hand, REACTION_MS};
+use super::suggestion;
 use crate::agent::{Driver, Typing};
-use crate::observation::{Field, NodeRef, Words, same_value};
+use crate::observation::{Field, NodeRef, same_value};
 
 /// Longer text goes in all at once, as a person would paste it.
 const MOST_KEYS: usize = 80;
 
 pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let page = hand.page.clone();
-    let entry = hand.require(&page)?.node;
-    let text = hand.job.want.text();
+    let field = hand.require(&page)?;
+    let (entry, text) = (field.node, hand.job.want.text());
+    let wanted = text.to_string();
+    if shows(&field, &wanted) && suggestion::standing(entry).is_some() {
+        return suggestion::take_standing(hand).await;
+    }
     let is_unseen = text.has_secret() || entry.is_input(&["password"]);
     // In a phone field, the key for a plus may open the list of countries.
-    let first = if text.to_string().chars().count() > MOST_KEYS || text.to_string().starts_with('+') {
-        Typing::Insert
-    } else {
-        Typing::Keys
-    };
+    let first =
+        if wanted.chars().count() > MOST_KEYS || wanted.starts_with('+') { Typing::Insert } else { Typing::Keys };
     let focus = hand.enter(entry).await?;
     for (attempt, style) in [first, Typing::Keys, Typing::Insert].into_iter().enumerate() {
         let is_empty = attempt == 0 && hand.page.get(focus).is_some_and(|node| node.held_text().is_empty());
+        let mut typed = text.clone();
         if attempt == 1 {
+            let shown = hand.require(&hand.page)?.shown();
+            typed = for_till(&shown, &wanted).filter(|_| !is_unseen).map_or(typed, |amount| amount.as_str().into());
             // Some masks keep their caret where it was, whatever is selected.
             hand.replace(&"".into(), style, false, focus).await?;
             hand.press("Home", 1, focus).await?;
         }
-        hand.replace(&text, style, is_empty || attempt == 1, focus).await?;
-        let wanted = text.to_string();
+        hand.replace(&typed, style, is_empty || attempt == 1, focus).await?;
         let is_in = if is_unseen {
             hand.holds_unseen(&[focus]).await?
         } else {
             hand.until_field(REACTION_MS / 3, |field| has_taken(field, &wanted)).await?
         };
         if is_in {
-            let is_free_text = entry.attribute("type").is_none() || entry.is_input(&["text", "search"]);
-            let may_have_list = is_free_text && !entry.has("list") && !is_unseen;
-            return if may_have_list {
-                dropdown::take_suggestion(hand, &page, hints_at_list(entry)).await
-            } else {
-                Ok(())
-            };
+            return if is_unseen { Ok(()) } else { suggestion::take(hand, entry).await };
         }
     }
     Err(hand.mismatch())
 }
 
-/// Older autocompletes have no ARIA. They do turn the browser's own suggestions off, or say what they are in a class.
-fn hints_at_list(entry: NodeRef) -> bool {
-    // The input of a select may be drawn over the whole of its box, and the class be the box's.
-    let marked = entry.parent().filter(|_| entry.floats()).unwrap_or(entry);
-    entry.is("autocomplete", "off") || Words::Suggesting.occur_in_words(&marked.hints())
+/// Where digits come in from the right, as on a till, 1250 shows as 12.50 and has to be typed as 1250.00.
+fn for_till(shown: &str, wanted: &str) -> Option<String> {
+    let places = shown.trim_end_matches(|letter: char| !letter.is_ascii_digit()).rsplit_once(['.', ','])?.1.len();
+    let (whole, fraction) = wanted.split_once('.').unwrap_or((wanted, ""));
+    let is_amount = [whole, fraction].concat().bytes().all(|byte| byte.is_ascii_digit());
+    (is_amount && fraction.len() < places && places <= 2).then(|| format!("{whole}.{fraction:0<places$}"))
 }
 
 pub fn shows(field: &Field, wanted: &str) -> bool {
@@ -76,4 +74,23 @@ pub fn has_taken(field: &Field, wanted: &str) -> bool {
     shows(field, wanted)
         || [wanted.to_uppercase(), wanted.to_lowercase()].contains(&shown)
         || national.is_some_and(|(_, rest)| same_value(rest, wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_gets_the_decimals_that_a_till_takes() {
+        for (shown, wanted, typed) in [
+            ("12.50", "1250", Some("1250.00")),
+            ("1,25 €", "12.5", Some("12.50")),
+            ("12.50", "12.50", None),
+            ("1,250", "12500", None),
+            ("12.50", "A-1250", None),
+            ("125", "1250", None),
+        ] {
+            assert_eq!(for_till(shown, wanted).as_deref(), typed, "{wanted} shown as {shown}");
+        }
+    }
 }
