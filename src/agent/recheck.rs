@@ -72,7 +72,8 @@ impl Run {
             _ => Sequel::Other,
         };
         let (page, sight, patience_ms) = (page.clone(), self.sight(), self.task.patience_ms);
-        Err(Need::Fill(Box::new(Job { node: node.id, locator, want, sequel, page, sight, now: self.now, patience_ms })))
+        let (node, is_refill, now) = (node.id, purpose != Purpose::Step, self.now);
+        Err(Need::Fill(Box::new(Job { node, locator, want, sequel, is_refill, page, sight, now, patience_ms })))
     }
 
     pub fn filled(&mut self, outcome: Outcome) {

@@ -35,6 +35,11 @@ impl<'a> Field<'a> {
     /// The widget that `node` is, holds, or is the first box of.
     pub fn of(node: NodeRef<'a>) -> Option<Self> {
         let field = |node, shape, members| Some(Self { node, shape, members });
+        // A select that is a button may show its choice in an input, which the label is for.
+        let is_opener = |up: &NodeRef| up.role() == Role::Button && up.has_popup();
+        if let Some(opener) = node.ancestors().take(5).find(is_opener).filter(|_| node.has("readonly")) {
+            return field(opener, Shape::Single, vec![]);
+        }
         let is_list = node.role() == Role::Listbox && node.tag != "select";
         let inner: Vec<_> = node.subtree().skip(1).filter(|part| is_part(*part, node)).collect();
         if node.role().is_field() && !is_list && !(node.role() == Role::Combobox && inner.len() > 2) {
@@ -150,23 +155,27 @@ fn alike_parts(node: NodeRef) -> Option<Vec<NodeRef>> {
         let is_choice = |part: &NodeRef| part.is_visible() && !part.is_text() && !part.floats();
         let parts: Vec<_> = outer.children().filter(is_choice).collect();
         let first = *parts.first()?;
+        let is_worded = first.text().chars().any(char::is_alphanumeric);
         let is_clickable = |part: NodeRef| part.style.pointer_cursor || part.subtree().any(NodeRef::invites_click);
         let is_alike = |part: &NodeRef| {
-            let same_height = (part.rect.height - first.rect.height).abs() < 4.0;
+            // The one under the pointer may swell.
+            let same_height = (part.rect.height - first.rect.height).abs() < 4.0
+                || (!is_worded && (0.75..1.34).contains(&(part.rect.height / first.rect.height)));
             part.tag == first.tag
                 && part.text().is_empty() == first.text().is_empty()
                 && same_height
                 && is_clickable(*part)
         };
-        let is_worded = first.text().chars().any(char::is_alphanumeric);
         let is_chips = outer.lineage().take(4).any(|up| up.role() == Role::Combobox || up.has_popup());
         (parts.len() >= if is_worded { 2 } else { 3 } && parts.iter().all(is_alike) && !is_chips).then_some(parts)
     })
 }
 
 fn is_near(label: NodeRef, widget: NodeRef) -> bool {
-    let (label, widget) = (label.bounds(), widget.surface().unwrap_or(widget).bounds());
-    label.distance(widget) <= if label.shares_line_with(widget) { BESIDE } else { BELOW }
+    let line = label.lineage().take(4).take_while(|up| up.text() == label.text() && !up.contains(widget)).last();
+    let widget = widget.surface().unwrap_or(widget).bounds();
+    let is_beside = label.bounds().shares_line_with(widget) && label.bounds().distance(widget) <= BESIDE;
+    is_beside || line.unwrap_or(label).bounds().distance(widget) <= BELOW
 }
 
 fn nearest<'a>(label: NodeRef<'a>, widgets: impl Iterator<Item = NodeRef<'a>>) -> Option<NodeRef<'a>> {
@@ -178,9 +187,13 @@ fn nearest<'a>(label: NodeRef<'a>, widgets: impl Iterator<Item = NodeRef<'a>>) -
     widgets.filter(|widget| is_near(label, *widget)).min_by_key(distance)
 }
 
-/// A field with a label of its own is not the one that other text near it means.
+/// A field with a label of its own is not the one that other text near it means. The "Off" and "On" of a switch are none.
 fn is_free(widget: NodeRef, text: NodeRef) -> bool {
-    let mut captions = widget.captions().peekable();
+    let is_state = |word: &str| Words::On.include(word) || Words::Off.include(word) || matches!(word, "yes" | "no");
+    let is_name = |caption: &NodeRef| {
+        !(widget.role().is_toggle() && caption.texts().all(|it| is_state(it.folded())) && caption.texts().count() > 1)
+    };
+    let mut captions = widget.captions().filter(is_name).peekable();
     captions.peek().is_none() || captions.any(|caption| caption.contains(text) || widget.widget_box().contains(caption))
 }
 

@@ -137,7 +137,10 @@ impl<'a> NodeRef<'a> {
             };
             node.is_text() && node.bounds().distance(outer.bounds()) < 200.0 && !node.ancestors().any(is_taken)
         };
-        Some(after.filter(is_label).or(before.filter(is_label))?.text().into())
+        let mut labels = after.into_iter().chain(before).filter(is_label);
+        let line = self.surface().unwrap_or(self).bounds();
+        let beside = labels.clone().find(|label| label.bounds().shares_line_with(line));
+        Some(beside.or(labels.next())?.text().into())
     }
 
     /// The words in its markup that hint at its purpose: classes, ids, test ids and icons' file names.
@@ -197,7 +200,10 @@ impl<'a> NodeRef<'a> {
             self.subtree().take(8).flat_map(|node| node.facts().attribute("class").unwrap_or_default().split(' '));
         for class in classes.filter(is_icon) {
             let words = words_of(class);
-            let telling: Vec<_> = words.split(' ').filter(|word| !Words::IconNoise.include(word)).collect();
+            let telling: Vec<_> = words
+                .split(' ')
+                .filter(|word| !Words::IconNoise.include(word) && (word.len() > 1 || *word == "x"))
+                .collect();
             names.extend(filled(telling.join(" ")));
         }
         names.extend(filled(self.glyph()));

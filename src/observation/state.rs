@@ -22,7 +22,11 @@ impl<'a> NodeRef<'a> {
     /// Whether it is ticked or chosen: as declared, or else as its own or its parts' classes and data say.
     pub fn is_ticked(self) -> bool {
         let parts = || self.subtree().take(12);
-        parts().find_map(Self::declared_tick).unwrap_or_else(|| parts().any(|part| part.is_marked(Words::On)))
+        let marked = || parts().filter(|part| part.is_marked(Words::On));
+        // An unlit star may have its lit self over it, clipped away.
+        let is_withheld = |part: Self| part.rect.is_big_enough_to_see() && !part.is_visible();
+        let looks_ticked = || self.is_marked(Words::On) || (marked().next().is_some() && !marked().any(is_withheld));
+        parts().find_map(Self::declared_tick).unwrap_or_else(looks_ticked)
     }
 
     /// Whether a class, a `data-state` or a flag such as `data-checked` has one of these words, and no word against.
@@ -51,6 +55,10 @@ impl<'a> NodeRef<'a> {
     /// What a person sees and clicks to work the control. Styled tick boxes, sliders and selects hide the real
     /// input behind a label or a wrapper. A field that is hidden with nothing in its place has no surface.
     pub fn surface(self) -> Option<Self> {
+        // Such an input only draws a hint under the real one.
+        if self.has("readonly") && self.is("aria-hidden", "true") && self.is("tabindex", "-1") && self.is_text_entry() {
+            return None;
+        }
         if self.is_visible() && (self.bounds().width > 8.0 || !self.role().is_field()) {
             return Some(self);
         }
@@ -100,10 +108,8 @@ impl<'a> NodeRef<'a> {
     pub fn widget_box(self) -> Self {
         let is_alone_in = |outer: Self| {
             let is_other = |node: Self| {
-                // A select may lay the input that filters it over its own box.
-                let is_own = node.contains(self)
-                    || self.contains(node)
-                    || (self.floats() && self.rect.contains(node.rect.centre()));
+                // An input that filters the list, or shows a hint, may lie over or under the field.
+                let is_own = node.contains(self) || self.contains(node) || self.rect.contains(node.rect.centre());
                 let is_field = node.is_usable_field() && !is_own;
                 let is_caption = node.tag == "label" || node.role() == Role::Heading;
                 (is_field && node.role() != Role::Listbox && !node.is_in_popup_of(outer))
@@ -118,7 +124,7 @@ impl<'a> NodeRef<'a> {
         }
         let mut widget = self;
         for outer in self.ancestors().take(6) {
-            let is_drawn = widget.style.boxed && widget.is_visible() && widget.rect.width > 40.0;
+            let is_drawn = widget.style.boxed && widget.is_visible() && widget.rect.width > 40.0 && !widget.floats();
             if is_drawn || !is_alone_in(outer) {
                 break;
             }

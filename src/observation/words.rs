@@ -20,7 +20,7 @@ lists! {
     Pay, Delete, Send, Negation, CountUnit, Clear, SearchOrSignIn,
     Cookies, Reject, Accept, Everything, Settings, SaveChoices, Necessary, ClosingAccepts,
     Offer, Terms, Close, CloseIcon, Decline, Refusal, Perk, Acknowledge,
-    Loading, NoResults, Create, Suggesting, Choose, Apply,
+    Loading, NoResults, Create, Suggesting, Choose, Apply, Confirm,
     On, Off, Disabled, Transient,
     Next, Previous, Year, Month, Day, Calendar, MonthNames, Increase, Decrease, Remove, IconNoise, Icon,
     Analytics, MaybeAnalytics, Question, Visit, Browsing,

@@ -62,7 +62,23 @@ export const jqueryUiApp = ({ source, ...options }) =>
     ${source}`,
   });
 
-/** A page that saves whatever `source` has put in `model`. It can call `jQuery`, and `require` its plug-ins. */
+const WIDGET_STYLE = `<style>
+  .box { position: relative; display: flex; align-items: center; gap: 8px; width: 320px; height: 48px; border: 1px solid #888; cursor: pointer }
+  .list { position: absolute; z-index: 1; width: 320px; border: 1px solid #888; background: #fff; cursor: pointer }
+</style>`;
+
+/** A page that saves whatever its script has put in `model`. */
+export const modelPage = (body, script) => ({
+  '/': page(
+    `${body}<p><button id="save">Save</button></p>`,
+    `const model = {};
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    $('#save').onclick = async () => { await send('/api/save', model); say('${SAVED}'); };${script}`,
+    WIDGET_STYLE,
+  ),
+});
+
+/** The same with libraries. `source` can call `jQuery`, and `require` its plug-ins. */
 export const modelApp = ({ body, source, css }) =>
   app({
     css,

@@ -7,7 +7,8 @@ use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
 use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, numbers_in, sort_by_rank};
 
-const MOST_TURNS: usize = 600;
+/// Enough for any birthday, a month at a time.
+const MOST_TURNS: usize = 1500;
 /// From this many months away it is worth looking for a quicker way than the arrows.
 const FAR: i64 = 18;
 
@@ -51,7 +52,16 @@ pub fn months<'a>(field: &Field<'a>, before: &Before) -> Vec<Month<'a>> {
             runs[last].push(text);
         }
     }
-    runs.into_iter().filter(|days| (28..=31).contains(&days.len())).filter_map(month_of).collect()
+    let mut months: Vec<_> =
+        runs.into_iter().filter(|days| (28..=31).contains(&days.len())).filter_map(month_of).collect();
+    // In a column of months the first may have no title but the calendar's own, which follows the scrolling.
+    if let [first, second, ..] = &mut months[..]
+        && first.panel != second.panel
+        && first.panel.contains(second.panel)
+    {
+        first.number = second.number - 1;
+    }
+    months
 }
 
 /// In a calendar that is always on show, just below its field.
@@ -140,10 +150,9 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, date: Date)
             if day.is_disabled() {
                 return refuse("does not allow");
             }
-            if hand
-                .try_click(day.control().filter(|cell| cell.text().len() < 16).or(day.parent()).unwrap_or(*day))
-                .await?
-            {
+            let cell = day.control().filter(|cell| cell.text().len() < 16).or(day.parent()).unwrap_or(*day);
+            if hand.try_click(cell).await? {
+                hand.picked = Some(cell.id);
                 return Ok(());
             }
             continue;
@@ -184,10 +193,13 @@ async fn scroll_towards(
     month: &Month<'_>,
     date: Date,
 ) -> Done<bool> {
-    let (Some(scroller), Some(left)) = (scroller_of(month.panel), distance(hand, before, date)) else {
+    let (Some(scroller), Some(left)) = (scroller_of(month.days[0]), distance(hand, before, date)) else {
         return Ok(false);
     };
-    let by = Point { x: 0.0, y: (left + left.signum()) as f32 * month.panel.rect.height };
+    let grid = month.days[0].common_ancestor(month.days[27]);
+    let block =
+        grid.lineage().take_while(|up| month.panel.contains(*up) && up.rect.height < 1.5 * grid.rect.height).last();
+    let by = Point { x: 0.0, y: (left + left.signum()) as f32 * block.unwrap_or(grid).rect.height };
     hand.perform(Gesture::Scroll { node: scroller.id, by }).await?;
     let is_nearer = |hand: &Hand<'_, _>| distance(hand, before, date).is_some_and(|now| now.abs() < left.abs());
     // A tap that comes soon after a scroll is taken as meant to stop it.

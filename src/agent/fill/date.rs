@@ -179,6 +179,10 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
         return super::dropdown::fill(hand).await;
     }
     let typed = date.format(pattern.as_deref().unwrap_or("yyyy-mm-dd"));
+    if !is_open && pattern.is_none() && hand.job.is_refill && !numbers_in(&shown(&field)).is_empty() {
+        // It made another date of the guessed format, and might do so again without showing it.
+        return Err(hand.mismatch());
+    }
     if !is_open {
         return if type_in(hand, &typed, date).await? { Ok(()) } else { Err(hand.mismatch()) };
     }
@@ -207,7 +211,10 @@ fn calendar_button<'a>(field: &Field<'a>) -> Option<NodeRef<'a>> {
         let is_small = node.is_visible() && node.invites_click() && *node != field.node && node.bounds().width < 64.0;
         is_small
             && node.bounds().distance(widget.bounds()) < 24.0
-            && (node.has_popup() || Words::Calendar.occur_in(&node.clues()) || node.text().contains(['📅', '🗓', '📆']))
+            && (node.has_popup()
+                || Words::Calendar.occur_in(&node.clues())
+                || (field.node.has_popup() && Words::Choose.occur_in(&node.clues()))
+                || node.text().contains(['📅', '🗓', '📆']))
     };
     widget.lineage().take(3).find_map(|around| around.subtree().find(is_opener))
 }

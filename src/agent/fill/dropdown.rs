@@ -217,9 +217,9 @@ fn names_it(option: NodeRef, wanted: &str) -> bool {
 /// Presses the "OK" of a list or calendar that waits for one. Says whether there was one.
 pub async fn accept(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done<bool> {
     let page = hand.look().await?;
-    let Some(button) = ok_button(&page, before) else { return Ok(false) };
+    let Some(button) = ok_button(&page, before, hand.picked) else { return Ok(false) };
     hand.try_click(button).await?;
-    hand.until(2 * REACTION_MS, |_, page| ok_button(page, before).is_none()).await?;
+    hand.until(2 * REACTION_MS, |hand, page| ok_button(page, before, hand.picked).is_none()).await?;
     Ok(true)
 }
 
@@ -314,6 +314,7 @@ pub async fn pick(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &st
             return Err(Trouble::Refused(format!("has {} disabled", quote(option.text()))));
         }
         if hand.try_click(option).await? {
+            hand.picked = Some(option.id);
             return Ok(option.text().into());
         }
     }

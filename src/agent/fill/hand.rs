@@ -36,11 +36,13 @@ pub struct Hand<'a, D> {
     open_request: Option<u32>,
     /// The field has been clicked to open it. A second click would close it, or press a button twice.
     pub has_opened: bool,
+    /// The option or day that was clicked last.
+    pub picked: Option<NodeId>,
 }
 
 impl<'a, D: Driver> Hand<'a, D> {
     pub fn new(job: &'a Job, driver: &'a mut D) -> Self {
-        Self { job, driver, page: job.page.clone(), now: job.now, open_request: None, has_opened: false }
+        Self { job, driver, page: job.page.clone(), now: job.now, open_request: None, has_opened: false, picked: None }
     }
 
     /// The field in `page`: the same element, or the one that has taken its place.

@@ -36,6 +36,8 @@ pub struct Job {
     pub locator: Locator,
     pub want: Want,
     pub sequel: Sequel,
+    /// The value was put in before, and did not stay.
+    pub is_refill: bool,
     pub page: Rc<Observation>,
     pub sight: Sight,
     pub now: u32,

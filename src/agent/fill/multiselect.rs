@@ -61,9 +61,10 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         let is_unshown =
             |option: &NodeRef| has_ticked_box(*option) && !shown.iter().any(|item| is_named(*option, item));
         // A box that says "3 selected", that names none or that waits for an "OK" leaves it to the list to say which.
-        let is_summed_up =
-            (extra.iter().any(is_summary) || options.iter().any(is_unshown) || ok_button(&page, &before).is_some())
-                && !options.is_empty();
+        let is_summed_up = (extra.iter().any(is_summary)
+            || options.iter().any(is_unshown)
+            || ok_button(&page, &before, hand.picked).is_some())
+            && !options.is_empty();
         let unwanted = options.iter().find(|option| {
             let is_shown = is_summed_up || extra.iter().any(|item| is_named(**option, item));
             option.is_ticked() && is_shown && !wanted.iter().any(|item| is_named(**option, item))

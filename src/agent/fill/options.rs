@@ -136,20 +136,28 @@ pub fn best_index(labels: &[Vec<String>], wanted: &str) -> Result<usize, String>
     }
 }
 
-/// The "OK" or "Apply" of a pop-up that has opened since `before`, with choices in it and nothing to type.
-pub fn ok_button<'a>(page: &'a Observation, before: &Before) -> Option<NodeRef<'a>> {
+/// The "OK" or "Apply" of a pop-up that has opened since `before`, with choices in it, or with the line that was `picked`.
+pub fn ok_button<'a>(page: &'a Observation, before: &Before, picked: Option<NodeId>) -> Option<NodeRef<'a>> {
     let is_ok =
         |name: &str| (Words::Acknowledge.include(name) && !Words::Next.include(name)) || Words::Apply.include(name);
     let is_picker = |layer: NodeRef| {
         let choices = layer.subtree().filter(|node| {
             node.role().is_option() || node.role().is_toggle() || node.is_text() && node.text().parse::<u8>().is_ok()
         });
-        before.lacks(layer) && choices.count() > 1 && !layer.is_solicitation()
+        choices.count() > 1
+    };
+    let takes_choice = |button: NodeRef, layer: NodeRef| {
+        let has_pick = picked.and_then(|id| page.get(id)).is_some_and(|line| line.is_visible() && layer.contains(line));
+        let is_meant = if is_ok(button.folded()) {
+            has_pick || is_picker(layer)
+        } else {
+            has_pick && Words::Confirm.include(button.folded())
+        };
+        is_meant && before.lacks(layer) && !layer.is_solicitation()
     };
     page.nodes().find(|node| {
         node.role() == Role::Button
             && before.lacks(*node)
-            && is_ok(node.folded())
-            && node.layer().is_some_and(is_picker)
+            && node.layer().is_some_and(|layer| takes_choice(*node, layer))
     })
 }

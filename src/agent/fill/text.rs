@@ -13,7 +13,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let field = hand.require(&page)?;
     let (entry, text) = (field.node, hand.job.want.text());
     let wanted = text.to_string();
-    if shows(&field, &wanted) && suggestion::standing(entry).is_some() {
+    if hand.job.is_refill && shows(&field, &wanted) && suggestion::standing(entry).is_some() {
         return suggestion::take_standing(hand).await;
     }
     let is_unseen = text.has_secret() || entry.is_input(&["password"]);
@@ -26,7 +26,8 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         let mut typed = text.clone();
         if attempt == 1 {
             let shown = hand.require(&hand.page)?.shown();
-            typed = for_till(&shown, &wanted).filter(|_| !is_unseen).map_or(typed, |amount| amount.as_str().into());
+            typed =
+                as_amount_like(&shown, &wanted).filter(|_| !is_unseen).map_or(typed, |amount| amount.as_str().into());
             // Some masks keep their caret where it was, whatever is selected.
             hand.replace(&"".into(), style, false, focus).await?;
             hand.press("Home", 1, focus).await?;
@@ -44,12 +45,16 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     Err(hand.mismatch())
 }
 
-/// Where digits come in from the right, as on a till, 1250 shows as 12.50 and has to be typed as 1250.00.
-fn for_till(shown: &str, wanted: &str) -> Option<String> {
-    let places = shown.trim_end_matches(|letter: char| !letter.is_ascii_digit()).rsplit_once(['.', ','])?.1.len();
+/// An amount as the field that got it wrong writes amounts. It may ignore a point and want a comma, or take its digits
+/// from the right, as a till does, so that 1250 shows as 12.50.
+fn as_amount_like(shown: &str, wanted: &str) -> Option<String> {
     let (whole, fraction) = wanted.split_once('.').unwrap_or((wanted, ""));
-    let is_amount = [whole, fraction].concat().bytes().all(|byte| byte.is_ascii_digit());
-    (is_amount && fraction.len() < places && places <= 2).then(|| format!("{whole}.{fraction:0<places$}"))
+    let number = shown.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+    let decimals = number.rfind(['.', ',']).map(|at| &number[at..]).filter(|decimals| decimals.len() <= 3);
+    let (mark, places) = decimals.map_or((",", 0), |decimals| (&decimals[..1], decimals.len() - 1));
+    let is_amount = [whole.trim_start_matches('-'), fraction].concat().bytes().all(|byte| byte.is_ascii_digit());
+    (is_amount && places + fraction.len() > 0 && !shown.is_empty())
+        .then(|| format!("{whole}{mark}{fraction:0<places$}"))
 }
 
 pub fn shows(field: &Field, wanted: &str) -> bool {
@@ -81,16 +86,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_amount_gets_the_decimals_that_a_till_takes() {
+    fn an_amount_is_typed_again_as_the_field_writes_amounts() {
         for (shown, wanted, typed) in [
             ("12.50", "1250", Some("1250.00")),
-            ("1,25 €", "12.5", Some("12.50")),
-            ("12.50", "12.50", None),
+            ("1,25 €", "12.5", Some("12,50")),
+            ("123.450,00 €", "1234.5", Some("1234,50")),
+            ("-12.345", "-1234.5", Some("-1234,5")),
             ("1,250", "12500", None),
             ("12.50", "A-1250", None),
             ("125", "1250", None),
         ] {
-            assert_eq!(for_till(shown, wanted).as_deref(), typed, "{wanted} shown as {shown}");
+            assert_eq!(as_amount_like(shown, wanted).as_deref(), typed, "{wanted} shown as {shown}");
         }
     }
 }

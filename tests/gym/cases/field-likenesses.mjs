@@ -1,27 +1,11 @@
 // Controls that look like something else, each after a UI library that does so.
-import { BLOCKED, clickText, fillAndSave, pressSave, SAVED, saved } from '../apps.mjs';
-import { page, stops } from '../kit.mjs';
-
-const STYLE = `<style>
-  .box { position: relative; display: flex; align-items: center; gap: 8px; width: 320px; height: 48px; border: 1px solid #888; cursor: pointer }
-  .list { position: absolute; z-index: 1; width: 320px; border: 1px solid #888; background: #fff; cursor: pointer }
-</style>`;
+import { BLOCKED, clickText, fillAndSave, modelPage, pressSave, saved } from '../apps.mjs';
+import { stops } from '../kit.mjs';
 
 const ARROW = '<svg width="16" height="16"><path d="M2 5l6 6 6-6"/></svg>';
 
-/** A page that saves whatever its script has put in `model`. */
-const form = (body, script) => ({
-  '/': page(
-    `${body}<p><button id="save">Save</button></p>`,
-    `const model = {};
-    const all = (selector) => [...document.querySelectorAll(selector)];
-    $('#save').onclick = async () => { await send('/api/save', model); say('${SAVED}'); };${script}`,
-    STYLE,
-  ),
-});
-
 const highlighting = (cities) =>
-  form(
+  modelPage(
     '<label>Home city <input role="combobox"></label><div class="list" role="listbox" hidden></div>',
     `const [input, list] = [$('input'), $('.list')];
     input.oninput = () => {
@@ -69,7 +53,7 @@ export default [
   {
     id: 'field/multi-select-names-none',
     about: 'The box keeps its placeholder and its arrow whatever is ticked, and a wrong city is ticked at first.',
-    routes: form(
+    routes: modelPage(
       `<div id="caption">Visited</div>
       <div class="box" role="combobox" tabindex="0" aria-labelledby="caption"><div><span>Cities</span> ${ARROW}</div></div>
       <div class="list" role="listbox" hidden>${['Lille', 'Graz', 'Ghent'].map((city) => `<div role="option" aria-checked="${city === 'Lille'}">${city}</div>`).join('')}</div>`,
@@ -91,7 +75,7 @@ export default [
   {
     id: 'field/label-floats-among-chips',
     about: 'A label wraps the whole field, so its words stand in the box beside the chosen values.',
-    routes: form(
+    routes: modelPage(
       `<label class="box"><div class="box"><div style="position: absolute; top: 0; font-size: 10px">Visited</div><div id="chosen"></div>
       <input role="combobox" aria-label="Visited" readonly style="position: absolute; width: 1px; opacity: 0"></div></label>
       <div class="list" role="listbox" hidden><div role="option">Graz</div><div role="option">Ghent</div></div>`,
@@ -113,7 +97,7 @@ export default [
   {
     id: 'field/slider-with-number-box',
     about: 'A slider and the box beside it share a label and a value.',
-    routes: form(
+    routes: modelPage(
       `<div id="caption">Volume</div><div><input type="range" value="20" aria-labelledby="caption">
       <input type="number" value="20" aria-labelledby="caption"></div>`,
       `oninput = ({ target }) => { model.volume = +target.value; for (const input of all('input')) input.value = target.value; };`,
@@ -128,7 +112,7 @@ export default [
   {
     id: 'field/next-arrow-classed-left',
     about: 'The arrow to the next month has a class that says where its icon stands: on the left.',
-    routes: form(
+    routes: modelPage(
       `${ARRIVAL}<div class="list" hidden><button class="icon-left" aria-label="Previous month">${ARROW}</button>
       <button class="icon-left" aria-label="Next month" style="float: right">${ARROW}</button><section></section></div>`,
       `${MONTH}
@@ -148,7 +132,7 @@ export default [
   {
     id: 'field/calendar-that-scrolls',
     about: 'The months lie one under another with no arrows, and only those in view are drawn.',
-    routes: form(
+    routes: modelPage(
       `${ARRIVAL}<div class="list" style="height: 300px; overflow: auto" hidden><main style="position: relative; height: 4800px"></main></div>`,
       `${MONTH}
       input.onclick = list.onscroll = () => {
@@ -171,7 +155,7 @@ export default [
   {
     id: 'field/wide-list-over-tick-box',
     about: 'A list as wide as the page, with no roles, lies open over a tick box that floats over its own drawing.',
-    routes: form(
+    routes: modelPage(
       `<div class="list" style="width: 90%; height: 200px"><div>Lisbon</div><div>Lille</div></div>
       <label><input type="checkbox" style="position: absolute"><span style="margin-left: 24px">Alerts</span></label>`,
       `onkeydown = ({ key }) => { if (key === 'Escape') $('.list').hidden = true; };
@@ -188,7 +172,7 @@ export default [
   {
     id: 'field/chips-with-icon-font',
     about: 'The cross of each chip is the word "cancel", which an icon font would draw.',
-    routes: form(
+    routes: modelPage(
       '<p>Labels</p><div class="box"><div id="chips" style="display: flex; gap: 8px"></div><input style="width: 80px; border: 0"></div>',
       `const show = (labels) => {
         model.labels = labels;
@@ -210,7 +194,7 @@ export default [
   {
     id: 'field/handle-with-read-only-range',
     about: 'The handle takes the keys, and keeps its value in a read-only input.',
-    routes: form(
+    routes: modelPage(
       `<p>Volume</p><div style="position: relative; width: 300px; height: 20px; background: #ddd">
       <div tabindex="0" style="position: absolute; width: 16px; height: 20px; background: #333">
       <input type="range" value="0" readonly tabindex="-1" style="width: 0; height: 0; opacity: 0"></div></div>`,
@@ -229,7 +213,7 @@ export default [
   {
     id: 'field/search-select-with-no-roles',
     about: 'Nothing but the list that opens says that the input is a select, and text that was not picked is dropped.',
-    routes: form(
+    routes: modelPage(
       `<label for="city">Home city</label><div class="box"><input id="city" style="position: absolute; inset: 0"></div>
       <div class="list" hidden><div>Porto Alegre</div><div>Porto</div></div>`,
       `$('input').oninput = () => { $('.list').hidden = false; };

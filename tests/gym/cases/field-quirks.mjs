@@ -1,0 +1,236 @@
+// Controls that take or show their value in an unusual way, each after a UI library or a site that does so.
+import { BLOCKED, clickText, fillAndSave, lookup, modelPage, press, pressSave, saved } from '../apps.mjs';
+import { stops } from '../kit.mjs';
+
+const CITIES = ['Porto Alegre', 'Porto', 'Graz', 'Ghent'];
+const LINES = CITIES.map((city) => `<div>${city}</div>`).join('');
+const HOME = { task: fillAndSave({ 'Home city': 'Porto' }), effects: saved({ home: 'Porto' }) };
+
+/** Nothing in the markup says that the input has suggestions. They are fetched `pause` ms after the last key. */
+const unhinted = (pause, after = '') => ({
+  ...modelPage(
+    `<div><label>Home city <input id="home"></label><div class="list" hidden></div></div>${after}`,
+    `let timer;
+    const suggest = async () => {
+      const found = await (await fetch('/cities?q=' + $('#home').value)).json();
+      $('.list').innerHTML = found.map((city) => '<div>' + city + '</div>').join('');
+      $('.list').hidden = document.activeElement !== $('#home');
+    };
+    $('#home').oninput = () => { clearTimeout(timer); if (${pause}) timer = setTimeout(suggest, ${pause}); else suggest(); };
+    $('.list').onclick = ({ target }) => { model.home = $('#home').value = target.textContent; $('.list').hidden = true; };
+    onkeydown = ({ key }) => { if (key === 'Escape') $('.list').hidden = true; };`,
+  ),
+  '/cities': lookup(700, (query) => CITIES.filter((city) => city.startsWith(query.get('q')))),
+});
+
+async function typeAndPick(page) {
+  await page.getByLabel('Home city').fill('Porto');
+  await clickText(page, 'Porto');
+}
+
+const layeredStars = (stars) => ({
+  id: `field/layered-stars-${stars}`,
+  about: 'Every star has a lit one over it, which is clipped away until it counts; the one under the pointer swells.',
+  routes: modelPage(
+    `<style>li { position: relative; font-size: 24px; color: #ccc; cursor: pointer } li:hover { scale: 1.2 }
+      li div { position: absolute; inset: 0; width: 0; overflow: hidden; color: orange } .lit div { width: 100% }</style>
+    <p>Rating</p><ul style="display: flex; gap: 8px; list-style: none">${'<li><div><i class="star-filled">★</i></div><i class="star-filled">★</i></li>'.repeat(5)}</ul>`,
+    `all('li').forEach((star, at) => { star.onclick = () => {
+      model.stars = at + 1;
+      all('li').forEach((other, place) => other.classList.toggle('lit', place <= at));
+    }; });`,
+  ),
+  task: fillAndSave({ Rating: stars }),
+  effects: saved({ stars }),
+  async solve(page) {
+    await page.locator(`li:nth-child(${stars})`).click();
+    await pressSave(page);
+  },
+});
+
+export default [
+  layeredStars(4),
+  layeredStars(5),
+  {
+    id: 'field/unhinted-list-fetched',
+    about: 'Only the request that each key sends tells that a list is coming, and another field follows.',
+    routes: unhinted(0, '<label style="margin-top: 90px">Name <input></label>'),
+    task: fillAndSave({ 'Home city': 'Porto', Name: 'Ada' }),
+    effects: HOME.effects,
+    async solve(page) {
+      await typeAndPick(page);
+      await page.getByLabel('Name').fill('Ada');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/unhinted-list-after-pause',
+    about: 'Nothing at all tells that a list is coming, until the typing has stopped for a while.',
+    routes: unhinted(350),
+    ...HOME,
+    async solve(page) {
+      await typeAndPick(page);
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/label-for-inert-input',
+    about: 'The label is for an inert input, which shows the choice of the button around it.',
+    routes: modelPage(
+      `<label for="home">Home city</label><button class="box" aria-haspopup="listbox" aria-label="Open"><input id="home" readonly inert></button>
+      <div class="list" hidden>${LINES}</div>`,
+      `$('.box').onclick = () => { $('.list').hidden = false; };
+      $('.list').onclick = ({ target }) => { model.home = $('#home').value = target.textContent; $('.list').hidden = true; };`,
+    ),
+    ...HOME,
+    async solve(page) {
+      await press(page, 'Open');
+      await clickText(page, 'Porto');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/sheet-waits-for-confirm',
+    about: 'A line of the sheet has no role, and counts only once "Confirm" is pressed.',
+    routes: modelPage(
+      `<label>Home city <input readonly></label>
+      <div class="list" role="dialog" hidden><button>Cancel</button> <button id="ok">Confirm</button><section>${LINES}</section></div>`,
+      `let marked;
+      $('input').onclick = () => { $('.list').hidden = false; };
+      $('section').onclick = ({ target }) => { marked = target.textContent; target.style.fontWeight = 'bold'; };
+      $('#ok').onclick = () => { model.home = $('input').value = marked; $('.list').hidden = true; };`,
+    ),
+    ...HOME,
+    async solve(page) {
+      await page.getByLabel('Home city').click();
+      for (const text of ['Porto', 'Confirm']) await clickText(page, text);
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/chips-and-hint-input',
+    about: 'A second input, for a hint, lies under the one that is typed into, and the chips stand before both.',
+    routes: modelPage(
+      `<p>Visited</p><div class="box"><span id="chips" style="display: flex; gap: 8px"></span><div style="position: relative">
+      <input readonly aria-hidden="true" tabindex="-1" style="position: absolute; border: 0"><input role="combobox" style="position: relative; border: 0"></div></div>
+      <div class="list" role="listbox" hidden>${LINES.replaceAll('<div', '<div role="option"')}</div>`,
+      `model.visited = [];
+      $('[role=combobox]').onclick = () => { $('.list').hidden = false; };
+      $('.list').onclick = ({ target }) => {
+        model.visited.push(target.textContent);
+        $('#chips').insertAdjacentHTML('beforeend', '<div>' + target.textContent + '</div>');
+        target.remove();
+        $('.list').hidden = true;
+      };`,
+    ),
+    task: fillAndSave({ Visited: ['Graz', 'Ghent'] }),
+    effects: saved({ visited: ['Graz', 'Ghent'] }),
+    async solve(page) {
+      for (const city of ['Graz', 'Ghent']) {
+        await page.getByRole('combobox').click();
+        await clickText(page, city);
+      }
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/tag-that-stays-text',
+    about: 'The field makes no tag of a word that it does not know, which stays in the input and is not sent.',
+    routes: modelPage('<p>Labels</p><div class="box"><input style="border: 0"></div>', 'model.labels = [];'),
+    task: fillAndSave({ Labels: ['urgent'] }),
+    ...BLOCKED,
+    solve: stops((page) => page.getByRole('textbox').pressSequentially('urgent\n')),
+  },
+  {
+    id: 'field/amount-ignores-point',
+    about: 'The decimal mark is a comma, and a typed point is dropped.',
+    routes: modelPage(
+      '<label>Price <input></label>',
+      `$('input').oninput = ({ target }) => {
+        target.value = target.value.replace(/[^0-9,]/g, '');
+        model.price = +target.value.replace(',', '.');
+      };`,
+    ),
+    task: fillAndSave({ Price: 1234.5 }),
+    effects: saved({ price: 1234.5 }),
+    async solve(page) {
+      await page.getByLabel('Price').fill('1234,5');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/switch-between-off-and-on',
+    about: 'The only label of the switch says "Off" and "On"; its name is plain text above.',
+    routes: modelPage(
+      '<div><span>Alerts</span><label>Off <input type="checkbox"> On</label></div>',
+      `$('input').onchange = ({ target }) => { model.alerts = target.checked; };`,
+    ),
+    task: fillAndSave({ Alerts: true }),
+    effects: saved({ alerts: true }),
+    async solve(page) {
+      await page.getByRole('checkbox').check();
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/months-under-one-title',
+    about: "The first month of a column has only the calendar's title, which follows the scrolling.",
+    routes: modelPage(
+      `<label>Arrival <input readonly></label>
+      <div class="list" hidden><header>2027/1</header><main style="height: 240px; overflow: auto"></main></div>`,
+      `const days = (month) => Array.from({ length: new Date(2027, month, 0).getDate() }, (_, at) =>
+        '<span data-day="' + new Date(2027, month - 1, at + 1).getTime() + '">' + (at + 1) + '</span>').join('');
+      const draw = () => {
+        const top = Math.floor($('main').scrollTop / 200) + 1;
+        $('header').textContent = '2027/' + top;
+        all('section').slice(0, top + 1).forEach((grid, at) => { grid.innerHTML ||= days(at + 1); });
+      };
+      $('main').innerHTML = [1, 2, 3, 4, 5, 6].map((month) => '<div style="height: 200px">' + (month > 1 ? '<div>2027/' + month + '</div>' : '')
+        + '<section style="display: grid; grid-template-columns: repeat(7, 1fr); height: 170px"></section></div>').join('');
+      $('main').onscroll = draw;
+      $('input').onclick = () => { $('.list').hidden = false; draw(); };
+      $('main').onclick = ({ target }) => {
+        model.day = $('input').value = new Date(+target.dataset.day).toLocaleDateString('sv');
+        $('.list').hidden = true;
+      };`,
+    ),
+    task: fillAndSave({ Arrival: '2027-04-04' }),
+    effects: saved({ day: '2027-04-04' }),
+    async solve(page) {
+      await page.getByLabel('Arrival').click();
+      await page.locator('main').evaluate((list) => list.scrollTo(0, 600));
+      await clickText(page.locator('section').nth(3), '4');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/date-misread-once',
+    about:
+      'The field states no format, makes another date of what is typed, and shows that only when its date changes.',
+    routes: modelPage(
+      '<label>Arrival <input></label>',
+      `$('input').onblur = ({ target }) => {
+        const [month, day, year] = target.value.match(/\\d+/g).map(Number);
+        const date = [Math.min(month, 12), day, year].join('/');
+        if (date !== model.day) target.value = model.day = date;
+      };`,
+    ),
+    task: fillAndSave({ Arrival: '2027-03-04' }),
+    ...BLOCKED,
+    solve: stops((page) => page.getByLabel('Arrival').fill('2027-03-04')),
+  },
+  {
+    id: 'field/two-bare-editors',
+    about: 'Two editors with no frame and no name stand close together, and filling one must leave the other.',
+    routes: modelPage(
+      `<p>Title</p><div><div contenteditable>Untitled</div><small>Body</small><div contenteditable>Keep this</div></div>`,
+      `oninput = () => { [model.title, model.body] = all('[contenteditable]').map((editor) => editor.innerText.trim()); };`,
+    ),
+    task: fillAndSave({ Title: 'Alps' }),
+    effects: saved({ title: 'Alps', body: 'Keep this' }),
+    async solve(page) {
+      await page.getByText('Untitled').fill('Alps');
+      await pressSave(page);
+    },
+  },
+];
