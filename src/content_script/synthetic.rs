@@ -110,7 +110,7 @@ fn press(key: &Key) -> Option<()> {
             ("Enter" | " ", _) if target.matches("button, a[href], summary") == Ok(true) => {
                 target.unchecked_ref::<HtmlElement>().click()
             }
-            ("Enter", _) if target.local_name() == "input" => {
+            ("Enter", Some(_)) if target.local_name() == "input" => {
                 drop(dom::get(&target, "form").dyn_into::<HtmlFormElement>().map(|form| form.request_submit()))
             }
             ("Escape", _) => drop(target.closest("dialog:modal").ok().flatten().map(|dialog| {

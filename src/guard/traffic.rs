@@ -1,10 +1,9 @@
 //! Which requests an action caused, and what the server said to them. Traffic forbids a retry; it never proves success.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Channel, Request};
+use crate::observation::Map;
 
 /// A request this soon after an input, or after an answer to one, follows from it.
 const PROMPT_MS: u32 = 300;
@@ -64,7 +63,7 @@ pub struct Traffic {
     /// When one last came to a poll, or to a read that may be one.
     pub polled_at: Option<u32>,
     /// How often each shape of request has gone out with nothing to prompt it. Keyed by text, for JSON's sake.
-    idle: BTreeMap<String, u32>,
+    idle: Map<String, u32>,
 }
 
 impl Exchange {

@@ -5,7 +5,6 @@
 //! a clock, a carousel or a feed goes on changing, and is then known as restless. An item that comes with a poll's
 //! answer never counts, since a feed may rest for any time.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -131,7 +130,7 @@ pub struct Trial {
     started_at: u32,
     /// What the action surely did.
     effect: Option<String>,
-    doubts: BTreeMap<u64, Doubt>,
+    doubts: Map<u64, Doubt>,
 }
 
 struct Doubt {
@@ -157,7 +156,7 @@ pub enum Setting {
 impl Trial {
     pub fn new(before: Rc<State>, target: Option<NodeRef>, now: u32) -> Self {
         let target = target.map(|node| node.control().unwrap_or(node).id).into_iter().collect();
-        Self { before, target, started_at: now, effect: None, doubts: BTreeMap::new() }
+        Self { before, target, started_at: now, effect: None, doubts: Map::default() }
     }
 
     pub fn weigh(&mut self, state: &State, watch: &mut Watch, now: u32, setting: Setting) {

@@ -10,6 +10,8 @@ pub struct Key {
     pub control: bool,
     pub meta: bool,
     pub shift: bool,
+    /// It goes down and up and types nothing, so that an Enter reaches the page's script and submits no form.
+    pub is_mute: bool,
 }
 
 /// The keys that have a name, with their legacy `keyCode`.
@@ -88,7 +90,7 @@ impl Key {
     /// The character that the key types, if it types one.
     pub fn text(&self) -> Option<&str> {
         match self.name.as_str() {
-            _ if self.control || self.meta || self.alt => None,
+            _ if self.control || self.meta || self.alt || self.is_mute => None,
             "Enter" => Some("\r"),
             name => (name.chars().count() == 1).then_some(name),
         }

@@ -2,13 +2,12 @@
 
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button, runs_on, scroller_of};
-use super::{Sequel, inline, multiselect};
+use super::{Sequel, inline, multiselect, tags};
 use crate::agent::seek::scroll_offset;
 use crate::agent::{Driver, Gesture, Typing};
 use crate::guard::{indicators, is_in_motion};
 use crate::observation::{
-    Field, Fit, Motion, NodeId, NodeRef, Observation, Point, Role, Shape, Words, fit, fold, has_phrase, label_key,
-    quote,
+    Field, Fit, Motion, NodeId, NodeRef, Observation, Point, Role, Shape, fit, fold, has_phrase, label_key, quote,
 };
 
 /// How long suggestions may take to be asked for, once the typing has stopped.
@@ -170,7 +169,7 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
     if let (None, Some(entry), super::Want::List(_)) = (is_there(hand), typed_in, &hand.job.want)
         && options_in(hand, &hand.page, before).is_empty()
     {
-        return add_free_tag(hand, before, wanted, entry).await.map(|()| Some(wanted.into()));
+        return tags::add(hand, before, wanted, entry).await.map(|()| Some(wanted.into()));
     }
     let page = hand.page.clone();
     let is_open_ended = typed_in.is_some() && hand.require(&page)?.node.accepts_typing();
@@ -181,24 +180,6 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
         return Err(Trouble::Refused(format!("has no option {}, only others with a name like it", quote(wanted))));
     }
     pick(hand, before, wanted).await.map(Some)
-}
-
-/// By the list's own "Add …", or else by Enter. Text that stays in the input has not become a tag.
-async fn add_free_tag(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &str, entry: NodeId) -> Done {
-    type_query(hand, before, wanted).await?;
-    let page = hand.look().await?;
-    let creates = |line: &NodeRef| Words::Create.begin(line.folded()) && has_phrase(line.folded(), &fold(wanted));
-    let line = offered(&hand.require(&page)?, before).into_iter().find(creates);
-    match line {
-        Some(line) if hand.try_click(line).await? => {}
-        _ => hand.press("Enter", 1, entry).await?,
-    }
-    let is_taken =
-        |_: &Hand<'_, _>, page: &Observation| page.get(entry).is_none_or(|input| input.held_text() != wanted);
-    if hand.until(REACTION_MS, is_taken).await? {
-        return Ok(());
-    }
-    Err(Trouble::Refused(format!("makes no tag of {}", quote(wanted))))
 }
 
 /// Among suggestions, "Porto, Portugal" is Porto, and "Porto Alegre" is somewhere else.
@@ -223,7 +204,7 @@ pub async fn accept(hand: &mut Hand<'_, impl Driver>, before: &Before) -> Done<b
     Ok(true)
 }
 
-async fn type_query(hand: &mut Hand<'_, impl Driver>, before: &Before, query: &str) -> Done<Option<NodeId>> {
+pub async fn type_query(hand: &mut Hand<'_, impl Driver>, before: &Before, query: &str) -> Done<Option<NodeId>> {
     let page = hand.page.clone();
     let Some(entry) = search_box(&hand.require(&page)?, before) else { return Ok(None) };
     if !entry.focused {

@@ -15,6 +15,7 @@ mod options;
 mod slider;
 mod stepper;
 pub mod suggestion;
+mod tags;
 mod text;
 mod toggle;
 mod years;

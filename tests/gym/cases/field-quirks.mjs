@@ -48,6 +48,17 @@ const layeredStars = (stars) => ({
   },
 });
 
+const labelsForm = (script) =>
+  modelPage(
+    `<form><label for="labels">Labels</label><div class="box"><input id="labels" style="width: 80px; border: 0"></div>
+    <label>Name <input id="name"></label></form>`,
+    `model.labels = [];
+    $('form').append($('#save'));
+    $('form').onsubmit = () => false;
+    $('#name').oninput = () => { model.name = $('#name').value; };
+    ${script}`,
+  );
+
 export default [
   layeredStars(4),
   layeredStars(5),
@@ -141,6 +152,32 @@ export default [
     ...BLOCKED,
     solve: stops((page) => page.getByRole('textbox').pressSequentially('urgent\n')),
   },
+  {
+    id: 'field/list-for-plain-input',
+    about: 'What looks like a field of tags is plain text, in which Enter would send the form half filled.',
+    routes: labelsForm(''),
+    task: fillAndSave({ Labels: ['red', 'new'], Name: 'Ada' }),
+    ...BLOCKED,
+    solve: stops((page) => page.getByLabel('Labels').fill('red')),
+  },
+  ...['keydown', 'keypress'].map((event) => ({
+    id: `field/tags-in-form-on-${event}`,
+    about: 'The same form, with a field that does make tags: of Enter alone, or of what Enter and a comma type.',
+    routes: labelsForm(`$('input').on${event} = ({ key, target }) => {
+      if (key !== 'Enter' && (key !== ',' || '${event}' === 'keydown')) return;
+      model.labels.push(target.value);
+      target.insertAdjacentHTML('beforebegin', '<div>' + target.value + '</div>');
+      target.value = '';
+      return false;
+    };`),
+    task: fillAndSave({ Labels: ['red', 'new'], Name: 'Ada' }),
+    effects: saved({ labels: ['red', 'new'], name: 'Ada' }),
+    async solve(page) {
+      await page.getByLabel('Labels').pressSequentially('red\nnew\n');
+      await page.getByLabel('Name').fill('Ada');
+      await pressSave(page);
+    },
+  })),
   {
     id: 'field/amount-ignores-point',
     about: 'The decimal mark is a comma, and a typed point is dropped.',
