@@ -128,7 +128,8 @@ pub fn meeting(hit: &Element, target: &Node, grip: Grip) -> Meeting {
             let shown =
                 |node: &Node| dom::properties(node.unchecked_ref()).shown_text().or_else(|| node.text_content());
             let is_alike = shown(node).unwrap_or_default().trim() == shown(&element).unwrap_or_default().trim();
-            is_alike || node.node_name() == "INPUT" || (is_label(&element) && labels(&element, node))
+            let is_veil = node.node_name() == "SELECT" && !dom::is_painted(node.unchecked_ref());
+            is_alike || is_veil || node.node_name() == "INPUT" || (is_label(&element) && labels(&element, node))
         };
         let is_plain = inner.iter().filter(|node| is_control(node)).all(|node| is_itself(&node))
             && (grip.at.is_none() || inner.len() < 3 || inner.iter().all(|node| !is_control(node)));

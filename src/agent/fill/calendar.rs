@@ -13,7 +13,7 @@ const MOST_TURNS: usize = 1500;
 const FAR: i64 = 18;
 
 /// One month on show.
-pub struct Month<'a> {
+struct Month<'a> {
     /// Months since the year 0.
     number: i64,
     days: Vec<NodeRef<'a>>,
@@ -36,7 +36,7 @@ fn year_in(text: &str) -> Option<i64> {
 }
 
 /// The months on show in the field itself, or in what has opened since `before`.
-pub fn months<'a>(field: &Field<'a>, before: &Before) -> Vec<Month<'a>> {
+fn months<'a>(field: &Field<'a>, before: &Before) -> Vec<Month<'a>> {
     let texts = field
         .node
         .page
@@ -121,6 +121,15 @@ pub fn shows_chosen(field: &Field, date: Date) -> bool {
 
 fn on_show<'p>(hand: &Hand<'_, impl Driver>, page: &'p Observation, before: &Before) -> Vec<Month<'p>> {
     hand.field(page).map(|field| months(&field, before)).unwrap_or_default()
+}
+
+pub fn is_shown(hand: &Hand<'_, impl Driver>, page: &Observation, before: &Before) -> bool {
+    !on_show(hand, page, before).is_empty()
+}
+
+pub fn hangs_from(field: &Field, before: &Before) -> bool {
+    let is_near = |popup: NodeRef| popup.bounds().distance(field.node.bounds()) < 48.0;
+    months(field, before).iter().any(|month| month.panel.layer().is_some_and(is_near))
 }
 
 /// How many months the date is after the nearest one on show.

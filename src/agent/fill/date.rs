@@ -158,16 +158,22 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
     if field.shape == Shape::DateParts {
         return fill_parts(hand, date).await;
     }
-    let (before, pattern) = (Before::of(&page), pattern_of(&field));
-    let has_calendar = |hand: &Hand<'_, _>, page: &_| {
-        hand.field(page).is_some_and(|field| !calendar::months(&field, &before).is_empty())
-    };
+    let (mut before, pattern) = (Before::of(&page), pattern_of(&field));
+    let has_calendar = |hand: &Hand<'_, _>, page: &_| calendar::is_shown(hand, page, &before);
     let can_type = field.node.accepts_typing();
     let mut is_open = has_calendar(hand, &page);
     if !is_open {
         hand.click(field.node).await?;
         is_open = hand.until(if can_type { REACTION_MS } else { 2 * REACTION_MS }, has_calendar).await?;
     }
+    // The two ends of a range share one calendar, which a click on either leaves open.
+    if !is_open && let Some(field) = hand.field(&hand.page) {
+        let level = Before::without_popups(&field);
+        if calendar::hangs_from(&field, &level) {
+            (before, is_open) = (level, true);
+        }
+    }
+    let has_calendar = |hand: &Hand<'_, _>, page: &_| calendar::is_shown(hand, page, &before);
     let knows_format = can_type && pattern.is_some();
     if let Some(button) = calendar_button(&field).filter(|_| !is_open && !knows_format) {
         hand.click(button).await?;

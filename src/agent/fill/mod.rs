@@ -3,6 +3,7 @@
 
 mod calendar;
 mod choices;
+mod clock;
 mod code;
 mod date;
 mod dropdown;

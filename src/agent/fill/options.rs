@@ -13,6 +13,13 @@ impl Before {
         Self(page.nodes().filter(|node| node.is_visible()).map(|node| node.id).collect())
     }
 
+    /// The same, but for the pop-ups that were open already.
+    pub fn without_popups(field: &Field) -> Self {
+        let is_level =
+            |node: &NodeRef| node.is_visible() && node.layer().is_none_or(|layer| layer.contains(field.node));
+        Self(field.node.page.nodes().filter(is_level).map(|node| node.id).collect())
+    }
+
     pub fn lacks(&self, node: NodeRef) -> bool {
         node.is_visible() && !self.0.contains(&node.id)
     }

@@ -1,7 +1,7 @@
 //! One-line text fields: plain, controlled by a framework, or masked.
 
 use super::hand::{Done, Hand, REACTION_MS};
-use super::suggestion;
+use super::{clock, suggestion};
 use crate::agent::{Driver, Typing};
 use crate::observation::{Field, NodeRef, same_value};
 
@@ -38,8 +38,14 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         } else {
             hand.until_field(REACTION_MS / 3, |field| has_taken(field, &wanted)).await?
         };
+        if is_in && !is_unseen {
+            suggestion::take(hand, entry).await?;
+            if hand.picked.is_none() && clock::suits(&wanted) && !hand.takes_free_text() {
+                clock::commit(hand, entry).await?;
+            }
+        }
         if is_in {
-            return if is_unseen { Ok(()) } else { suggestion::take(hand, entry).await };
+            return Ok(());
         }
     }
     Err(hand.mismatch())

@@ -1,5 +1,16 @@
 // Controls that take or show their value in an unusual way, each after a UI library or a site that does so.
-import { BLOCKED, clickText, fillAndSave, lookup, modelPage, press, pressSave, saved } from '../apps.mjs';
+import {
+  antdApp,
+  BLOCKED,
+  clickText,
+  fillAndSave,
+  lookup,
+  modelPage,
+  press,
+  pressSave,
+  SAVED,
+  saved,
+} from '../apps.mjs';
 import { stops } from '../kit.mjs';
 
 const CITIES = ['Porto Alegre', 'Porto', 'Graz', 'Ghent'];
@@ -255,6 +266,60 @@ export default [
     task: fillAndSave({ Arrival: '2027-03-04' }),
     ...BLOCKED,
     solve: stops((page) => page.getByLabel('Arrival').fill('2027-03-04')),
+  },
+  {
+    id: 'field/select-under-glass',
+    about: 'A transparent select lies over the box that shows its choice.',
+    routes: modelPage(
+      `<label for="home">Home city</label><div class="box"><span>Graz</span>
+      <select id="home" style="position: absolute; inset: 0; opacity: 0">${CITIES.map((city) => `<option>${city}`).join('')}</select></div>`,
+      `$('select').onchange = ({ target }) => { model.home = $('span').textContent = target.value; };`,
+    ),
+    ...HOME,
+    async solve(page) {
+      await page.getByLabel('Home city').selectOption('Porto');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/time-is-a-draft',
+    about: 'A typed time counts only after Enter, and a click anywhere else throws it away.',
+    routes: modelPage(
+      `<label>Time <input></label><div class="list" style="left: 240px; top: 32px" hidden>${Array.from({ length: 24 }, (_, hour) => `<i>${hour}</i> `).join('')}</div>`,
+      `const end = () => { $('input').value = model.time ?? ''; $('.list').hidden = true; };
+      onmousedown = ({ target }) => { if (target === $('input')) $('.list').hidden = false; else end(); };
+      $('input').onkeydown = ({ key, target }) => { if (key === 'Enter') { model.time = target.value; end(); } };`,
+    ),
+    task: fillAndSave({ Time: '14:30' }),
+    effects: saved({ time: '14:30' }),
+    async solve(page) {
+      await page.getByLabel('Time').pressSequentially('14:30\n');
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/antd-time-month-range',
+    about: 'A time that waits for "OK", a month, and two dates that share one calendar.',
+    routes: antdApp({
+      done: SAVED,
+      source: `import { Button, DatePicker, Form, TimePicker } from 'antd'; import dayjs from 'dayjs';
+      const model = {};
+      const keep = (key) => (_, text) => { model[key] = text; };
+      const App = () => <Form layout="vertical"><h1>Booking</h1>
+        <Form.Item label="Time" name="time"><TimePicker format="HH:mm" onChange={keep('time')} /></Form.Item>
+        <Form.Item label="Expiry" name="expiry"><DatePicker picker="month" onChange={keep('expiry')} /></Form.Item>
+        <Form.Item><DatePicker.RangePicker defaultPickerValue={dayjs('2027-01-01')} onChange={keep('stay')} /></Form.Item>
+        <Button onClick={() => save(model)}>Save</Button></Form>;`,
+    }),
+    task: fillAndSave({ Time: '14:30', Expiry: '2029-08', 'Start date': '2027-03-04', 'End date': '2027-03-09' }),
+    effects: saved({ time: '14:30', expiry: '2029-08', stay: ['2027-03-04', '2027-03-09'] }),
+    async solve(page) {
+      for (const [at, text] of ['14:30', '2029-08', '2027-03-04', '2027-03-09'].entries()) {
+        await page.locator('input').nth(at).click();
+        await page.keyboard.type(`${text}\n`, { delay: 30 });
+      }
+      await pressSave(page);
+    },
   },
   {
     id: 'field/two-bare-editors',

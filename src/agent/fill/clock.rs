@@ -1,0 +1,41 @@
+//! Times and months that are typed into a picker's input. Until its pop-up has taken them, they are only a draft.
+
+use super::calendar::month_in;
+use super::dropdown::accept;
+use super::hand::{Done, Hand, REACTION_MS};
+use super::options::Before;
+use crate::agent::{Driver, Gesture};
+use crate::guard::is_in_motion;
+use crate::observation::{NodeRef, Observation, numbers_in};
+use crate::task::Key;
+
+pub fn suits(value: &str) -> bool {
+    match numbers_in(value)[..] {
+        [0..=24, 0..=59] | [0..=24, 0..=59, 0..=59] if value.contains(':') => true,
+        [1000..=2999, 1..=12] | [1..=12, 1000..=2999] => value.len() <= 7,
+        _ => false,
+    }
+}
+
+/// By the pop-up's "OK", or else by Enter. A field that opens none is left as it is.
+pub async fn commit(hand: &mut Hand<'_, impl Driver>, entry: NodeRef<'_>) -> Done {
+    let before = Before::of(entry.page);
+    let is_open = |page: &Observation| {
+        let is_cell = |text: &NodeRef| text.text().parse::<u8>().is_ok() || month_in(text.folded()).is_some();
+        let cells = page.root().texts().filter(|text| before.lacks(*text)).filter(is_cell);
+        cells
+            .filter(|cell| cell.layer().is_some_and(|popup| !page.get(entry.id).is_some_and(|it| popup.contains(it))))
+            .count()
+            >= 8
+    };
+    if !hand.until(REACTION_MS / 2, |_, page| is_open(page)).await? {
+        return Ok(());
+    }
+    hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
+    if !accept(hand, &before).await? {
+        let key = Key { is_mute: true, ..Key::named("Enter") };
+        hand.perform(Gesture::Press { key, times: 1, within: Some(entry.id) }).await?;
+    }
+    hand.until(REACTION_MS, |_, page| !is_open(page)).await?;
+    hand.confirm().await
+}
