@@ -1,4 +1,4 @@
-//! Times and months that are typed into a picker's input. Until its pop-up has taken them, they are only a draft.
+//! Times, with or without a date, and months that are typed into a picker's input. Until its pop-up has taken them, they are only a draft.
 
 use super::calendar::month_in;
 use super::dropdown::accept;
@@ -11,7 +11,7 @@ use crate::task::Key;
 
 pub fn suits(value: &str) -> bool {
     match numbers_in(value)[..] {
-        [0..=24, 0..=59] | [0..=24, 0..=59, 0..=59] if value.contains(':') => true,
+        [.., 0..=59, 0..=59] if value.contains(':') => value.len() <= 24,
         [1000..=2999, 1..=12] | [1..=12, 1000..=2999] => value.len() <= 7,
         _ => false,
     }
@@ -38,4 +38,21 @@ pub async fn commit(hand: &mut Hand<'_, impl Driver>, entry: NodeRef<'_>) -> Don
     }
     hand.until(REACTION_MS, |_, page| !is_open(page)).await?;
     hand.confirm().await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_times_and_months_suit() {
+        for value in ["14:30", "2:30 PM", "2027-03-04 14:30:15", "2029-08", "08/2029"] {
+            assert!(suits(value), "{value}");
+        }
+        for value in
+            ["2027-03-04", "555-0143", "1430", "Flat 3, 2010 Main Street", "Re: rooms 12 and 14, for next week"]
+        {
+            assert!(!suits(value), "{value}");
+        }
+    }
 }

@@ -208,7 +208,17 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
         return Ok(());
     }
     super::dropdown::accept(hand, &before).await?;
-    if hand.until_field(REACTION_MS, is_picked).await? { Ok(()) } else { Err(hand.mismatch()) }
+    if hand.until_field(REACTION_MS, is_picked).await? {
+        return Ok(());
+    }
+    // A range may show neither end until both are picked.
+    let awaits_end = can_type && starts_range(field.node) && calendar::distance(hand, &before, date).is_some();
+    if awaits_end && type_in(hand, &typed, date).await? { Ok(()) } else { Err(hand.mismatch()) }
+}
+
+fn starts_range(entry: NodeRef) -> bool {
+    let frame = entry.ancestors().take(3).find(|up| up.style.boxed && up.rect.height < 2.0 * entry.rect.height + 16.0);
+    frame.is_some_and(|frame| frame.subtree().any(|other| other.index > entry.index && other.is_text_entry()))
 }
 
 fn calendar_button<'a>(field: &Field<'a>) -> Option<NodeRef<'a>> {

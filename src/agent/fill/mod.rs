@@ -154,6 +154,9 @@ fn family(field: &Field, want: &Want) -> Family {
         _ if matches!(want, Want::List(_)) => Family::Multiselect,
         _ if node.editable || node.tag == "textarea" && node.role() != Role::Combobox => Family::Editor,
         _ if node.accepts_typing() && (node.has("list") || !declares_list(node)) => Family::Text,
+        _ if node.accepts_typing() && node.is("aria-haspopup", "dialog") && clock::suits(&want.to_string()) => {
+            Family::Text
+        }
         _ => Family::Dropdown,
     }
 }
