@@ -205,10 +205,11 @@ async fn scroll_towards(
     let (Some(scroller), Some(left)) = (scroller_of(month.days[0]), distance(hand, before, date)) else {
         return Ok(false);
     };
-    let grid = month.days[0].common_ancestor(month.days[27]);
-    let block =
-        grid.lineage().take_while(|up| month.panel.contains(*up) && up.rect.height < 1.5 * grid.rect.height).last();
-    let by = Point { x: 0.0, y: (left + left.signum()) as f32 * block.unwrap_or(grid).rect.height };
+    // The panel may be the whole calendar, and the grid may have no box.
+    let weeks = month.days[0].bounds().union(month.days[27].bounds()).height;
+    let boxes = month.days[0].ancestors().take_while(|up| month.panel.contains(*up)).map(|up| up.rect.height);
+    let height = boxes.filter(|height| *height < 2.5 * weeks).fold(weeks, f32::max);
+    let by = Point { x: 0.0, y: (left + left.signum()) as f32 * height };
     hand.perform(Gesture::Scroll { node: scroller.id, by }).await?;
     let is_nearer = |hand: &Hand<'_, _>| distance(hand, before, date).is_some_and(|now| now.abs() < left.abs());
     // A tap that comes soon after a scroll is taken as meant to stop it.

@@ -21,7 +21,8 @@ const MONTH = `const month = (number) => {
   const first = new Date(2027, number), days = new Date(2027, number + 1, 0).getDate();
   const cell = (day) => '<span style="cursor: pointer" data-day="' + new Date(2027, number, day).toLocaleDateString('sv') + '">' + day + '</span>';
   return '<div>' + first.toLocaleDateString('en', { month: 'long', year: 'numeric' }) + '</div>'
-    + '<div style="display: grid; grid-template-columns: repeat(7, 1fr)">' + Array.from({ length: days }, (_, at) => cell(at + 1)).join('') + '</div>';
+    + '<div style="display: grid; grid-template-columns: repeat(7, 1fr)"><div style="display: contents">'
+    + Array.from({ length: days }, (_, at) => cell(at + 1)).join('') + '</div></div>';
 };
 const [input, list] = [$('input'), $('.list')];
 const choose = ({ target }) => { if (target.dataset.day) { model.day = input.value = target.dataset.day; list.hidden = true; } };`;
