@@ -132,7 +132,9 @@ impl Run {
             .filter_map(|filled| filled.at)
             .max();
         match last_at {
-            Some(at) if self.now - at < DEBOUNCE_MS || self.is_awaiting_answer() => Err(Need::Wait(POLL_MS)),
+            Some(at) if self.now - at < DEBOUNCE_MS || self.is_awaiting_answer() || self.may_be_drawing(at) => {
+                Err(Need::Wait(POLL_MS))
+            }
             _ => Ok(()),
         }
     }

@@ -12,6 +12,7 @@ const QUIET_MS: u32 = 20;
 const RESTLESS_MS: u32 = 1000;
 const LOADING_MS: u32 = 2000;
 const FILLING_MS: u32 = 150;
+const DRAWING_MS: u32 = 300;
 /// A read that is still open this long after the page changed is taken for a long poll.
 const READ_MS: u32 = 4000;
 /// The least wait for the answer to a write, however short the patience.
@@ -76,6 +77,14 @@ impl Run {
                 .traffic
                 .open_read(false)
                 .is_some_and(|sent_at| self.now - sent_at < READ_MS && self.waited() < READ_MS)
+    }
+
+    /// Whether an answer that came after `since` may not be on the page yet.
+    pub(super) fn may_be_drawing(&self, since: u32) -> bool {
+        let answered_at = self.traffic.answered_at;
+        answered_at > since
+            && self.now - since < READ_MS
+            && (self.now - answered_at < DRAWING_MS || self.visit.may_follow(answered_at))
     }
 
     pub(super) fn await_retry(&self) -> Flow {

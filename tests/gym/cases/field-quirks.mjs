@@ -13,6 +13,7 @@ const unhinted = (pause, after = '') => ({
     `let timer;
     const suggest = async () => {
       const found = await (await fetch('/cities?q=' + $('#home').value)).json();
+      await new Promise((drawn) => setTimeout(drawn, 80));
       $('.list').innerHTML = found.map((city) => '<div>' + city + '</div>').join('');
       $('.list').hidden = document.activeElement !== $('#home');
     };
