@@ -39,7 +39,12 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
             hand.until_field(REACTION_MS / 3, |field| has_taken(field, &wanted)).await?
         };
         if is_in && !is_unseen {
+            let read_back = hand.page.clone();
             suggestion::take(hand, entry).await?;
+            if hand.picked.is_none() {
+                // What the field shows after the wait for a list is not known to be right.
+                hand.page = read_back;
+            }
             if hand.picked.is_none() && clock::suits(&wanted) && !hand.takes_free_text() {
                 clock::commit(hand, entry).await?;
             }

@@ -86,6 +86,27 @@ export default [
     },
   },
   {
+    id: 'field/emptied-while-list-is-awaited',
+    about: 'The field looks as if it may get suggestions, and is emptied once, soon after the typing.',
+    routes: modelPage(
+      '<label>Name <input autocomplete="off"></label>',
+      `let hasEmptied;
+      $('input').oninput = ({ target }) => {
+        model.name = target.value;
+        if (target.value !== 'Ada' || hasEmptied) return;
+        hasEmptied = setTimeout(() => { model.name = target.value = ''; }, 300);
+      };`,
+    ),
+    task: fillAndSave({ Name: 'Ada' }),
+    effects: saved({ name: 'Ada' }),
+    async solve(page) {
+      await page.getByLabel('Name').fill('Ada');
+      await page.waitForFunction(() => !document.querySelector('input').value);
+      await page.getByLabel('Name').fill('Ada');
+      await pressSave(page);
+    },
+  },
+  {
     id: 'field/label-for-inert-input',
     about: 'The label is for an inert input, which shows the choice of the button around it.',
     routes: modelPage(
