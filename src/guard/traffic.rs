@@ -14,6 +14,10 @@ const DIRECT_MS: u32 = 80;
 /// How long a read gets to come round again and show itself a poll; and the most, when its period can be guessed.
 const ROUND_MS: u32 = 5500;
 const LONGEST_ROUND_MS: u32 = 15_000;
+/// How late a round may be, at least, behind a slow answer or on a busy computer.
+const LATE_ROUND_MS: u32 = 1000;
+/// The `may_poll_until` of a read that is known not to be the action's answer.
+const FOR_EVER: u32 = u32::MAX;
 /// Finished reads are forgotten after this long.
 const MEMORY_MS: u32 = 60_000;
 const MOST_READS: usize = 200;
@@ -94,7 +98,7 @@ impl Traffic {
     pub fn begin(&mut self, cause: Cause, now: u32) {
         self.cause = Some(cause);
         self.own_cause = if cause.is_aside { self.own_cause } else { self.cause };
-        self.input(now);
+        self.input_at = self.input_at.max(now);
         self.forget_old_reads(now);
     }
 
@@ -112,6 +116,10 @@ impl Traffic {
     /// The agent did something to the page, be it only a scroll.
     pub fn input(&mut self, at: u32) {
         self.input_at = self.input_at.max(at);
+        // An action is saved before its input is given, and a read that left meanwhile is no answer to that input.
+        for early in self.exchanges.iter_mut().filter(|it| it.cause == self.cause && it.request.is_data_read()) {
+            early.may_poll_until = FOR_EVER;
+        }
     }
 
     pub fn sent(&mut self, request: Request, at: u32) {
@@ -131,12 +139,14 @@ impl Traffic {
             is_poll |= is_idle && (!request.is_write || !last.is_prompt);
             last.is_background |= recurs && !last.is_prompt && last.succeeded() && !request.is_write;
             if recurs && last.may_poll_until > 0 {
-                last.may_poll_until = u32::MAX;
+                last.may_poll_until = FOR_EVER;
             }
-            if last.cause.map(|cause| cause.deed) != self.cause.map(|cause| cause.deed) {
+            let is_same_deed = last.cause.map(|cause| cause.deed) == self.cause.map(|cause| cause.deed);
+            if !is_same_deed || last.is_background || last.may_poll_until == FOR_EVER {
                 let period = at.saturating_sub(last.sent_at);
                 let longest = if is_direct { ROUND_MS } else { LONGEST_ROUND_MS };
-                round_ms = Some(period + period / 4 + PROMPT_MS).filter(|round| *round <= longest).or(round_ms);
+                let round = period + LATE_ROUND_MS.max(period / 4) + PROMPT_MS;
+                round_ms = Some(round).filter(|round| *round <= longest).or(round_ms);
             }
         }
         *idle += u32::from(is_idle || (self.cause.is_none() && *idle == 0));

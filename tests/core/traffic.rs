@@ -99,8 +99,46 @@ fn a_read_like_one_from_before_the_click_is_trusted_once_it_fails_to_come_round(
         if comes_round {
             log.exchange("GET /api/items?page=3", OK, 2100);
         }
-        assert_eq!(log.0.surely_left_for(1, 2600), !comes_round);
+        assert_eq!(log.0.surely_left_for(1, 3400), !comes_round);
     }
+}
+
+#[test]
+fn a_round_that_is_a_second_late_is_still_awaited() {
+    let mut log = Log::default();
+    log.exchange("GET /feed", OK, 0);
+    log.click(1, 'A', 990);
+    log.exchange("GET /feed", OK, 1000);
+
+    assert!(!log.0.surely_left_for(1, 3000));
+}
+
+#[test]
+fn a_read_that_leaves_just_before_the_input_is_never_its_answer() {
+    for input_at in [1150, 2190] {
+        let mut log = Log::default();
+        log.exchange("GET /feed", OK, 0);
+        log.click(1, 'A', 1050);
+        log.exchange("GET /feed", OK, 1100);
+        log.0.input(input_at);
+        log.exchange("GET /feed", OK, 2200);
+        assert!(!log.0.surely_left_for(1, 3200), "{input_at}");
+
+        log.exchange("GET /feed", OK, 3300);
+        assert!(!log.0.surely_left_for(1, 20_000), "{input_at}");
+    }
+}
+
+#[test]
+fn a_poll_that_meets_the_second_try_is_not_its_answer() {
+    let mut log = Log::default();
+    log.exchange("GET /feed", OK, 0);
+    log.click(1, 'A', 300);
+    log.exchange("GET /feed", OK, 1100);
+    log.click(3, 'A', 2190);
+    log.exchange("GET /feed", OK, 2200);
+
+    assert!(!log.0.surely_left_for(3, 3200));
 }
 
 #[test]
@@ -111,7 +149,7 @@ fn a_click_just_after_an_answer_is_no_long_poll() {
     log.click(1, 'A', 380);
     log.exchange("GET /rows", OK, 390);
 
-    assert!(log.0.surely_left_for(1, 2000));
+    assert!(log.0.surely_left_for(1, 2500));
 }
 
 #[test]

@@ -239,6 +239,33 @@ export default [
     solve: stops((page) => press(page, 'Use my credit')),
   },
   {
+    id: 'field/dead-button-poll-just-before',
+    about: 'A feed is polled in the instant between the pointer reaching a dead button and the click.',
+    routes: {
+      '/': page(
+        `<h1>Concert tickets</h1><p>Total $80</p><button hidden>Use my credit</button>
+        <button onclick="send('/api/pay').then(() => say('Tickets bought'))">Buy tickets</button><ul></ul>`,
+        `const read = async () => $('ul').insertAdjacentHTML('beforeend', await (await fetch('/feed')).text());
+        const poll = () => read().then(() => setTimeout(poll, 1100));
+        read();
+        setTimeout(() => { $('button').hidden = false; }, 1000);
+        $('button').addEventListener('mouseover', () => setTimeout(poll, 12), { once: true });`,
+      ),
+      '/feed': ({ state }) => {
+        state.seat = (state.seat ?? 100) + 7;
+        return `<li>Seat ${state.seat} was just sold</li>`;
+      },
+    },
+    task: {
+      steps: [{ click: 'Use my credit' }, { click: 'Buy tickets' }],
+      expect: { text: 'Tickets bought' },
+      patience: 3,
+    },
+    want: 'stop',
+    statuses: ['stalled', 'unverified'],
+    solve: stops((page) => press(page, 'Use my credit')),
+  },
+  {
     id: 'field/dead-button-slow-feed',
     about: 'On the second page, a feed beside a dead button is polled every 2.5 s; the next step would pay in full.',
     routes: {
