@@ -8,8 +8,12 @@ use crate::observation::{Field, Fit, Motion, NodeRef, Words, fit, has_phrase, la
 
 /// What the field shows as chosen. One piece of text may list several.
 fn shown_items(field: &Field, wanted: &[String]) -> Vec<String> {
-    let mut items = Vec::new();
-    for piece in field.pieces().iter().map(|piece| label_key(piece)) {
+    let (mut pieces, mut items) = (field.pieces(), Vec::new());
+    // Beside chips, what is typed is a query, which some lists keep after a choice.
+    let is_typed =
+        |piece: &str| field.node.widget_box().subtree().any(|it| it.accepts_typing() && it.held_text() == piece);
+    pieces.pop_if(|last| is_typed(last) && !field.chips().is_empty());
+    for piece in pieces.iter().map(|piece| label_key(piece)) {
         let mut rest = piece.as_str();
         while !rest.is_empty() {
             let known = wanted.iter().map(|item| label_key(item)).find(|key| {

@@ -246,6 +246,34 @@ export default [
     },
   },
   {
+    id: 'field/query-kept-beside-chips',
+    about: 'What was typed to find an option stays in the input after the choice, and reads like one more chip.',
+    routes: modelPage(
+      `<label for="query">Visited</label><div class="box"><span></span><input id="query" style="width: 80px; border: 0"></div>
+      <div class="list"></div>`,
+      `model.visited = [];
+      const toggle = (city) => {
+        model.visited = model.visited.includes(city) ? model.visited.filter((other) => other !== city) : [...model.visited, city];
+        $('span').innerHTML = model.visited.map((city) => '<span><b>' + city + '</b> <i role="button" aria-label="Remove">×</i></span>').join('');
+        $('.list').innerHTML = '';
+      };
+      $('#query').oninput = ({ target }) => {
+        $('.list').innerHTML = ${JSON.stringify(CITIES)}.filter((city) => target.value && city.startsWith(target.value)).map((city) => '<div>' + city + '</div>').join('');
+      };
+      $('.list').onclick = ({ target }) => toggle(target.textContent);
+      $('span').onclick = ({ target }) => target.matches('i') && toggle(target.previousElementSibling.textContent);`,
+    ),
+    task: fillAndSave({ Visited: ['Graz', 'Ghent'] }),
+    effects: saved({ visited: ['Graz', 'Ghent'] }),
+    async solve(page) {
+      for (const city of ['Graz', 'Ghent']) {
+        await page.getByLabel('Visited').fill(city);
+        await clickText(page, city);
+      }
+      await pressSave(page);
+    },
+  },
+  {
     id: 'field/two-bare-editors',
     about: 'Two editors with no frame and no name stand close together, and filling one must leave the other.',
     routes: modelPage(
