@@ -1,5 +1,6 @@
 //! Fields: which widget a label means, and what that widget is made of.
 
+use super::parts::{are_date, are_time};
 use super::{NodeRef, Role, Words};
 
 /// How far from its label a widget may be, in pixels. In a settings row the switch is at the far end of the line.
@@ -12,7 +13,7 @@ pub struct Field<'a> {
     /// The control, or the box around its members.
     pub node: NodeRef<'a>,
     pub shape: Shape,
-    /// The radio buttons, code boxes or parts of a date that make it up.
+    /// The radio buttons, code boxes or parts of a date or time that make it up.
     pub members: Vec<NodeRef<'a>>,
 }
 
@@ -25,10 +26,18 @@ pub enum Shape {
     CodeBoxes,
     /// A day, a month and a year, each in a control of its own.
     DateParts,
+    /// The same for an hour and a minute, with no date.
+    TimeParts,
     /// An editor in which each paragraph is editable by itself.
     Blocks,
     /// Something that takes clicks and has no role.
     Custom,
+}
+
+impl Shape {
+    pub fn is_parts(self) -> bool {
+        matches!(self, Self::DateParts | Self::TimeParts)
+    }
 }
 
 impl<'a> Field<'a> {
@@ -53,9 +62,10 @@ impl<'a> Field<'a> {
         let ticks: Vec<_> =
             inner.iter().copied().filter(|part| part.role().is_toggle() || part.role() == Role::Option).collect();
         match inner[..] {
+            [first, _, ..] if are_time(&inner) && code_boxes(first).is_empty() => field(node, Shape::TimeParts, inner),
             _ if ticks.len() > 1 || (is_list && !ticks.is_empty()) => field(node, Shape::Choices, ticks),
             [first, ..] if code_boxes(first).len() == inner.len() => field(node, Shape::CodeBoxes, inner),
-            [_, _, _, ..] if date_parts(&inner) => field(node, Shape::DateParts, inner),
+            [_, _, _, ..] if are_date(&inner) => field(node, Shape::DateParts, inner),
             [_, _, ..] if are_blocks(&inner, node) => field(node, Shape::Blocks, inner),
             [only] => Self::of(only),
             // A select's box may hold the input that filters it; a range has a thumb at each end.
@@ -123,30 +133,6 @@ fn are_blocks(parts: &[NodeRef], whole: NodeRef) -> bool {
     parts.iter().all(is_block)
         && parts.windows(2).all(follows)
         && whole.texts().all(|text| text.is_in_popup_of(whole) || text.lineage().any(|up| up.editable))
-}
-
-fn date_parts(parts: &[NodeRef]) -> bool {
-    [Words::Day, Words::Month, Words::Year].iter().all(|unit| parts.iter().any(|part| part.date_unit() == Some(*unit)))
-}
-
-impl NodeRef<'_> {
-    /// Which part of a date the control is for: [`Words::Day`], [`Words::Month`] or [`Words::Year`].
-    pub fn date_unit(self) -> Option<Words> {
-        let marks = ["aria-label", "data-type", "data-segment", "placeholder", "name", "id", "autocomplete"];
-        let clues = marks.iter().filter_map(|name| self.attribute(name).map(String::from)).chain(self.names());
-        let unit_in = |clue: String| {
-            let words = super::words_of(&clue);
-            let mut units = [Words::Day, Words::Month, Words::Year].into_iter().filter(|unit| unit.occur_in(&words));
-            units.next().filter(|_| units.next().is_none())
-        };
-        // An unnamed select tells by what it offers.
-        let by_options = || match self.choices.iter().filter_map(|choice| choice.label.trim().parse().ok()).max() {
-            Some(28..=31) => Some(Words::Day),
-            Some(1000..=2999) => Some(Words::Year),
-            _ => (12..=13).contains(&self.choices.len()).then_some(Words::Month),
-        };
-        clues.filter_map(unit_in).next().or_else(by_options)
-    }
 }
 
 /// Two or more clickable siblings that are built alike: segments, swatches or stars.

@@ -74,7 +74,7 @@ impl Observation {
     }
 }
 
-/// The named group of radio buttons, code boxes or date parts that a control is in.
+/// The named group of radio buttons, code boxes or parts of a date or time that a control is in.
 fn group_of(member: NodeRef) -> Option<Field> {
     let group = member.ancestors().find(|up| matches!(up.role(), Role::Group | Role::RadioGroup))?;
     let field =
@@ -104,7 +104,7 @@ fn describe(field: &Field) -> FormField {
     };
     let values = match kind {
         FieldKind::Password => Vec::new(),
-        _ if field.shape == Shape::DateParts => Vec::new(),
+        _ if field.shape.is_parts() => Vec::new(),
         _ if options.is_empty() => vec![field.shown()],
         _ => options.iter().zip(chosen).filter(|(_, chosen)| *chosen).map(|(option, _)| option.clone()).collect(),
     };

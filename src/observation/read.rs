@@ -193,7 +193,7 @@ impl Field<'_> {
                 .collect::<Vec<_>>()
                 .join(", "),
             Shape::CodeBoxes => each.map(|member| member.held_text()).collect(),
-            Shape::DateParts => each.map(|member| member.held_text()).collect::<Vec<_>>().join(" "),
+            Shape::DateParts | Shape::TimeParts => each.map(|member| member.held_text()).collect::<Vec<_>>().join(" "),
             _ if self.node.role().is_toggle() => self.node.is_ticked().to_string(),
             _ if self.node.role() == Role::Combobox && self.node.tag != "select" => self.pieces().join(", "),
             _ => self.node.held_text(),

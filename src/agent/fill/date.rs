@@ -1,10 +1,10 @@
 //! Dates: picked from a calendar where there is one, since that needs no guess at the format, and else typed.
 
 use super::calendar::{self, month_in};
-use super::hand::{Done, Hand, REACTION_MS, Trouble};
+use super::hand::{Done, Hand, REACTION_MS};
 use super::options::Before;
-use crate::agent::{Assignment, Driver, Gesture, Typing};
-use crate::observation::{Field, NodeRef, Shape, Words, fold, numbers_in};
+use crate::agent::{Driver, Typing};
+use crate::observation::{Field, NodeRef, Words, fold, numbers_in};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Date {
@@ -128,9 +128,6 @@ fn pattern_from(example: &str) -> Option<String> {
 }
 
 pub fn holds(field: &Field, date: Date) -> bool {
-    if field.shape == Shape::DateParts {
-        return field.members.iter().all(|part| part.date_unit().is_none_or(|unit| part_holds(*part, unit, date)));
-    }
     let shown = shown(field);
     let numbers = numbers_in(&shown);
     let is_clear = month_in(&fold(&shown)).is_some() && numbers.contains(&date.year)
@@ -146,18 +143,9 @@ fn shown(field: &Field) -> String {
     if field.node.is_text_entry() { field.node.held_text() } else { field.pieces().join(" ") }
 }
 
-fn part_holds(part: NodeRef, unit: Words, date: Date) -> bool {
-    let text = fold(&part.held_text());
-    let number = numbers_in(&text).first().copied().or_else(|| month_in(&text));
-    number == Some(date.part(unit))
-}
-
 pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
     let page = hand.page.clone();
     let field = hand.require(&page)?;
-    if field.shape == Shape::DateParts {
-        return fill_parts(hand, date).await;
-    }
     let (mut before, pattern) = (Before::of(&page), pattern_of(&field));
     let has_calendar = |hand: &Hand<'_, _>, page: &_| calendar::is_shown(hand, page, &before);
     let can_type = field.node.accepts_typing();
@@ -249,38 +237,6 @@ async fn type_in(hand: &mut Hand<'_, impl Driver>, typed: &str, date: Date) -> D
         }
     }
     Ok(false)
-}
-
-async fn fill_parts(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
-    // The day goes last: what it may be depends on the month and the year.
-    for unit in [Words::Year, Words::Month, Words::Day] {
-        let page = hand.page.clone();
-        let field = hand.require(&page)?;
-        let Some(part) =
-            field.members.iter().copied().find(|part| part.date_unit() == Some(unit) && !part_holds(*part, unit, date))
-        else {
-            continue;
-        };
-        let number = date.part(unit);
-        if part.tag == "select" {
-            let is_it = |label: &str| {
-                numbers_in(label) == [number] || (unit == Words::Month && month_in(&fold(label)) == Some(number))
-            };
-            let index = part
-                .choices
-                .iter()
-                .position(|choice| is_it(&choice.label))
-                .ok_or_else(|| Trouble::Refused(format!("has no option for {number}")))?;
-            hand.perform(Gesture::Assign { node: part.id, value: Assignment::Options(vec![index]) }).await?;
-        } else {
-            hand.click(part).await?;
-            hand.look().await?;
-            let is_empty = part.tag != "input" || part.held_text().is_empty();
-            hand.replace(&format!("{number:02}").as_str().into(), Typing::Keys, is_empty, field.node.id).await?;
-        }
-        hand.look().await?;
-    }
-    hand.confirm().await
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ mod inline;
 mod multiselect;
 mod native;
 mod options;
+mod parts;
 mod slider;
 mod stepper;
 pub mod suggestion;
@@ -31,6 +32,7 @@ use crate::task::{Task, Text, Value};
 use date::Date;
 pub use dropdown::declares_list;
 use hand::{Hand, Trouble};
+use parts::Moment;
 
 #[derive(Debug)]
 pub struct Job {
@@ -74,6 +76,7 @@ enum Family {
     Stepper,
     Code,
     Date(Date),
+    Parts(Moment),
     Dropdown,
     Multiselect,
     Editor,
@@ -130,6 +133,9 @@ fn family(field: &Field, want: &Want) -> Family {
     let node = field.node;
     let date = Date::parse(&want.to_string());
     let is_number = want.to_string().parse::<f64>().is_ok();
+    if let Some(moment) = Moment::parse(&want.to_string()).filter(|moment| parts::suit(field, *moment)) {
+        return Family::Parts(moment);
+    }
     match (field.shape, node.role(), date) {
         _ if matches!(want, Want::Flag(_)) => Family::Toggle,
         (Shape::CodeBoxes, ..) => Family::Code,
@@ -171,6 +177,7 @@ pub fn holds(field: &Field, want: &Want) -> bool {
         Family::NativeValue => native::value_holds(field.node, &wanted),
         Family::Slider | Family::Stepper => slider::value_of(field) == wanted.parse().ok(),
         Family::Date(date) => date::holds(field, date),
+        Family::Parts(moment) => parts::hold(field, moment),
         Family::Dropdown => dropdown::holds(field, &wanted),
         Family::Multiselect => multiselect::holds(field, &want.items()),
         _ if field.node.is_input(&["password"]) => wanted.is_empty() && field.shown().is_empty(),
@@ -207,7 +214,7 @@ pub fn reading(field: &Field, want: &Want) -> u64 {
 pub fn first_touch<'a>(field: &Field<'a>, want: &Want) -> NodeRef<'a> {
     match family(field, want) {
         Family::Choices => choices::next_to_click(field, want).ok().flatten().unwrap_or(field.node),
-        Family::Stepper | Family::Code | Family::Editor | Family::Date(_) => {
+        Family::Stepper | Family::Code | Family::Editor | Family::Date(_) | Family::Parts(_) => {
             field.members.first().copied().unwrap_or(field.node)
         }
         _ => field.node,
@@ -227,7 +234,11 @@ pub async fn perform(job: &Job, driver: &mut impl Driver) -> Result<Outcome, Hal
         Family::Stepper => stepper::fill(&mut hand).await,
         Family::Code => code::fill(&mut hand).await,
         Family::Date(date) => date::fill(&mut hand, date).await,
-        Family::Dropdown => dropdown::fill(&mut hand).await,
+        Family::Parts(moment) => parts::fill(&mut hand, moment).await,
+        Family::Dropdown => match Moment::parse(&job.want.to_string()).filter(|_| !field.node.accepts_typing()) {
+            Some(moment) if moment.has_time() => parts::fill_by_popup(&mut hand, moment).await,
+            _ => dropdown::fill(&mut hand).await,
+        },
         Family::Multiselect => multiselect::fill(&mut hand).await,
         Family::Editor => editor::fill(&mut hand).await,
         Family::Text => text::fill(&mut hand).await,
