@@ -34,7 +34,7 @@ pub use geometry::{Point, Rect};
 pub use node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style};
 pub use outline::Outline;
 pub use page::{NodeRef, Observation};
-pub use parts::{clock_in, half_in, halves_beside};
+pub use parts::{are_joined, clock_in, half_in, halves_beside};
 pub use quick::{Map, Set, quick_hash};
 pub use rank::sort_by_rank;
 pub use references::References;

@@ -20,16 +20,20 @@ pub fn clock_in<'p, 'a>(parts: &'p [NodeRef<'a>]) -> &'p [NodeRef<'a>] {
     let is_pair = |pair: &[NodeRef]| {
         let (left, right) = (pair[0], pair[1]);
         let is_box = |part: &NodeRef| !part.role().is_toggle() && part.bounds().width < WIDEST;
-        let between = (left.index..right.index).map(|index| left.page.at(index));
-        let between = between.filter(|node| node.is_text() && node.is_visible() && !left.contains(*node));
         let hints = |part: NodeRef| [Words::Hour, Words::Minute].map(|unit| part.hints_at(unit));
-        let is_joined =
-            || left.bounds().shares_line_with(right.bounds()) && between.map(NodeRef::text).collect::<String>() == ":";
-        pair.iter().all(is_box) && (is_joined() || hints(left) == [true, false] && hints(right) == [false, true])
+        pair.iter().all(is_box)
+            && (are_joined(left, right) || hints(left) == [true, false] && hints(right) == [false, true])
     };
     let Some(hour) = parts.windows(2).position(is_pair) else { return &[] };
     let has_seconds = parts.get(hour + 1..hour + 3).is_some_and(is_pair);
     &parts[hour..hour + 2 + usize::from(has_seconds)]
+}
+
+/// On one line, with a colon between them and nothing else.
+pub fn are_joined(left: NodeRef, right: NodeRef) -> bool {
+    let between = (left.index..right.index).map(|index| left.page.at(index));
+    let between = between.filter(|node| node.is_text() && node.is_visible() && !left.contains(*node));
+    left.bounds().shares_line_with(right.bounds()) && between.map(NodeRef::text).collect::<String>() == ":"
 }
 
 /// 0 for "AM" and 1 for "PM".
@@ -43,14 +47,11 @@ pub fn halves_beside<'a>(parts: &[NodeRef<'a>], last: NodeRef<'a>) -> Vec<NodeRe
     if let Some(part) = parts.iter().find(|part| part.is_for_half()) {
         return vec![*part];
     }
-    let is_half = |node: &NodeRef| {
-        node.index > last.index
-            && node.is_visible()
-            && node.bounds().distance(last.bounds()) < BESIDE
-            && node.bounds().shares_line_with(last.bounds())
-            && (node.is_text() && half_in(node.text()).is_some() || node.is_for_half())
-    };
-    last.page.nodes().filter(is_half).collect()
+    let later = last.page.nodes().filter(|node| node.index > last.index && node.is_visible() && !last.contains(*node));
+    // What follows another box is that box's.
+    let own = later.take_while(|node| !node.is_text_entry() && node.tag != "select" || node.is_for_half());
+    let is_half = |node: &NodeRef| node.is_text() && half_in(node.text()).is_some() || node.is_for_half();
+    own.filter(|node| node.bounds().distance(last.bounds()) < BESIDE).filter(is_half).collect()
 }
 
 impl NodeRef<'_> {

@@ -6,7 +6,10 @@ use super::dropdown;
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::Before;
 use crate::agent::{Assignment, Driver, Gesture, Typing};
-use crate::observation::{Field, NodeRef, Observation, Words, clock_in, fold, half_in, halves_beside, numbers_in};
+use crate::guard::is_in_motion;
+use crate::observation::{
+    Field, NodeRef, Observation, Words, are_joined, clock_in, fold, half_in, halves_beside, numbers_in,
+};
 use crate::task::Key;
 
 /// A date, a time, or both.
@@ -109,7 +112,9 @@ fn members<'a>(field: &Field<'a>) -> Vec<NodeRef<'a>> {
         return field.members.clone();
     }
     let mut rows = field.node.ancestors().take(4).filter_map(Field::of);
-    let row = rows.find(|row| row.shape.is_parts() && row.members.first() == Some(&field.node));
+    let row = rows.find(|row| row.shape.is_parts() && row.members[0] == field.node);
+    // Boxes that are a pair only by their names may each hold a whole value.
+    let row = row.filter(|row| row.members.windows(2).any(|pair| are_joined(pair[0], pair[1])));
     row.map(|row| row.members).unwrap_or_default()
 }
 
@@ -167,6 +172,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, moment: Moment) -> Done {
 pub async fn fill_by_popup(hand: &mut Hand<'_, impl Driver>, moment: Moment) -> Done {
     let before = Before::of(&hand.page);
     dropdown::open(hand, &before).await?;
+    hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
     let last_box = |page: &Observation| clock_in(&in_popup(page, &before)).last().map(|part| part.id);
     if last_box(&hand.page).is_none() {
         hand.has_opened = true;

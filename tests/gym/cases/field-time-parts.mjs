@@ -167,4 +167,33 @@ export default [
       await pressSave(page);
     },
   },
+  {
+    id: 'field/time-beside-a-length',
+    about: 'A whole time and a length of time, whose labels happen to speak of an hour and of minutes.',
+    routes: partsPage(`<p><label for="first">Opening hour</label> <input id="first" size="6">
+      <label for="last">Break (min)</label> <input id="last" size="4" value="15"></p>`),
+    task: fillAndSave({ 'Opening hour': '09:30' }),
+    effects: saved({ time: '09:30 15' }),
+    async solve(page) {
+      await typeInto(page, ['09:30']);
+      await pressSave(page);
+    },
+  },
+  {
+    id: 'field/time-with-pm-below',
+    about: 'A button under the boxes says PM, and turns to AM when it is pressed.',
+    routes: modelPage(
+      `<fieldset><legend>Wake</legend>${BOXES}<p><button id="half">PM</button></p></fieldset>`,
+      `const keep = () => { model.time = all('input').map((box) => box.value).join(':') + ' ' + $('#half').textContent; };
+      oninput = keep;
+      $('#half').onclick = ({ target }) => { target.textContent = target.textContent === 'PM' ? 'AM' : 'PM'; keep(); };`,
+    ),
+    task: fillAndSave({ Wake: '06:45' }),
+    effects: saved({ time: '06:45 AM' }),
+    async solve(page) {
+      await typeInto(page, ['06', '45']);
+      await page.getByText('PM').click();
+      await pressSave(page);
+    },
+  },
 ];
