@@ -26,6 +26,7 @@ struct Sweep {
     origin: f32,
     is_rising: bool,
     offset: f32,
+    height: f32,
     moved_at: u32,
 }
 
@@ -87,18 +88,20 @@ impl Run {
                 next
             }
         };
-        let offset = scroll_offset(scroller);
+        let (offset, height) = (scroll_offset(scroller), content_height(scroller));
         let sweep = search.sweep.get_or_insert(Sweep {
             scroller: scroller.id,
             origin: offset,
             is_rising: false,
             offset,
+            height,
             moved_at: now,
         });
-        if (offset - sweep.offset).abs() >= 1.0 {
-            (sweep.offset, sweep.moved_at) = (offset, now);
+        // However long a batch took to come, the list has a new end.
+        if (offset - sweep.offset).abs() >= 1.0 || (height > sweep.height && !sweep.is_rising) {
+            (sweep.offset, sweep.height, sweep.moved_at) = (offset, height, now);
         }
-        let room = if sweep.is_rising { offset } else { content_height(scroller) - scroller.rect.height - offset };
+        let room = if sweep.is_rising { offset } else { height - scroller.rect.height - offset };
         let has_rested = now - sweep.moved_at >= AT_THE_END_MS && !is_loading;
         let stride = 0.9 * scroller.rect.height;
         let by = match (sweep.is_rising, has_rested) {
@@ -111,7 +114,7 @@ impl Run {
             }
             (_, true) => {
                 let back = sweep.origin - offset;
-                search.swept.push((scroller.id, content_height(scroller)));
+                search.swept.push((scroller.id, height));
                 search.sweep = None;
                 back
             }

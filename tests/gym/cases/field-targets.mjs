@@ -1,5 +1,5 @@
 // Finding what a step names, reading values, and the edges of what a run may do, on pages built without care.
-import { BLOCKED, clickText, finish, press, saved } from '../apps.mjs';
+import { BLOCKED, clickText, finish, lookup, press, saved, wheelTo } from '../apps.mjs';
 import { page, stops } from '../kit.mjs';
 
 const CARDS = `<style>.cards { display: flex; gap: 16px }
@@ -352,6 +352,35 @@ export default [
       await page.locator('#parcels').fill('7');
       await clickText(page, 'حفظ');
       await page.getByText('تم استلام الطلب').waitFor();
+    },
+  },
+  {
+    id: 'field/slow-feed',
+    about: 'Each batch of a feed holds the page up while it is drawn, and the wanted row is in the fourth.',
+    routes: {
+      '/': page(
+        '<h1>Orders</h1><div id="feed"></div><footer style="height: 20px"></footer>',
+        `const watcher = new IntersectionObserver(async ([foot]) => {
+          if (!foot.isIntersecting) return;
+          watcher.disconnect();
+          for (const order of await (await fetch('/orders?after=' + $('#feed').children.length)).json()) {
+            $('#feed').insertAdjacentHTML('beforeend', '<p>Order ' + order + ' <button>Track</button></p>');
+            $('#feed > :last-child button').onclick = () => send('/api/save', { order }).then(() => say('Now tracking'));
+          }
+          for (const until = Date.now() + 600; Date.now() < until; );
+          watcher.observe($('footer'));
+        });
+        watcher.observe($('footer'));`,
+      ),
+      '/orders': lookup(300, (query) => Array.from({ length: 30 }, (_, at) => 1001 + Number(query.get('after')) + at)),
+    },
+    task: { steps: [{ click: 'Track', in: 'Order 1100' }], expect: { text: 'Now tracking' } },
+    effects: saved({ order: 1100 }),
+    async solve(page) {
+      const row = page.locator('p', { hasText: 'Order 1100' });
+      await wheelTo(page.locator('body'), row);
+      await press(row, 'Track');
+      await page.getByText('Now tracking').waitFor();
     },
   },
 ];
