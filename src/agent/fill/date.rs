@@ -200,13 +200,13 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
         return Ok(());
     }
     // A range may show neither end until both are picked.
-    let awaits_end = can_type && starts_range(field.node) && calendar::distance(hand, &before, date).is_some();
-    if awaits_end && type_in(hand, &typed, date).await? { Ok(()) } else { Err(hand.mismatch()) }
+    let awaits_other = can_type && is_in_range(field.node) && calendar::distance(hand, &before, date).is_some();
+    if awaits_other && type_in(hand, &typed, date).await? { Ok(()) } else { Err(hand.mismatch()) }
 }
 
-fn starts_range(entry: NodeRef) -> bool {
+fn is_in_range(entry: NodeRef) -> bool {
     let frame = entry.ancestors().take(3).find(|up| up.style.boxed && up.rect.height < 2.0 * entry.rect.height + 16.0);
-    frame.is_some_and(|frame| frame.subtree().any(|other| other.index > entry.index && other.is_text_entry()))
+    frame.is_some_and(|frame| frame.subtree().any(|other| other != entry && other.is_text_entry()))
 }
 
 fn calendar_button<'a>(field: &Field<'a>) -> Option<NodeRef<'a>> {

@@ -111,4 +111,22 @@ export default [
       await pressSave(page);
     },
   },
+  {
+    id: 'field/element-range-new-end',
+    about: 'Only the end of a range is to change, and a click on its calendar starts a new range.',
+    routes: elementApp({
+      done: SAVED,
+      setup: `return { model: reactive({ stay: ['2027-03-04', '2027-03-06'] }), save };`,
+      template: `<h1>Booking</h1>
+        <el-date-picker type="daterange" start-placeholder="From" end-placeholder="Until" value-format="YYYY-MM-DD" v-model="model.stay" />
+        <el-button @click="save(model)">Save</el-button>`,
+    }),
+    task: fillAndSave({ Until: '2027-03-09' }),
+    effects: saved({ stay: ['2027-03-04', '2027-03-09'] }),
+    async solve(page) {
+      await page.getByPlaceholder('Until').fill('2027-03-09');
+      await clickText(page, 'Booking');
+      await pressSave(page);
+    },
+  },
 ];
