@@ -2,8 +2,9 @@
 
 use super::hand::{Done, Hand, REACTION_MS};
 use super::{clock, suggestion};
-use crate::agent::{Driver, Typing};
-use crate::observation::{Field, NodeRef, same_value};
+use crate::agent::{Driver, Gesture, Typing};
+use crate::observation::{Field, NodeRef, Role, same_value};
+use crate::task::Key;
 
 /// Longer text goes in all at once, as a person would paste it.
 const MOST_KEYS: usize = 80;
@@ -17,9 +18,11 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         return suggestion::take_standing(hand).await;
     }
     let is_unseen = text.has_secret() || entry.is_input(&["password"]);
+    // A query goes in whole, since the results for its beginning might come last.
+    let is_query = entry.role() == Role::Searchbox || suggestion::is_search(entry, &hand.job.locator.name);
     // In a phone field, the key for a plus may open the list of countries.
-    let first =
-        if wanted.chars().count() > MOST_KEYS || wanted.starts_with('+') { Typing::Insert } else { Typing::Keys };
+    let is_pasted = is_query || wanted.chars().count() > MOST_KEYS || wanted.starts_with('+');
+    let first = if is_pasted { Typing::Insert } else { Typing::Keys };
     let focus = hand.enter(entry).await?;
     for (attempt, style) in [first, Typing::Keys, Typing::Insert].into_iter().enumerate() {
         let is_empty = attempt == 0 && hand.page.get(focus).is_some_and(|node| node.held_text().is_empty());
@@ -33,6 +36,12 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
             hand.press("Home", 1, focus).await?;
         }
         hand.replace(&typed, style, is_empty || attempt == 1, focus).await?;
+        if let Some(last) = wanted.chars().rfind(|letter| letter.is_alphanumeric()).filter(|_| is_query && attempt == 0)
+        {
+            // Some pages listen only to keys.
+            let key = Key { is_mute: true, ..Key::typing(last) };
+            hand.perform(Gesture::Press { key, times: 1, within: Some(focus) }).await?;
+        }
         let is_in = if is_unseen {
             hand.holds_unseen(&[focus]).await?
         } else {

@@ -1,5 +1,5 @@
 // Finding what a step names, reading values, and the edges of what a run may do, on pages built without care.
-import { BLOCKED, clickText, finish, lookup, press, saved, wheelTo } from '../apps.mjs';
+import { BLOCKED, clickText, finish, json, lookup, press, saved, wheelTo } from '../apps.mjs';
 import { page, stops } from '../kit.mjs';
 
 const CARDS = `<style>.cards { display: flex; gap: 16px }
@@ -380,6 +380,35 @@ export default [
       const row = page.locator('p', { hasText: 'Order 1100' });
       await wheelTo(page.locator('body'), row);
       await press(row, 'Track');
+      await page.getByText('Now tracking').waitFor();
+    },
+  },
+  {
+    id: 'field/search-answers-out-of-order',
+    about: 'Each editing key asks the server, a shorter query takes longer, and the last answer to come is shown.',
+    routes: {
+      '/': page(
+        '<h1>Orders</h1><input type="search" aria-label="Order number"><div id="found"></div>',
+        `$('input').onkeyup = async ({ keyCode, target }) => {
+          if (keyCode <= 40) return;
+          const [order] = await (await fetch('/orders?q=' + target.value)).json();
+          $('#found').innerHTML = '<p>Order ' + order + ' <button>Track</button></p>';
+          $('button').onclick = () => send('/api/save', { order }).then(() => say('Now tracking'));
+        };`,
+      ),
+      '/orders': ({ query }) => json([query.get('q').padEnd(4, '0')], { delay: query.get('q').length < 4 ? 500 : 50 }),
+    },
+    task: {
+      steps: [
+        { fill: 'Order number', value: '1234' },
+        { click: 'Track', in: 'Order 1234' },
+      ],
+      expect: { text: 'Now tracking' },
+    },
+    effects: saved({ order: '1234' }),
+    async solve(page) {
+      await page.getByRole('searchbox').pressSequentially('1234', { delay: 600 });
+      await press(page.locator('p', { hasText: 'Order 1234' }), 'Track');
       await page.getByText('Now tracking').waitFor();
     },
   },
