@@ -134,6 +134,7 @@ test('a live run shows its steps and its page, which is captured only while it i
 
   await go(board, 'Live');
   await board.getByAltText("The run's page, live").waitFor();
+  await board.locator('.step').first().waitFor();
   assert.match((await lines(board.locator('.step'))).join(), /^[\d.]+ s Click Reserve from the task Running$/);
   await assertUsable(board, 'live');
   await board.getByLabel('Watch').uncheck();
