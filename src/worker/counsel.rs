@@ -65,7 +65,7 @@ async fn ask_model(user: String, briefing: &Briefing, screen: Option<Screen>) ->
     consultation
 }
 
-/// A call to the browser now and then keeps the worker from being stopped as idle while a slow server thinks.
+/// A call to the browser now and then keeps the worker from being stopped as idle while `work` waits.
 pub async fn kept_awake<T>(work: impl Future<Output = T>) -> T {
     let working = Rc::new(());
     let watched = Rc::downgrade(&working);

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, tab_id, text};
+use super::counsel::kept_awake;
 use super::library::{explain, memory};
 use super::{clients, lifecycle, scripts, session};
 use crate::learn::{Ending, Naming, Note, NotedStep, Recording};
@@ -35,6 +36,18 @@ thread_local! {
 pub async fn load() {
     let stored = chrome::call("storage.session.get", json!([KEY])).await.unwrap_or_default();
     TAKE.set(serde_json::from_str(text(&stored[KEY])).ok());
+    stay_awake();
+}
+
+/// The browser drops a note whose document goes while the worker is still waking, so a person's pause must not let it sleep.
+fn stay_awake() {
+    if live_tab().is_some() {
+        spawn_local(kept_awake(async {
+            while live_tab().is_some() {
+                chrome::sleep(1000).await;
+            }
+        }));
+    }
 }
 
 /// Whether there is a recording, stopped or not, that has been neither saved nor discarded.
@@ -97,6 +110,7 @@ async fn start(tab: i32) -> Result<(), String> {
         return Err("A run or another recording is under way. End it first.".into());
     }
     replace(Some(Take { tab, is_listening: false, recording: Recording { site, ..Recording::default() } }));
+    stay_awake();
     listen(tab).await.inspect_err(|_| replace(None)).map_err(|cause| format!("Surefoot cannot record here: {cause}"))
 }
 

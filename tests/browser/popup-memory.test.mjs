@@ -119,14 +119,30 @@ async function assertEnds(popup, status) {
 }
 
 describe('Record', () => {
+  test('keeps the worker from being stopped as idle', async (t) => {
+    const worker = await browser.worker();
+    await worker.evaluate(() => {
+      const { call } = surefootGlue;
+      surefootGlue.call = (path, ...rest) => {
+        globalThis.isKeptAwake ||= path === 'runtime.getPlatformInfo';
+        return call(path, ...rest);
+      };
+    });
+    const { popup } = await startRecording((await site(t, SHOP)).origin);
+    await until(() => worker.evaluate(() => globalThis.isKeptAwake));
+    await button(popup, 'Discard').click();
+    await until(async () => (await badge()) !== 'REC');
+  });
+
   test('a flow of two pages replays with other values, and travels as a file without its secrets', async (t) => {
     const shop = await site(t, SHOP);
     const { tab, popup: first } = await startRecording(shop.origin);
     await until(async () => (await badge()) === 'REC');
     await first.close();
     await tab.getByLabel('Email').pressSequentially('ada@example.com');
-    await tab.getByLabel('Password').pressSequentially(PASSWORD);
     await browser.stopWorker();
+    await tab.getByLabel('Password').pressSequentially(PASSWORD);
+    await until(async () => (await everythingStored()).includes('ada@example.com'));
     await tab.keyboard.press('Enter');
     await tab.waitForURL('**/order');
 
