@@ -4,7 +4,7 @@ use super::calendar::month_in;
 use super::dropdown::accept;
 use super::hand::{Done, Hand, REACTION_MS};
 use super::options::Before;
-use crate::agent::{Driver, Gesture};
+use crate::agent::Driver;
 use crate::guard::is_in_motion;
 use crate::observation::{NodeRef, Observation, numbers_in};
 use crate::task::Key;
@@ -33,8 +33,7 @@ pub async fn commit(hand: &mut Hand<'_, impl Driver>, entry: NodeRef<'_>) -> Don
     }
     hand.until(REACTION_MS, |_, page| !is_in_motion(page)).await?;
     if !accept(hand, &before).await? {
-        let key = Key { is_mute: true, ..Key::named("Enter") };
-        hand.perform(Gesture::Press { key, times: 1, within: Some(entry.id) }).await?;
+        hand.press_mutely(Key::named("Enter"), entry.id).await?;
     }
     hand.until(REACTION_MS, |_, page| !is_open(page)).await?;
     hand.confirm().await

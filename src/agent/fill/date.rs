@@ -30,7 +30,7 @@ impl Date {
         self.year * 12 + self.month - 1
     }
 
-    fn part(self, unit: Words) -> i64 {
+    pub fn part(self, unit: Words) -> i64 {
         match unit {
             Words::Year => self.year,
             Words::Month => self.month,

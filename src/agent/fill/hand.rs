@@ -155,6 +155,11 @@ impl<'a, D: Driver> Hand<'a, D> {
         self.perform(Gesture::Press { key, times, within: Some(within) }).await
     }
 
+    /// The page's script hears the key, but nothing is typed and no form is submitted.
+    pub async fn press_mutely(&mut self, key: Key, within: NodeId) -> Done {
+        self.perform(Gesture::Press { key: Key { is_mute: true, ..key }, times: 1, within: Some(within) }).await
+    }
+
     /// Puts `text` in the place of all that the focused field holds.
     pub async fn replace(&mut self, text: &Text, style: Typing, is_empty: bool, within: NodeId) -> Done {
         let is_blank = !text.has_secret() && text.to_string().is_empty();

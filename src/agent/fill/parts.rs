@@ -82,9 +82,9 @@ fn settings<'a>(parts: &[NodeRef<'a>], moment: Moment) -> Option<Vec<(NodeRef<'a
     let (clock, mut settings) = (clock_in(parts), Vec::new());
     if let Some(date) = moment.date {
         // The day goes last: what it may be depends on the month and the year.
-        for (unit, number) in [(Words::Year, date.year), (Words::Month, date.month), (Words::Day, date.day)] {
+        for unit in [Words::Year, Words::Month, Words::Day] {
             let part = parts.iter().find(|part| !clock.contains(part) && part.date_unit() == Some(unit))?;
-            settings.push((*part, Setting::Number(number)));
+            settings.push((*part, Setting::Number(date.part(unit))));
         }
     }
     let Some(mut time) = moment.time else { return Some(settings) };
@@ -187,8 +187,7 @@ pub async fn fill_by_popup(hand: &mut Hand<'_, impl Driver>, moment: Moment) -> 
         && let Some(last) = last_box(&hand.page)
     {
         hand.perform(Gesture::Focus(last)).await?;
-        let key = Key { is_mute: true, ..Key::named("Enter") };
-        hand.perform(Gesture::Press { key, times: 1, within: Some(last) }).await?;
+        hand.press_mutely(Key::named("Enter"), last).await?;
     }
     let is_shown = |field: &Field| moment.may_be_shown_by(&field.pieces().join(" "));
     if hand.until_field(2 * REACTION_MS, is_shown).await? { Ok(()) } else { Err(hand.mismatch()) }

@@ -2,7 +2,7 @@
 
 use super::hand::{Done, Hand, REACTION_MS};
 use super::{clock, suggestion};
-use crate::agent::{Driver, Gesture, Typing};
+use crate::agent::{Driver, Typing};
 use crate::observation::{Field, NodeRef, Role, same_value};
 use crate::task::Key;
 
@@ -39,8 +39,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         if let Some(last) = wanted.chars().rfind(|letter| letter.is_alphanumeric()).filter(|_| is_query && attempt == 0)
         {
             // Some pages listen only to keys.
-            let key = Key { is_mute: true, ..Key::typing(last) };
-            hand.perform(Gesture::Press { key, times: 1, within: Some(focus) }).await?;
+            hand.press_mutely(Key::typing(last), focus).await?;
         }
         let is_in = if is_unseen {
             hand.holds_unseen(&[focus]).await?
