@@ -1,7 +1,6 @@
 //! How a run ends, and what it reports.
 
 use super::{Need, REPORT_VERSION, Report, Run, Source, Status};
-use crate::observation::sort_by_rank;
 
 impl Run {
     pub(super) fn complete(&mut self) -> Need {
@@ -43,7 +42,7 @@ impl Run {
         let doubts = self.ledger.in_doubt().filter(|step| !self.traffic.has_outcome(*step));
         let mut in_doubt: Vec<u32> =
             self.traffic.in_doubt().chain(doubts).chain(in_flight.map(|flight| flight.step)).collect();
-        sort_by_rank(&mut in_doubt, |step| (*step as isize, 0));
+        in_doubt.sort_unstable();
         in_doubt.dedup();
         let mut may_commit = vec![false; self.trace.len() + 1];
         for step in self.ledger.entries().map(|(step, _)| step).chain(self.traffic.writers()).chain(in_doubt.clone()) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::run::{Flow, POLL_MS};
 use super::{Capture, Need, Run, Source, Status};
 use crate::guard::{Evidence, Expectation, Visual, complaint};
-use crate::observation::{Observation, Wanted, sort_by_rank};
+use crate::observation::{Observation, Wanted};
 use crate::task::{Action, Expect};
 
 /// Between tries at a screenshot of evidence that is still fading in, and how long to keep trying.
@@ -190,9 +190,9 @@ impl Run {
         }
         let page = self.visit.state.as_ref().map(|state| state.page.clone()).unwrap_or_default();
         let mut places = places;
-        sort_by_rank(&mut places, |place| {
+        places.sort_by_cached_key(|place| {
             let node = place.node.and_then(|id| page.get(id));
-            (node.is_none_or(|node| !self.is_fresh(node)).into(), node.is_none_or(|node| !node.is_on_screen()).into())
+            (node.is_none_or(|node| !self.is_fresh(node)), node.is_none_or(|node| !node.is_on_screen()))
         });
         // Where stale evidence stands beside the new, only the new will do.
         let stale = self.proving.baseline.as_ref().filter(|_| is_fresh).map_or(0, |baseline| baseline.places);

@@ -1,7 +1,7 @@
 //! What covers a target, and the harmless ways to get it out of the way.
 
 use super::{escape_is_harmless, indicators, risk_of_name};
-use crate::observation::{NodeRef, Observation, Position, Role, Words, has_price, label_key, quote, sort_by_rank};
+use crate::observation::{NodeRef, Observation, Position, Role, Words, has_price, label_key, quote};
 use crate::task::Consent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +134,7 @@ impl<'a> Blocker<'a> {
     pub fn exits(&self, consent: Consent) -> Vec<Exit<'a>> {
         let named = |test: &dyn Fn(&str) -> bool| -> Vec<Exit<'a>> {
             let mut found: Vec<_> = buttons(self.content).filter(|button| test(&name_of(*button))).collect();
-            sort_by_rank(&mut found, |button| (leaves_page(*button).into(), (!button.is_control()).into()));
+            found.sort_by_key(|button| (leaves_page(*button), !button.is_control()));
             found.into_iter().take(2).map(Exit::Click).collect()
         };
         let closers = || self.closers().into_iter().map(Exit::Click).collect::<Vec<_>>();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{NodeId, NodeRef, Observation, Role, fold, quote, sort_by_rank};
+use crate::observation::{NodeId, NodeRef, Observation, Role, fold, quote};
 use crate::task::{Color, Expect, Task};
 
 const MOST_WORDS: usize = 12;
@@ -97,7 +97,7 @@ impl Expectation {
             if elements.is_empty() {
                 return Err(format!("no visible element matches {}", quote(selector)));
             }
-            sort_by_rank(&mut places, |(text, _)| (elements.iter().all(|element| !element.contains(*text)).into(), 0));
+            places.sort_by_cached_key(|(text, _)| elements.iter().all(|element| !element.contains(*text)));
             if self.text.is_none() {
                 let words = |element: NodeRef| {
                     element.texts().next().map(|first| spans(first, first, first.folded())).unwrap_or_default()

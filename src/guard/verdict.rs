@@ -10,7 +10,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::change::{Aspect, Change, State};
-use crate::observation::{Map, NodeId, NodeRef, Observation, Position, Role, Set, sort_by_rank};
+use crate::observation::{Map, NodeId, NodeRef, Observation, Position, Role, Set};
 
 /// Changes this close together are one stir.
 const ONE_STIR_MS: u32 = 120;
@@ -91,7 +91,7 @@ impl Watch {
         let mut changes: Vec<&Change> = changes.iter().filter(is_news).filter(|it| it.after.is_some()).collect();
         let floats =
             |node: NodeRef| node.lineage().any(|up| up.role() == Role::Dialog || up.style.position == Position::Fixed);
-        sort_by_rank(&mut changes, |change| ((!floats(change.node())).into(), change.node().index as isize));
+        changes.sort_by_cached_key(|change| (!floats(change.node()), change.node().index));
         let (mut lines, mut seen) = (Vec::new(), None::<NodeRef>);
         for change in changes.into_iter().take(MOST_NOVELTIES) {
             let node = change.node();

@@ -1,6 +1,6 @@
 //! From a node back to words: the name, and the `in` if one is needed, that find it and nothing else.
 
-use super::{NodeRef, Query, Role, Wanted, fold, has_phrase, sort_by_rank};
+use super::{NodeRef, Query, Role, Wanted, fold, has_phrase};
 
 const LONGEST_NAME: usize = 100;
 const MANY: usize = 10;
@@ -42,9 +42,7 @@ impl NodeRef<'_> {
         let nearby = titles.chain(boxes.flat_map(NodeRef::texts));
         let nearby = nearby.filter(|text| !self.contains(*text) && text.text().len() < LONGEST_NAME);
         let mut nearby: Vec<String> = nearby.map(|text| text.phrase().text().to_string()).take(16).collect();
-        sort_by_rank(&mut nearby, |text| {
-            (text.chars().filter(|letter| letter.is_alphabetic()).nth(2).is_none().into(), 0)
-        });
+        nearby.sort_by_key(|text| text.chars().filter(|letter| letter.is_alphabetic()).nth(2).is_none());
         let nearby = nearby.into_iter().chain(self.heading());
         // A name that the records around it share needs an `in`, and to find that out would take a search of them all.
         let is_twin =

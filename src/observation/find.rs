@@ -1,6 +1,8 @@
 //! Finding a target by what a person reads.
 
-use super::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key, scope, sort_by_rank};
+use std::cmp::Reverse;
+
+use super::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key, scope};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
@@ -67,7 +69,7 @@ impl Observation {
                 named.chain(self.rate_texts(&key, wanted, parts)).collect()
             }
         };
-        sort_by_rank(&mut found, |(quality, node)| (node.index as isize, -(*quality as isize)));
+        found.sort_by_key(|(quality, node)| (node.index, Reverse(*quality)));
         found.dedup_by_key(|(_, node)| node.index);
         found
     }

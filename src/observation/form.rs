@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, NodeRef, Observation, Role, Shape, sort_by_rank};
+use super::{Field, NodeRef, Observation, Role, Shape};
 
 const MOST_FIELDS: usize = 100;
 const MOST_BUTTONS: usize = 40;
@@ -62,12 +62,7 @@ impl Observation {
             |button: &NodeRef| taken.iter().any(|field| field.form().is_some() && field.form() == button.form());
         let follows_fields = |button: &NodeRef| taken.last().is_some_and(|last| last.index < button.index);
         buttons.truncate(10 * MOST_BUTTONS);
-        sort_by_rank(&mut buttons, |button| {
-            (
-                -2 * isize::from(has_fields(button)) - isize::from(button.submits_form()),
-                (!follows_fields(button)).into(),
-            )
-        });
+        buttons.sort_by_cached_key(|button| (!has_fields(button), !button.submits_form(), !follows_fields(button)));
         let names: indexmap::IndexSet<_> =
             buttons.into_iter().map(NodeRef::display_name).filter(|name| !name.is_empty()).collect();
         Form { fields, buttons: names.into_iter().take(MOST_BUTTONS).collect() }

@@ -1,6 +1,6 @@
 //! What the page shows for a label: a field's value, a term's definition, or a column's cell in a row.
 
-use super::{Field, Fit, Match, NodeRef, Observation, Query, Role, Shape, Wanted, fit, label_key, scope, sort_by_rank};
+use super::{Field, Fit, Match, NodeRef, Observation, Query, Role, Shape, Wanted, fit, label_key, scope};
 
 impl Observation {
     /// The equally good readings of `label`, and whether they rest on a partial match.
@@ -16,7 +16,7 @@ impl Observation {
         let key = label_key(name);
         let mut readings = self.readings(label, &key);
         if let Some(text) = within {
-            sort_by_rank(&mut readings, |(_, node, _)| (node.index as isize, 0));
+            readings.sort_by_key(|(_, node, _)| node.index);
             let nodes: Vec<_> = readings.iter().map(|(_, node, _)| *node).collect();
             let indices =
                 scope::narrow(&scope::anchors(self, text), &nodes).map(|(_, indices)| indices).unwrap_or_default();

@@ -1,6 +1,8 @@
 //! A step's `in`: the matches in the smallest row, card, dialog or section that shows a text.
 
-use super::{Fit, NodeRef, Observation, Role, fit, label_key, sort_by_rank};
+use std::cmp::Reverse;
+
+use super::{Fit, NodeRef, Observation, Role, fit, label_key};
 
 /// The places that show `text`, with how well each fits.
 pub(super) fn anchors<'a>(page: &'a Observation, text: &str) -> Vec<(Fit, NodeRef<'a>)> {
@@ -56,7 +58,7 @@ struct Reach {
 fn smallest(reaches: &[Reach]) -> Vec<usize> {
     let mut ranges: Vec<_> =
         reaches.iter().map(|reach| reach.targets.clone()).filter(|range| !range.is_empty()).collect();
-    sort_by_rank(&mut ranges, |range| (range.end as isize, -(range.start as isize)));
+    ranges.sort_by_key(|range| (range.end, Reverse(range.start)));
     let mut indices: Vec<usize> = Vec::new();
     for range in ranges {
         if indices.last().is_none_or(|last| *last < range.start) {

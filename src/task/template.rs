@@ -1,12 +1,12 @@
 //! `{{name}}` placeholders. They are filled in once, so a parameter's value is never read as a placeholder.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::{Task, Value};
-use crate::observation::sort_by_rank;
 
 /// Text with its parameters filled in and its secrets still named. Only the worker turns it into plain text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -107,7 +107,7 @@ impl Task {
     pub fn parameterise(&self, text: &str) -> String {
         let mut params: Vec<(&String, String)> =
             self.params.iter().map(|(name, value)| (name, value.to_string())).collect();
-        sort_by_rank(&mut params, |(_, value)| (-(value.len() as isize), 0));
+        params.sort_by_key(|(_, value)| Reverse(value.len()));
         let (mut template, mut rest) = (String::new(), text);
         let mut is_at_word = true;
         while let Some(letter) = rest.chars().next() {

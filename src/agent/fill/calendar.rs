@@ -5,7 +5,7 @@ use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::{Before, scroller_of};
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
-use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, numbers_in, sort_by_rank};
+use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, numbers_in};
 
 /// Enough for any birthday, a month at a time.
 const MOST_TURNS: usize = 1500;
@@ -266,7 +266,7 @@ fn arrows<'a>(months: &[Month<'a>]) -> Vec<(NodeRef<'a>, i64)> {
         if found.iter().all(|(_, stride, _)| stride.abs() > 1) {
             found.iter_mut().for_each(|(_, stride, _)| *stride = stride.signum());
         }
-        sort_by_rank(&mut found, |(node, ..)| (node.bounds().x as isize, 0));
+        found.sort_by_key(|(node, ..)| node.bounds().x as i32);
         Some(found).filter(|found| !found.is_empty())
     };
     whole.lineage().take(4).find_map(within).into_iter().flatten().map(|(node, stride, _)| (node, stride)).collect()

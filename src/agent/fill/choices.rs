@@ -5,7 +5,7 @@ use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::{best_index, names_of};
 use super::toggle::is_on;
 use crate::agent::Driver;
-use crate::observation::{Field, NodeRef, Role, hash, quote, sort_by_rank};
+use crate::observation::{Field, NodeRef, Role, hash, quote};
 
 pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let want = &hand.job.want;
@@ -96,7 +96,7 @@ pub fn next_to_click<'a>(field: &Field<'a>, want: &Want) -> Result<Option<NodeRe
                     .iter()
                     .all(|name| !name.contains(|letter: char| letter.is_ascii_digit())) =>
         {
-            sort_by_rank(&mut members, |member| (member.surface().unwrap_or(*member).bounds().x as isize, 0));
+            members.sort_by_key(|member| member.surface().unwrap_or(*member).bounds().x as i32);
             vec![stars - 1]
         }
         (Err(why), _) => return Err(why),

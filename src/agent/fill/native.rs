@@ -4,7 +4,7 @@ use super::hand::{Done, Hand, Trouble};
 use super::options::best_index;
 use super::{Want, field_at};
 use crate::agent::{Assignment, Driver, Gesture};
-use crate::observation::{NodeRef, quote, sort_by_rank};
+use crate::observation::{NodeRef, quote};
 
 pub async fn fill_select(hand: &mut Hand<'_, impl Driver>) -> Done {
     let want = &hand.job.want;
@@ -35,7 +35,7 @@ fn chosen(select: NodeRef, want: &Want) -> Result<Vec<usize>, String> {
         .iter()
         .map(|item| best_index(&labels, item).or_else(|why| by_value(item).ok_or(why)))
         .collect::<Result<Vec<_>, _>>()?;
-    sort_by_rank(&mut indices, |index| (*index as isize, 0));
+    indices.sort_unstable();
     Ok(indices)
 }
 
