@@ -2,11 +2,11 @@
 // Compares Surefoot's roles and accessible names with Chromium's accessibility tree, on the first page of every case.
 // Usage: node names.mjs EXTENSION NAMES_PROGRAM [REGEX]. `make test-names` runs it.
 import { spawn } from 'node:child_process';
-import fs from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { executablePath } from './chromium.mjs';
+import { loadAll, runsOf, taskOf } from './runner/cases.mjs';
 import { openSite } from './site.mjs';
 
 const LEAST_AGREEMENT = 0.98;
@@ -18,9 +18,7 @@ const CONTROLS = new Set(
 );
 
 const [extension, program, only = ''] = process.argv.slice(2);
-const folder = path.join(import.meta.dirname, 'cases');
-const modules = await Promise.all((await fs.readdir(folder)).map((name) => import(path.join(folder, name))));
-const cases = modules.flatMap((module) => module.default).filter(({ id }) => new RegExp(only).test(id));
+const cases = (await loadAll(path.join(import.meta.dirname, 'cases'))).filter(({ id }) => new RegExp(only).test(id));
 
 const context = await chromium.launchPersistentContext('', {
   executablePath,
@@ -70,9 +68,8 @@ let [agreed, total] = [0, 0];
 for (const testCase of cases) {
   const site = await openSite(testCase.routes);
   await Promise.all(Object.values(testCase.routes).map((route) => route.prepare?.()));
-  const { task } = testCase.runs?.[0] ?? testCase;
   const page = await context.newPage();
-  await page.goto(new URL((typeof task === 'function' ? task(site) : task).url ?? '/', site.origin).href);
+  await page.goto(taskOf(runsOf(testCase)[0], site).url);
   await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 500 })));
   // Some pages redraw themselves, which would lose the marks.
   await page.evaluate(() => Array.from({ length: setTimeout(() => {}) }, (_, timer) => clearInterval(timer)));
