@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing of the parts that are named: npm, gym, wasm, linters, browser, redis, zip, model, peers,
-# traces.
+# traces, python, micromamba, wordpress.
 # make runs it, with $SUREFOOT_TOOLS/bin first on the PATH. With INSTALL=no, it names a missing tool and installs none.
 set -eu
 
@@ -16,6 +16,13 @@ fail() { echo "$1" >&2; exit 1; }
 installing() {
   [ "${INSTALL:-yes}" = yes ] || fail "$1 is missing: run 'make setup-$part' in $PWD"
   echo "Installing $1" >&2
+}
+
+can_apt() { has apt-get && [ "$(id -u)" = 0 ]; }
+
+apt_install() {
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$@"
 }
 
 npm_packages() {
@@ -74,10 +81,9 @@ browser() {
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
     has "$name" && return
   done
-  has apt-get && [ "$(id -u)" = 0 ] || fail "Chromium or Chrome is missing: install one, or name it in SUREFOOT_BROWSER"
+  can_apt || fail "Chromium or Chrome is missing: install one, or name it in SUREFOOT_BROWSER"
   installing Chromium
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium fonts-liberation
+  apt_install chromium fonts-liberation
 }
 
 # For the stores' tests, which make their TLS certificates with openssl.
@@ -93,9 +99,8 @@ redis() {
     done
   elif has brew; then
     brew install redis
-  elif has apt-get && [ "$(id -u)" = 0 ]; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends redis-server openssl
+  elif can_apt; then
+    apt_install redis-server openssl
   else
     fail "redis-server or openssl is missing: install both with your package manager"
   fi
@@ -104,10 +109,9 @@ redis() {
 # For `make dist`, and the tests that open a packed extension.
 zip_tools() {
   has zip && has unzip && return
-  has apt-get && [ "$(id -u)" = 0 ] || fail "zip or unzip is missing: install both with your package manager"
+  can_apt || fail "zip or unzip is missing: install both with your package manager"
   installing "zip and unzip"
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends zip unzip
+  apt_install zip unzip
 }
 
 # For `make test-model`: Ollama, and a small model for it to import.
@@ -153,12 +157,39 @@ traces() {
   touch "$SUREFOOT_TOOLS-traces/installed"
 }
 
+# For the applications of `make test-apps` that come from PyPI.
+python() {
+  has_python && return
+  if can_apt; then
+    installing Python
+    apt_install python3 python3-venv
+  fi
+  has_python || fail "Python 3.10 or later, with venv and sqlite3, is missing: see https://www.python.org"
+}
+
+has_python() { python3 -c 'import ensurepip, sqlite3, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+# For `make test-apps`, which takes Gitea from conda-forge.
+require_micromamba() {
+  has micromamba || fail "micromamba is missing: see https://mamba.readthedocs.io"
+}
+
+# For `make test-apps`.
+wordpress() {
+  set -- wordpress wordpress-theme-twentytwentythree mariadb-server php-cli php-mysql php-xml php-gd php-mbstring
+  [ "$(dpkg -s "$@" 2>/dev/null | grep -c '^Status: .* installed$')" != $# ] || return 0
+  can_apt || fail "WordPress is missing. On Debian, run as root: apt-get install $*"
+  installing "WordPress, PHP and MariaDB"
+  apt_install "$@"
+}
+
 for part in "$@"; do
   case $part in
     npm) npm_packages . ;;
     zip) zip_tools ;;
     gym) npm_packages tests/gym ;;
-    wasm | linters | browser | redis | model | peers | traces) $part ;;
+    micromamba) require_micromamba ;;
+    wasm | linters | browser | redis | model | peers | traces | python | wordpress) $part ;;
     *) fail "setup.sh: there is no part called $part" ;;
   esac
 done
