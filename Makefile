@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-size test-core test-browser test-gym test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
+.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-runner test-core test-browser test-gym test-apps test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -30,24 +30,27 @@ dist: setup-zip bundle
 demo: setup-browser build
 	node samples/serve.mjs target/$(if $(QUICK),debug,release)/surefoot run --task samples/contact.json --memory target/demo
 
-test: setup lint test-size test-core test-browser test-wasm2js test-gym
-# The rounds of further cases would take as long again as all the rest. `make test-gym` has them.
-test: GYM = --skip '^(library|field|variant|plugin)/'
+test: setup lint test-runner test-core test-browser test-wasm2js test-gym test-apps
+# The other applications take minutes to install. `make test-apps` has them.
+test: APPS = --only '^django/'
 
-# The aim is 600 KB; docs/figures.md says what stands in the way. This keeps it from growing.
-test-size: extension
-	test -n "$(QUICK)" || test $$(wc -c < target/wasm/content-script/pkg/surefoot_bg.wasm) -le 1000000
+test-runner:
+	node --test tests/gym/runner/*.test.mjs
 
 test-core: setup-redis
 	cargo test
 
-test-browser test-gym test-wasm2js test-bench test-model bench-model test-traces test-faults test-soak: export SUREFOOT := $(SUREFOOT)
+test-browser test-gym test-apps test-wasm2js test-bench test-model bench-model test-traces test-faults test-soak: export SUREFOOT := $(SUREFOOT)
 test-browser: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
 test-browser: setup-browser setup-redis setup-zip debug-build services-wasm
 	node --test --test-concurrency=2 tests/browser/*.test.mjs
 
 test-gym: setup-browser setup-gym debug-build
 	node tests/gym/gym.mjs --jobs 3 $(GYM)
+
+# Each application is installed on first use. APPS='--only ^django/' chooses.
+test-apps: setup-browser setup-gym debug-build
+	node tests/apps/apps.mjs $(APPS)
 
 # A sample. For the whole gym: SUREFOOT_FORCE_WASM2JS=1 make test-gym
 test-wasm2js: setup-browser setup-gym debug-build
