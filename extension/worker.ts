@@ -5,11 +5,12 @@ import { type Ports, setLinked } from './native';
 
 type Listener = (...details: unknown[]) => undefined;
 interface Source {
-  addListener(listener: Listener, filter?: { urls: string[] }): void;
+  addListener(listener: Listener, filter?: { urls: string[] }, extras?: string[]): void;
   removeListener(listener: Listener): void;
 }
 
 const TICK_MS = 250;
+const WITH_BODY = 'webRequest.onBeforeRequest';
 const RUN_EVENTS = [
   'debugger.onEvent',
   'debugger.onDetach',
@@ -20,7 +21,7 @@ const RUN_EVENTS = [
   'webNavigation.onCommitted',
   'webNavigation.onCreatedNavigationTarget',
   'webNavigation.onErrorOccurred',
-  'webRequest.onBeforeRequest',
+  WITH_BODY,
   'webRequest.onBeforeRedirect',
   'webRequest.onResponseStarted',
   'webRequest.onErrorOccurred',
@@ -34,8 +35,12 @@ const lookUp = (path: string[]): unknown =>
   path.reduce((owner: unknown, name) => Reflect.get(owner as object, name), chrome);
 const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
+/** webRequest gives a body as bytes, which JSON has no place for. */
+const asText = (_key: string, value: unknown): unknown =>
+  value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value;
+
 function forward(name: string, ...details: unknown[]): undefined {
-  void ready.then(() => on_event(name, JSON.stringify(details)));
+  void ready.then(() => on_event(name, JSON.stringify(details, name === WITH_BODY ? asText : undefined)));
 }
 
 const listeners = RUN_EVENTS.map((name) => [name, forward.bind(null, name)] as const);
@@ -79,7 +84,8 @@ const glue = {
     for (const [name, listener] of listeners) {
       const source = lookUp(name.split('.')) as Source;
       if (!isOn) source.removeListener(listener);
-      else if (name.startsWith('webRequest')) source.addListener(listener, { urls: ['<all_urls>'] });
+      else if (name.startsWith('webRequest'))
+        source.addListener(listener, { urls: ['<all_urls>'] }, name === WITH_BODY ? ['requestBody'] : []);
       else source.addListener(listener);
     }
     clearInterval(ticker);

@@ -8,6 +8,7 @@ pub mod guard;
 pub mod learn;
 pub mod observation;
 pub mod plan;
+pub mod proof;
 pub mod protocol;
 #[cfg(feature = "services")]
 pub mod services;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::fill::suggestion;
 use super::flight::Purpose;
-use super::locate::Locator;
+use super::locate::{Locator, listed};
 use super::run::{Flow, POLL_MS};
 use super::{Assignment, Contact, Gesture, Grip, Need, Run, Status, Verdict};
 use crate::guard::{Busy, indicators, risk_of};
@@ -71,6 +71,7 @@ impl Run {
                     return Err(self.stop(Status::Blocked, format!("{} is not a key", quote(&name))));
                 };
                 if key.activates() {
+                    self.await_typing()?;
                     self.recheck(page)?;
                     self.return_to_field(page)?;
                 }
@@ -99,6 +100,7 @@ impl Run {
             return Ok(());
         };
         if self.trace.last().is_some_and(|entry| entry.action == "fill") {
+            self.await_typing()?;
             self.await_reaction(button)?;
             self.take_late_suggestion(button, page)?;
         }
@@ -152,9 +154,7 @@ impl Run {
             return Err(Need::Wait(POLL_MS));
         }
         if target.is_disabled() {
-            let why =
-                crate::guard::complaint(target.page).map(|complaint| format!("; {complaint}")).unwrap_or_default();
-            return Err(self.stop(Status::Blocked, format!("{} stays disabled{why}", locator.describe())));
+            return Err(self.stop(Status::Blocked, format!("{} stays disabled", locator.describe())));
         }
         self.aim(target, locator, gesture)
     }
@@ -179,15 +179,26 @@ impl Run {
         if self.is_busy(page) && self.has_patience() {
             return Err(Need::Wait(POLL_MS));
         }
-        let (readings, is_partial) = page.read(&locator.query, locator.within.as_deref());
+        self.await_typing()?;
+        let read = |page: &Observation| page.read(&locator.query, locator.within.as_deref());
+        let (readings, is_partial) = read(page);
+        if self.awaits_socket(true)
+            && self.awaits_socket(self.visit.previous.as_ref().is_some_and(|it| read(it).0 == readings))
+        {
+            return Err(Need::Wait(POLL_MS));
+        }
         if readings.is_empty() {
             self.seek(page)?;
             return Err(self.stop(Status::Blocked, format!("the page shows no value for {}", locator.describe())));
         }
         self.await_better(page, is_partial, locator)?;
         let [reading] = &readings[..] else {
-            let reason =
-                format!("the page shows {} values for {}; add \"in\" to say which", readings.len(), locator.describe());
+            let some = listed(readings.iter().map(|reading| quote(reading)));
+            let reason = format!(
+                "the page shows {} values for {}: {some}; add \"in\" to say which",
+                readings.len(),
+                locator.describe()
+            );
             return Err(self.stop(Status::Blocked, reason));
         };
         self.admit(step, None, page)?;

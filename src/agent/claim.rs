@@ -3,6 +3,7 @@
 use super::Run;
 use crate::guard::risk_of_name;
 use crate::observation::{Words, fold, has_phrase, numbers_in, quote};
+use crate::proof::trouble_in;
 use crate::task::{Action, Expect, Value};
 
 /// The key of a model's answer in the result's `data`.
@@ -74,6 +75,15 @@ impl Run {
             .then(|| format!("the quote does not hold the answer {}", quote(answer)))
     }
 
+    /// A quote that speaks of trouble is no proof, unless that is what the goal asks for.
+    pub(super) fn bad_news_in(&self, evidence: &str) -> Option<String> {
+        let own = [self.task_words(), vec![self.goal()]].concat();
+        let is_asked_for = has_phrase(&self.goal(), &fold(evidence));
+        trouble_in(evidence, &own)
+            .filter(|_| !is_asked_for)
+            .map(|_| format!("{} says that something went wrong, which proves nothing", quote(evidence)))
+    }
+
     /// What can be said against the claim before the page is even looked at.
     fn doubt_about(&self, evidence: &str, is_question: bool, answer: &str) -> Option<String> {
         let page = &self.visit.state.as_ref()?.page;
@@ -89,6 +99,9 @@ impl Run {
         }
         if is_question {
             return self.doubt_about_answer(answer, &folded);
+        }
+        if let Some(why) = self.bad_news_in(evidence) {
+            return Some(why);
         }
         if Words::Visit.begin(&goal) && !goal.contains(" and ") {
             return None;
@@ -109,7 +122,9 @@ impl Run {
                 && (risk != crate::task::Risk::Pay
                     || self.ledger.last_step().is_some_and(|step| self.traffic.left_for(step)))
         };
-        if !(has_acted || self.traffic.accepted_since(0)) || must_commit.is_some_and(|risk| !has_committed(risk)) {
+        if !(has_acted || self.traffic.writes().accepted_since(0))
+            || must_commit.is_some_and(|risk| !has_committed(risk))
+        {
             return Some("nothing that has been done so far carries the goal out".into());
         }
         let used = |value: &Value| {

@@ -3,7 +3,7 @@
 use super::flight::Purpose;
 use super::run::{Flow, POLL_MS};
 use super::{Contact, Gesture, Grip, Need, Run, Source, Status};
-use crate::guard::{Blocker, BlockerKind, Exit, is_in_motion};
+use crate::guard::{Blocker, BlockerKind, Cause, Exit, Motive, is_in_motion};
 use crate::observation::{NodeId, NodeRef, Observation, Point, hash, quote};
 use crate::task::Key;
 
@@ -98,7 +98,11 @@ impl Run {
             }
             self.attempt.exits.push(key);
             let number = self.record("dismiss", format!("{overlay} with {means}"), Source::Recovery)?;
-            self.take_off(number, key, Purpose::Dismissal { overlay: blocker.content.id }, None);
+            self.take_off(
+                Cause { step: number, deed: key, motive: Motive::Aside },
+                Purpose::Dismissal { overlay: blocker.content.id },
+                None,
+            );
             return Err(Need::Gesture(gesture));
         }
         Ok(())

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Consultation, Run};
-use crate::guard::{Answer, Evidence, Request, Visual};
+use crate::guard::Request;
 use crate::observation::{NodeId, NodeRef, Observation, Point};
 use crate::plan::{Briefing, Order, Shown, Usage};
+use crate::proof::{Answer, Evidence, Visual};
 use crate::task::{Key, Text};
 
 // Every host runs the loop on one thread, so the futures need not be `Send`.
@@ -84,6 +85,9 @@ pub struct News {
     /// This document is about to be replaced, or a tab that it opened is about to take over.
     pub navigating: bool,
     pub tabs: u32,
+    /// Writes can be read and stopped before they leave, and their answers read.
+    pub is_watched: bool,
+    pub has_socket: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -98,7 +102,15 @@ pub struct Happened {
 pub enum Happening {
     /// A click, key or other input is about to reach the page.
     Input,
+    /// The same, where nothing can stop a write or read its answer.
+    UnwatchedInput,
+    /// The input has started timers, which run for so many milliseconds more.
+    Timers(Vec<u32>),
     Sent(Request),
+    /// A write that was `Sent` is about to leave, and has been read whole.
+    Screened(Request),
+    /// A frame has come over a socket, with the words in which it reports a failure, if it does.
+    Received(Option<String>),
     Answered {
         id: String,
         answer: Answer,
@@ -209,6 +221,8 @@ pub enum Typing {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Assignment {
     Value(Text),
+    /// A range is moved to one step from the value, as by a drag that has not ended, and takes the focus.
+    Beside(Text),
     /// The indices of a select's options.
     Options(Vec<usize>),
     File(String),

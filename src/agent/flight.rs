@@ -8,9 +8,10 @@ use super::progress::Attempt;
 use super::recover::NOTHING_MUCH_MS;
 use super::run::{Flow, POLL_MS};
 use super::{Contact, Need, Run, Source, Status, Verdict};
-use crate::guard::{Cause, Setting, Trial, commit_key, complaint, risk_unasked};
+use crate::guard::{Cause, Motive, Setting, Trial, commit_key, risk_unasked};
 use crate::observation::{NodeId, NodeRef, Observation, Role, hash, quote};
-use crate::task::{Action, Click, Step};
+use crate::proof::signs_in;
+use crate::task::{Action, Click, Key, Step};
 
 const DISMISSAL_MS: u32 = 1500;
 const MOST_MISSES: u8 = 8;
@@ -22,6 +23,7 @@ pub(super) struct Flight {
     /// Its number in the trace.
     pub step: u32,
     pub deed: u64,
+    motive: Motive,
     pub purpose: Purpose,
     pub started_at: u32,
     pub target: Option<NodeId>,
@@ -56,6 +58,10 @@ pub(super) enum Purpose {
 }
 
 impl Flight {
+    pub fn cause(&self) -> Cause {
+        Cause { step: self.step, deed: self.deed, motive: self.motive }
+    }
+
     pub fn is_step(&self) -> bool {
         self.purpose == Purpose::Step
     }
@@ -63,6 +69,17 @@ impl Flight {
     pub fn may_commit(&self) -> bool {
         self.is_step() && !self.is_fill && !matches!(self.contact, Some(Contact::Covered(_) | Contact::Missed))
     }
+}
+
+fn motive_of(step: &Step, target: Option<NodeRef>) -> Motive {
+    let presses = match &step.action {
+        Action::Fill { .. } => return Motive::Fill,
+        Action::Click(_) => target.is_some_and(|it| it.control().is_none_or(|it| !it.role().is_field())),
+        Action::Press { key, .. } => Key::parse(key).is_some_and(|key| key.activates()),
+        _ => false,
+    };
+    let control = target.map(|target| target.control().unwrap_or(target));
+    if presses && control.is_some_and(signs_in) { Motive::SignIn } else { Motive::Press }
 }
 
 impl Run {
@@ -77,7 +94,11 @@ impl Run {
         if is_repeating && self.attempt.dead.is_none() && self.attempt.misses == 0 {
             self.check_for_cycle(step, self.visit.watch.digest(&state))?;
         }
-        let is_retry = self.attempt.dead.is_some() || purpose == Purpose::Refill;
+        let motive = motive_of(step, target);
+        self.rehearse(step, target, motive)?;
+        self.turn_over();
+        let is_retry = self.attempt.dead.is_some() || self.attempt.resends > 0 || purpose == Purpose::Refill;
+        let follows_fill = self.trace.last().is_some_and(|entry| entry.action == "fill");
         let number = self.record(
             step.verb(),
             self.target_of(step),
@@ -91,13 +112,31 @@ impl Run {
             self.visit.own_layers.push(layer.id);
         }
         self.visit.previous = Some(state.page.clone());
-        self.mark_baseline(&state.page, number, is_risky || submits);
+        let form =
+            if matches!(step.verb(), "click" | "press") { self.sent_by(target, &state.page) } else { Vec::new() };
+        self.gate.bind(&Vec::from_iter(form.iter().map(|step| self.deed_of(step))));
+        let is_button =
+            step.verb() == "click" && target.and_then(NodeRef::control).is_some_and(|it| it.role() == Role::Button);
+        let commits = is_risky || submits || (is_button && self.script.is_at_last() && !is_repeating && !is_retry);
+        self.mark_baseline(&state.page, number, commits, (is_button || is_risky) && !form.is_empty());
+        self.listening.note_words(step.templates().into_iter().map(|text| self.task.render(text).to_string()));
+        let cause = Cause { step: number, deed: self.deed_of(step), motive };
+        if motive == Motive::Fill {
+            self.typing_since = if follows_fill { self.typing_since } else { self.now };
+        } else if step.verb() != "hover" {
+            self.listen_to(cause, form, is_risky || submits, target, &state.page);
+            let (first, first_at, _) = self.attempt.tries.unwrap_or((number, self.now, 0));
+            let has_tried = self.attempt.dead.is_some();
+            self.attempt.tries =
+                Some(if has_tried { (first, first_at, self.now) } else { (number, self.now, self.now) });
+            self.gate.first_try = has_tried.then_some(first);
+        }
         if self.plan.has_model && !matches!(step.verb(), "fill" | "hover") {
             let shown = state.page.root().folded();
             self.seen_before = shown[..shown.floor_char_boundary(LONGEST_MEMORY)].into();
         }
         self.learning.risks.extend(risk_unasked(step, target, &self.task));
-        let flight = self.take_off(number, self.deed_of(step), purpose, target);
+        let flight = self.take_off(cause, purpose, target);
         (flight.is_repeating, flight.commit) = (is_repeating, target.map_or(flight.deed, commit_key));
         (flight.is_fill, flight.is_risky, flight.submits) =
             (matches!(step.action, Action::Fill { .. }), is_risky, submits);
@@ -118,18 +157,20 @@ impl Run {
         Err(self.stop(Status::Stalled, reason))
     }
 
-    pub(super) fn take_off(&mut self, step: u32, deed: u64, purpose: Purpose, target: Option<NodeRef>) -> &mut Flight {
+    pub(super) fn take_off(&mut self, cause: Cause, purpose: Purpose, target: Option<NodeRef>) -> &mut Flight {
+        let Cause { step, deed, motive } = cause;
         let state = self.visit.state.clone().expect("a look comes before any action");
         let state_before = self.visit.watch.digest(&state);
         self.visit.trial = Some(Trial::new(state, target, self.now));
         self.visit.stirred_at = 0;
         // What leaves the page during a nudge may be the dead action's, come late.
         if purpose != Purpose::Nudge {
-            self.traffic.begin(Cause { step, deed, is_aside: matches!(purpose, Purpose::Dismissal { .. }) }, self.now);
+            self.traffic.begin(cause, self.now);
         }
         self.flight.insert(Flight {
             step,
             deed,
+            motive,
             purpose,
             started_at: self.now,
             target: target.map(|node| node.id),
@@ -167,6 +208,8 @@ impl Run {
     /// Returns `Ok` once no action is in flight.
     pub(super) fn judge(&mut self, page: &Rc<Observation>) -> Flow {
         let Some(flight) = self.flight.clone() else { return Ok(()) };
+        self.mend_wrong_write(&flight, page)?;
+        self.traffic.adopt_slow_writes(flight.step, self.now);
         let is_resumed = self.visit.trial.is_none();
         let has_traffic = self.traffic.left_for(flight.step);
         match &flight.contact {
@@ -202,6 +245,10 @@ impl Run {
                 if effect.is_some() || is_resumed || has_traffic {
                     self.settle(&flight, page, effect.is_some())?;
                 }
+                if !flight.is_fill && (effect.is_some() || elapsed >= NOTHING_MUCH_MS) {
+                    self.hear_objection(page);
+                    self.heed_refusal(flight.cause(), Some(flight.commit))?;
+                }
                 match effect {
                     _ if flight.is_fill => self.conclude_fill(&flight, page, is_resumed),
                     Some(effect) => self.conclude_change(&flight, effect, page),
@@ -233,8 +280,13 @@ impl Run {
                 .target
                 .and_then(|id| page.get(id))
                 .is_some_and(|target| target == *focus || focus.labels().any(|label| label.contains(target)));
+            // A submit that fails may point at a field, and a click on the field just filled is meant for something else.
+            let is_entering = match has_moved {
+                true => is_target || !(flight.submits || flight.is_risky),
+                false => is_target && self.filled.last().is_none_or(|filled| filled.node != Some(focus.id)),
+            };
             (verb == "press" && has_moved)
-                || (verb == "click" && focus.role().is_field() && !focus.role().is_toggle() && (has_moved || is_target))
+                || (verb == "click" && focus.role().is_field() && !focus.role().is_toggle() && is_entering)
         });
         let focused = || focus.map(|focus| format!("{} has the focus", quote(&focus.display_name())));
         flight.outside_effect.clone().or(trial.effect().map(String::from)).or_else(focused)
@@ -283,24 +335,25 @@ impl Run {
     }
 
     fn conclude_change(&mut self, flight: &Flight, effect: String, page: &Observation) -> Flow {
-        let refusal = self.standing_refusal(flight)?;
+        self.await_undo(flight, page)?;
+        self.await_copies()?;
         let difference = self.compare_effect(flight, page)?;
         let was_confirmed = self.approves_confirm() && flight.outside_effect.is_some();
         let has_written = self.traffic.wrote_for(flight.step);
         if flight.is_risky || was_confirmed || has_written || flight.was_unwatched {
             // A question or a spinner is a change, and no outcome: the write may still be to come.
-            let awaits_outcome = (was_confirmed || self.script.is_at_last()) && complaint(page).is_none();
+            let awaits_outcome = (was_confirmed || self.script.is_at_last()) && self.complaint(page).is_none();
             self.ledger.enter(flight.step, flight.commit, has_written || !awaits_outcome);
         }
         self.land(Verdict::StateChanged, effect);
-        if let Some(refusal) = refusal {
-            return Err(self.stop(Status::Unverified, refusal));
-        }
         self.release_values(flight, page);
+        let number = self.script.number();
         self.finish_action(flight);
         match difference {
             Some(difference) if self.script.source == Source::Macro => {
-                return Err(self.stop(Status::Blocked, format!("the macro no longer fits: {difference}")));
+                let need = self.stop(Status::Blocked, format!("the macro no longer fits: {difference}"));
+                self.failed_step = number;
+                return Err(need);
             }
             Some(difference) => self.dialogue.note(difference),
             None => {}
@@ -309,6 +362,7 @@ impl Run {
     }
 
     pub(super) fn finish_action(&mut self, flight: &Flight) {
+        self.ledger.correct(flight.step);
         self.proving.last_action =
             Some((flight.step, flight.started_at, flight.is_risky || flight.submits || flight.is_fill));
         if flight.is_repeating {
@@ -318,14 +372,5 @@ impl Run {
         } else {
             self.next_step();
         }
-    }
-
-    /// A refusal of this action's write, once the page has had time to try again, unless the task itself will.
-    fn standing_refusal(&self, flight: &Flight) -> Flow<Option<String>> {
-        let Some((refusal, _)) = self.traffic.refusal().filter(|(_, cause)| cause.step == flight.step) else {
-            return Ok(None);
-        };
-        self.await_retry()?;
-        Ok(Some(refusal).filter(|_| !self.script.later().iter().any(|later| self.deed_of(later) == flight.deed)))
     }
 }

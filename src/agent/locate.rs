@@ -1,5 +1,7 @@
 //! From a step to the one node that it means, or to why there is none.
 
+use std::cmp::Reverse;
+
 use super::run::{Flow, POLL_MS};
 use super::{Gesture, Grip, Need, Run, Status};
 use crate::observation::{Found, Match, NodeRef, Observation, Query, Role, Wanted, label_key, quote};
@@ -7,6 +9,7 @@ use crate::task::{Action, Step};
 
 /// A better match, or the end of a tie, may be a moment away.
 const GRACE_MS: u32 = 400;
+const MOST_CANDIDATES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Locator {
@@ -77,6 +80,9 @@ impl Run {
             self.seek(page)?;
             return Err(self.stop(Status::Blocked, missing(locator, page)));
         };
+        if self.script.current().is_some_and(|step| step.subject() == locator.template) {
+            self.visit.approach.is_in_part = found.is_in_part;
+        }
         // Plain text and a partial name are often a stand-in for a control that is still to come.
         if found.is_partial || (found.quality == Match::Text && locator.wanted == Wanted::Pointable) {
             self.await_better(page, found.is_partial, locator)?;
@@ -91,9 +97,10 @@ impl Run {
             }
             ref several => {
                 let reason = format!(
-                    "{} matches {} things equally well; add \"in\" to say which",
+                    "{} matches {} things equally well: {}; add \"in\" to say which",
                     locator.describe(),
-                    several.len()
+                    several.len(),
+                    listed(several.iter().map(|node| whereabouts(*node)))
                 );
                 Err(self.stop(Status::Blocked, reason))
             }
@@ -162,6 +169,23 @@ impl Run {
     }
 }
 
+/// The first few, with how many more there are.
+pub(super) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().checked_sub(MOST_CANDIDATES).filter(|more| *more > 0);
+    items.take(MOST_CANDIDATES).collect::<Vec<_>>().join(", ")
+        + &more.map(|more| format!(" and {more} more")).unwrap_or_default()
+}
+
+/// What it is, and the row or heading by which `in` could name it.
+fn whereabouts(node: NodeRef) -> String {
+    let control = node.control().unwrap_or(node);
+    let kind = if control.is_control() { control.role().name() } else { "text" };
+    let record = control.ancestors().take(8).find(|up| up.is_record());
+    let row = record.and_then(|record| record.texts().find(|text| !control.contains(*text)));
+    let place = row.map(|text| text.phrase().text().to_string()).or_else(|| control.heading());
+    format!("a {kind}{}", place.map(|place| format!(" in {}", quote(&place))).unwrap_or_default())
+}
+
 fn missing(locator: &Locator, page: &Observation) -> String {
     let mut reason = format!("nothing on the page matches {}", locator.describe());
     let key = label_key(&locator.name);
@@ -175,14 +199,21 @@ fn missing(locator: &Locator, page: &Observation) -> String {
     };
     let likeness = |name: &String| {
         let name = label_key(name);
-        let shared = name.chars().zip(key.chars()).take_while(|(one, other)| one == other).count();
-        if name.contains(&key) { key.len() } else { shared }
+        let is_part = name.len() > 2 && (name.contains(&key) || key.contains(&name));
+        (100.0 * (strsim::jaro_winkler(&name, &key) + f64::from(u8::from(is_part)))) as u32
     };
     let names = page.nodes().filter(is_candidate).take(500).map(NodeRef::display_name);
-    if let Some(near) =
-        names.filter(|name| likeness(name) >= 4.min(key.len()) && label_key(name) != key).max_by_key(likeness)
-    {
-        reason += &format!("; the nearest is {}", quote(&near));
+    let mut names: Vec<_> = names.filter(|name| !name.is_empty() && name.len() < 200).collect();
+    let namesakes = names.extract_if(.., |name| label_key(name) == key).count();
+    names.sort_by_cached_key(|name| (Reverse(likeness(name)), name.clone()));
+    names.dedup();
+    if let Some(within) = locator.within.as_ref().filter(|_| namesakes > 0) {
+        let places: Vec<_> =
+            page.find(&locator.query, locator.wanted, None).map(|found| found.nodes).unwrap_or_default();
+        reason += &format!("; outside {} there is {}", quote(within), listed(places.into_iter().map(whereabouts)));
+    } else if !names.is_empty() {
+        let nearest: Vec<_> = names.iter().take(MOST_CANDIDATES).map(|name| quote(name)).collect();
+        reason += &format!("; the nearest {} {}", if nearest.len() == 1 { "is" } else { "are" }, nearest.join(", "));
     }
     if page.nodes().any(|node| node.tag == "iframe" && node.is_visible() && node.size() == 1) {
         reason += "; a frame was not searched, because \"origins\" does not list it";

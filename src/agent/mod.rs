@@ -20,10 +20,13 @@ mod permit;
 mod progress;
 mod recheck;
 mod recover;
+mod refusal;
+mod rehearsal;
 mod report;
 mod route;
 mod run;
 mod seek;
+mod sending;
 mod serve;
 mod settle;
 mod think;
@@ -32,20 +35,26 @@ mod verify;
 pub use driver::*;
 pub use lists::{Lists, Omitted};
 pub use permit::MAY_HAVE_COMMITTED;
+pub use rehearsal::Stance;
 pub use report::*;
 pub use route::{Lesson, Taken};
 pub use run::{Need, Run};
 pub use serve::Account;
 pub use think::Consultation;
 
-pub use crate::guard::{Server, Verdict, Visual};
+pub use crate::guard::{Server, Verdict};
 pub use crate::plan::Source;
+pub use crate::proof::Visual;
 
 /// Drives `run` to its end, or until the driver loses the page; then the last checkpoint carries on elsewhere.
 pub async fn run_agent(run: &mut Run, driver: &mut impl Driver) -> Result<Report, Halt> {
     loop {
         let look = driver.look(&run.sight()).await?;
         let need = run.advance(look);
+        // Before the checkpoint, which would end the run.
+        if run.take_wish_for_picture() {
+            run.pictured(driver.capture(&crate::proof::Evidence::default()).await?);
+        }
         if run.take_unsaved() {
             driver.checkpoint(run).await?;
         }

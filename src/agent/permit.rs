@@ -91,7 +91,10 @@ impl Run {
 
     /// A step that may have committed, and whose outcome nobody has seen.
     pub(super) fn unanswered_step(&self) -> Option<u32> {
-        self.ledger.in_doubt().chain(self.traffic.in_doubt()).find(|step| !self.traffic.has_outcome(*step))
+        self.ledger
+            .in_doubt()
+            .chain(self.traffic.writes().in_doubt())
+            .find(|step| !self.traffic.writes().has_outcome(*step))
     }
 
     fn objection(&self, step: &Step, target: Option<NodeRef>) -> Option<String> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::dismiss::Clearing;
+use super::fill::ReadBack;
 use super::flight::Flight;
 use super::route::Taken;
 use super::seek::Search;
@@ -22,6 +23,10 @@ pub(super) struct Attempt {
     /// The recovery that comes before the next try, and the try that it follows.
     pub rung: Option<Rung>,
     pub dead: Option<Flight>,
+    /// The first try's step, and when that and the last were made.
+    pub tries: Option<(u32, u32, u32)>,
+    /// How often its write was withheld for a wrong value.
+    pub resends: u8,
     /// The states that an `until` has been through.
     pub visited: Visited,
     /// Tries that never reached the target.
@@ -55,13 +60,15 @@ pub(super) struct Visit {
     pub has_seen_all: bool,
     pub navigating: bool,
     pub tabs: u32,
+    pub is_watched: bool,
+    pub has_socket: bool,
+    pub wants_picture: bool,
     /// When the agent last scrolled, pointed or typed: what changes then is not the page's own restlessness.
     pub stirred_at: u32,
     /// When the last action was over, which a frozen page or a long fill can make much later than its start.
     pub acted_at: u32,
     pub has_acted: bool,
-    /// A digest of what the field showed when the last fill read it back.
-    pub read_back: Option<u64>,
+    pub read_back: Option<ReadBack>,
     /// The evidence that was last photographed, and what covered it.
     pub evidence: Option<NodeId>,
     pub evidence_cover: Option<NodeId>,
@@ -106,6 +113,8 @@ pub(super) struct Approach {
     pub has_hovered: bool,
     pub has_waited: bool,
     pub is_refilling: bool,
+    /// The step's `in` is only a part of what the page shows there.
+    pub is_in_part: bool,
     pub seeks_secret: bool,
     pub search: Search,
     pub clearing: Clearing,

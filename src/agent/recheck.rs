@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::fill::{self, Job, Outcome, Sequel, Want, suggestion};
 use super::flight::{Flight, Purpose};
 use super::locate::Locator;
-use super::run::Flow;
+use super::run::{Flow, POLL_MS};
 use super::{Contact, Gesture, Need, Run, Status, Verdict};
+use crate::guard::Motive;
 use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, Wanted, Words, fold, label_key};
 use crate::task::{Action, Step};
 
@@ -22,6 +23,11 @@ pub(super) struct Filled {
     /// A digest of what the field showed when it was known to be right.
     reading: u64,
     refills: u8,
+    /// How often a write has contradicted it, and whether it has been put in again since.
+    contradictions: u8,
+    is_doubted: bool,
+    /// The number in the trace from which it has been in its field.
+    pub number: u32,
     /// When it was put in; never, if the field held it already.
     pub at: Option<u32>,
     /// It is text for which a list of suggestions may yet open.
@@ -29,7 +35,7 @@ pub(super) struct Filled {
 }
 
 impl Run {
-    fn wish(&self, step: &Step, page: &Observation) -> Option<(Locator, Want)> {
+    pub(super) fn wish(&self, step: &Step, page: &Observation) -> Option<(Locator, Want)> {
         let Action::Fill { label, value } = &step.action else { return None };
         let locator = |wanted| self.locator(label, step.within.as_deref(), wanted);
         let want = Want::of(value, &self.task);
@@ -59,13 +65,22 @@ impl Run {
         {
             return Err(Need::Wait(0));
         }
+        if self.awaits_script() {
+            return Err(Need::Wait(POLL_MS));
+        }
         let is_arriving = self.is_declared_busy(page) && self.has_patience();
         if purpose == Purpose::Step && fill::holds(&field, &want) && !is_arriving {
-            self.remember(step, Some(node));
+            self.turn_over();
+            self.remember(step, Some(node), false);
             return Ok(());
         }
         self.reach(fill::first_touch(&field, &want), &locator, Gesture::Reveal)?;
         self.launch(step, purpose, Some(node))?;
+        self.enter_value(step, &field, &want, fill::Stage::Before);
+        let earlier = self.filled.iter().find(|filled| purpose == Purpose::Refill && filled.step == *step);
+        let contradictions = earlier.filter(|filled| filled.is_doubted).map_or(0, |filled| filled.contradictions);
+        // A list that is searched must be able to ask the same again.
+        self.gate.first_try = earlier.filter(|_| !fill::is_searched(&field, &want)).map(|filled| filled.number);
         let sequel = match self.script.later().first().filter(|_| purpose == Purpose::Step).map(|next| &next.action) {
             Some(Action::Press { .. }) => Sequel::Key,
             Some(Action::Click(click)) => Sequel::Click(label_key(&self.task.render(&click.name).to_string())),
@@ -73,15 +88,26 @@ impl Run {
         };
         let (page, sight, patience_ms) = (page.clone(), self.sight(), self.task.patience_ms);
         let (node, is_refill, now) = (node.id, purpose != Purpose::Step, self.now);
-        Err(Need::Fill(Box::new(Job { node, locator, want, sequel, is_refill, page, sight, now, patience_ms })))
+        Err(Need::Fill(Box::new(Job {
+            node,
+            locator,
+            want,
+            sequel,
+            is_refill,
+            contradictions,
+            page,
+            sight,
+            now,
+            patience_ms,
+        })))
     }
 
     pub fn filled(&mut self, outcome: Outcome) {
         let Some(flight) = &mut self.flight else { return };
         match outcome {
-            Ok((evidence, reading)) => {
+            Ok((evidence, read_back)) => {
                 (flight.contact, flight.outside_effect) = (Some(Contact::Made), Some(evidence));
-                self.visit.read_back = reading;
+                self.visit.read_back = read_back;
             }
             Err(contact) => flight.contact = Some(contact),
         }
@@ -112,11 +138,12 @@ impl Run {
             Verdict::StateChanged,
             flight.outside_effect.clone().unwrap_or_else(|| format!("{} loaded", page.url)),
         );
-        self.remember(&step, node);
+        let read_back = self.visit.read_back.take();
+        self.remember(&step, node, read_back.is_some_and(|it| it.is_picked));
         let awaits_list = flight.is_step() && node.is_some_and(|entry| self.may_get_list(&step, entry));
         if let Some(filled) = self.filled.last_mut() {
             // The page may have had second thoughts since the read-back.
-            filled.reading = self.visit.read_back.take().unwrap_or(filled.reading);
+            filled.reading = read_back.map_or(filled.reading, |it| it.reading);
             (filled.at, filled.awaits_list) = (Some(self.now), awaits_list);
         }
         if flight.is_step() {
@@ -127,16 +154,46 @@ impl Run {
         Ok(())
     }
 
-    fn remember(&mut self, step: &Step, node: Option<NodeRef>) {
+    fn remember(&mut self, step: &Step, node: Option<NodeRef>, is_picked: bool) {
         let deed = self.deed_of(step);
         let is_same = |old: &Filled| {
             self.deed_of(&old.step) == deed || (old.node.is_some() && old.node == node.map(|node| node.id))
         };
         let earlier = self.filled.iter().position(is_same).map(|index| self.filled.remove(index));
-        let refills = earlier.filter(|old| old.step == *step).map_or(0, |old| old.refills);
-        let reading = node.and_then(|node| Some(fill::reading(&fill::field_at(node), &self.wish(step, node.page)?.1)));
-        let (node, reading) = (node.map(|node| node.id), reading.unwrap_or(0));
-        self.filled.push(Filled { step: step.clone(), node, reading, refills, at: None, awaits_list: false });
+        let (refills, contradictions, number) = earlier
+            .filter(|old| old.step == *step)
+            .map_or((0, 0, self.trace.len() as u32), |old| (old.refills, old.contradictions, old.number));
+        let mut reading = 0;
+        if let Some((field, (_, want))) =
+            node.and_then(|node| Some((fill::field_at(node), self.wish(step, node.page)?)))
+        {
+            reading = fill::reading(&field, &want);
+            self.enter_value(step, &field, &want, if is_picked { fill::Stage::Picked } else { fill::Stage::Filled });
+        }
+        let (step, node) = (step.clone(), node.map(|node| node.id));
+        self.filled.push(Filled {
+            step,
+            node,
+            reading,
+            refills,
+            contradictions,
+            is_doubted: false,
+            number,
+            at: None,
+            awaits_list: false,
+        });
+    }
+
+    /// Has these fills made again before the next press. Says whether each has a field to make it in.
+    pub(super) fn doubt_values(&mut self, deeds: &[u64], page: &Observation) -> bool {
+        let is_there = |filled: &Filled| self.find_again(&filled.step, filled.node, page).is_some();
+        let find = |deed: &u64| self.filled.iter().position(|it| self.deed_of(&it.step) == *deed && is_there(it));
+        let Some(indices) = deeds.iter().map(find).collect::<Option<Vec<_>>>() else { return false };
+        for index in indices {
+            let filled = &mut self.filled[index];
+            filled.contradictions += u8::from(!std::mem::replace(&mut filled.is_doubted, true));
+        }
+        true
     }
 
     fn may_get_list(&self, step: &Step, entry: NodeRef) -> bool {
@@ -180,12 +237,19 @@ impl Run {
 
     /// Fills again whatever the page has lost.
     pub(super) fn recheck(&mut self, page: &Rc<Observation>) -> Flow {
-        let lost = self.filled.iter().position(|filled| self.lost(filled, page).is_some());
+        let lost = self.filled.iter().position(|filled| filled.is_doubted || self.lost(filled, page).is_some());
         lost.map_or(Ok(()), |index| self.refill(index, page))
     }
 
     fn refill(&mut self, index: usize, page: &Rc<Observation>) -> Flow {
         let Filled { step, refills, .. } = self.filled[index].clone();
+        // A field that sends itself, such as a code's, is emptied when the server turns its value down.
+        let label = self.gate.label_of(self.deed_of(&step));
+        if let Some(refusal) =
+            label.and_then(|label| self.traffic.writes().refusal_of(label)).filter(|it| it.cause.motive == Motive::Fill)
+        {
+            return Err(self.stop(Status::Unverified, refusal.reason));
+        }
         if refills >= MOST_REFILLS {
             let reason = format!("\"{}\" does not keep its value, so the form was not sent", self.target_of(&step));
             return Err(self.stop(Status::Blocked, reason));

@@ -3,7 +3,7 @@
 use super::flight::{Flight, Purpose};
 use super::run::{Flow, POLL_MS};
 use super::{Contact, Gesture, Need, Run, Source, Status, Verdict};
-use crate::guard::{Rung, Trial, complaint, escape_is_harmless};
+use crate::guard::{Cause, Motive, Rung, Trial, escape_is_harmless};
 use crate::observation::{Observation, Point, quote};
 use crate::task::Key;
 
@@ -14,6 +14,8 @@ const NOTHING_AFTER_SUBMIT_MS: u32 = 3000;
 pub(super) const NOTHING_MUCH_MS: u32 = 400;
 /// The longest wait to learn whether a change was the action's or the page's own.
 const DOUBT_MS: u32 = 20_000;
+/// A timer of up to this length is waited for, however short the patience.
+pub(super) const TIMER_MS: u32 = 10_000;
 
 impl Run {
     pub(super) fn conclude_no_change(&mut self, flight: Flight, elapsed: u32, page: &Observation) -> Flow {
@@ -32,21 +34,28 @@ impl Run {
                 || flight.contact != Some(Contact::Made));
         let nothing_ms = match () {
             () if may_be_idle => NOTHING_MUCH_MS,
-            () if self.script.is_at_last() && self.traffic.accepted_since(flight.step) && self.holds_now(page) => 0,
-            () if may_have_committed && self.traffic.refusal().is_none() => self.task.patience_ms.max(NOTHING_MS),
+            () if self.script.is_at_last()
+                && self.traffic.writes().accepted_since(flight.step)
+                && self.holds_now(page) =>
+            {
+                0
+            }
+            () if may_have_committed && self.traffic.writes().refusal().is_none() => {
+                self.task.patience_ms.max(NOTHING_MS)
+            }
             () if flight.submits => NOTHING_AFTER_SUBMIT_MS,
             () => NOTHING_MS,
         };
-        if self.traffic.refusal().is_some() {
-            self.await_retry()?;
-        }
+        let is_owed = self.timers.are_running(flight.started_at, self.task.patience_ms.max(TIMER_MS), self.now);
         if elapsed < nothing_ms
+            || (is_owed && !may_be_idle && nothing_ms > 0)
             || (nothing_ms >= NOTHING_MS && !self.visit.has_seen_all)
             || (is_in_doubt && elapsed < DOUBT_MS)
             || (self.visit.navigating && elapsed < self.task.patience_ms)
         {
             return Err(Need::Wait(POLL_MS));
         }
+        self.await_copies()?;
         self.land(
             Verdict::NoChange,
             if has_traffic { "a request left the page, and nothing changed" } else { "nothing changed" }.into(),
@@ -63,10 +72,10 @@ impl Run {
                 return Ok(());
             }
             let sent = if has_traffic { "a request left the page" } else { "it may have been acted on" };
-            let outcome = self.traffic.refusal().map(|(refusal, _)| refusal).or_else(|| complaint(page));
-            let outcome = outcome.map(|outcome| format!("; {outcome}")).unwrap_or_default();
+            let refusal =
+                self.traffic.writes().refusal().map(|refusal| format!("; {}", refusal.reason)).unwrap_or_default();
             let reason =
-                format!("nothing changed after {verb} {target}, but {sent}, so it was not tried again{outcome}");
+                format!("nothing changed after {verb} {target}, but {sent}, so it was not tried again{refusal}");
             return Err(self.stop(Status::Unverified, reason));
         }
         self.attempt.rung = self.attempt.ladder.climb().filter(|_| self.task.recover);
@@ -100,7 +109,7 @@ impl Run {
             _ => return Ok(()),
         };
         let number = self.record(action, name.into(), Source::Recovery)?;
-        self.take_off(number, 0, Purpose::Nudge, None);
+        self.take_off(Cause { step: number, deed: 0, motive: Motive::Aside }, Purpose::Nudge, None);
         Err(Need::Gesture(gesture))
     }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::{LogEntry, Server, Verdict, Visual};
+use crate::guard::{LogEntry, Server, Verdict, Write};
 use crate::plan::{Source, Usage};
+use crate::proof::Visual;
 
 pub const REPORT_VERSION: u32 = 1;
 
@@ -15,8 +16,19 @@ pub struct Report {
     pub version: u32,
     pub status: Status,
     pub reason: Option<String>,
+    /// The number, from 1, of the task's or the macro's step that stopped it.
+    #[serde(default)]
+    pub failed_step: Option<u32>,
+    /// Where it ended; null if it never saw a page.
+    #[serde(default)]
+    pub page: Option<PageState>,
     pub driver: DriverKind,
     pub trace: Vec<TraceEntry>,
+    #[serde(default)]
+    pub writes: Vec<Write>,
+    /// What could not be checked, in words.
+    #[serde(default)]
+    pub unchecked: Vec<String>,
     pub server: Server,
     /// Who chose the evidence; null until some was checked.
     pub verified_by: Option<Source>,
@@ -37,11 +49,22 @@ pub struct Report {
     pub visual: Option<Visual>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PageState {
+    pub url: String,
+    pub title: String,
+    /// The page's own words for what is wrong.
+    pub complaint: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Complete,
+    /// A dry run has reached its write.
+    Rehearsed,
     Unverified,
     VisualMismatch,
     ScreenshotError,
@@ -84,6 +107,13 @@ pub struct TraceEntry {
     pub evidence: Option<String>,
 }
 
+impl Status {
+    /// It did what was asked of it.
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Complete | Self::Rehearsed)
+    }
+}
+
 impl From<Usage> for Tokens {
     fn from(usage: Usage) -> Self {
         Self { input: usage.input_tokens, output: usage.output_tokens }
@@ -107,6 +137,7 @@ impl Report {
     pub fn continue_from(&mut self, earlier: &Self) {
         let omitted = self.trace.first().map_or(0, |first| first.step.saturating_sub(1) as usize);
         self.trace.splice(..0, earlier.trace.iter().take(omitted).cloned());
+        self.writes.splice(..0, earlier.writes.iter().filter(|write| write.step as usize <= omitted).cloned());
     }
 
     /// The result of a run that ended before it could act.
@@ -116,7 +147,11 @@ impl Report {
             status,
             reason: Some(reason),
             driver,
+            failed_step: None,
+            page: None,
             trace: Vec::new(),
+            writes: Vec::new(),
+            unchecked: Vec::new(),
             server: Server::Unseen,
             verified_by: None,
             in_doubt: Vec::new(),

@@ -53,6 +53,9 @@ pub struct Lesson {
 
 impl Run {
     pub fn lesson(&self) -> Option<Lesson> {
+        if self.plan.is_dry_run {
+            return None;
+        }
         let recalled = self.plan.recalled.as_ref();
         let mut expect = self.expect().cloned().unwrap_or_default();
         if self.has_client() {
@@ -114,7 +117,12 @@ impl Run {
             return Some(found);
         };
         let key = |template: &String| label_key(&self.task.render(template).to_string());
-        let is_sure = found.quality > Match::PartOfName || placeholders(template).next().is_some();
+        // A match that was whole takes no less: "Mary Ann Lee" is not "Ann Lee".
+        let has_parameter = |template: &str| placeholders(template).next().is_some();
+        if found.is_in_part && !seen.in_part && self.script.current()?.within.as_deref().is_some_and(has_parameter) {
+            return None;
+        }
+        let is_sure = found.quality > Match::PartOfName || (has_parameter(template) && seen.name.is_some());
         let page = found.nodes[0].page;
         let is_elsewhere = |node: &NodeRef| {
             let under = seen.under.as_ref().map(key);
@@ -162,6 +170,7 @@ impl Run {
                 .and_then(NodeRef::heading)
                 .map(|heading| words(&heading))
                 .filter(|heading| heading.len() < 200),
+            in_part: self.visit.approach.is_in_part,
             effect: None,
         };
         let mut step = step.clone();

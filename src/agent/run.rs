@@ -9,13 +9,15 @@ use super::fill::Job;
 use super::flight::Flight;
 use super::progress::{Approach, Attempt, Visit};
 use super::recheck::Filled;
+use super::refusal::Listening;
 use super::route::{Learning, Taken};
 use super::serve::Service;
 use super::verify::Proving;
-use super::{Contact, DriverKind, Gesture, Look, Sight, Source, Status, TraceEntry};
-use crate::guard::{Evidence, Ledger, Traffic};
+use super::{Contact, DriverKind, Gesture, Look, PageState, Sight, Source, Status, TraceEntry};
+use crate::guard::{Gate, Ledger, Traffic};
 use crate::observation::Observation;
 use crate::plan::{Briefing, Dialogue, Plan, Script, Shown};
+use crate::proof::{Evidence, Timers};
 use crate::task::{Action, Expect, Step, Task};
 
 /// The longest wait between looks, for what no mutation announces: answers, frames, the end of an animation.
@@ -56,7 +58,15 @@ pub struct Run {
     pub(super) observations: u32,
     pub(super) data: BTreeMap<String, String>,
     pub(super) traffic: Traffic,
+    pub(super) gate: Gate,
     pub(super) ledger: Ledger,
+    pub(super) listening: Listening,
+    pub(super) timers: Timers,
+    /// When the first of the latest fills began.
+    pub(super) typing_since: u32,
+    /// The steps whose writes nothing could have stopped.
+    pub(super) unwatched: Vec<u32>,
+    pub(super) page: Option<PageState>,
     pub(super) downloads: Vec<String>,
     /// The action that has been traced and not yet judged.
     pub(super) flight: Option<Flight>,
@@ -66,6 +76,7 @@ pub struct Run {
     /// A dialog that had to be declined.
     pub(super) declined: Option<String>,
     pub(super) ending: Option<(Status, Option<String>)>,
+    pub(super) failed_step: Option<u32>,
     /// No model may take over from this ending.
     pub(super) is_final: bool,
     pub(super) heard: u32,
@@ -105,7 +116,14 @@ impl Run {
             observations: 0,
             data: BTreeMap::new(),
             traffic: Traffic::default(),
+            gate: Gate::default(),
             ledger: Ledger::default(),
+            listening: Listening::default(),
+            timers: Timers::default(),
+            typing_since: 0,
+            unwatched: Vec::new(),
+            page: None,
+            failed_step: None,
             downloads: Vec::new(),
             flight: None,
             attempt: Attempt::default(),
@@ -213,7 +231,9 @@ impl Run {
             || now == visit.acted_at;
         visit.looked_at = [visit.looked_at[1], now];
         visit.state = Some(visit.watch.see(page.clone(), now, is_prompted));
+        self.page = Some(PageState { url: page.url.clone(), title: page.title.clone(), complaint: None });
         let Err(need) = self.decide(&page);
+        self.explain(&page);
         self.visit.approach.has_waited |= matches!(need, Need::Wait(1..));
         let Some((status, Some(reason))) = self.ending.clone() else { return need };
         let goes_on = match self.has_client() {
@@ -224,6 +244,10 @@ impl Run {
             self.ending = None;
             return Need::Wait(0);
         }
+        // These have their picture, or can get none.
+        self.visit.wants_picture =
+            !matches!(status, Status::VisualMismatch | Status::ScreenshotError | Status::Rehearsed)
+                || (status != Status::ScreenshotError && self.proving.screenshot.is_none());
         need
     }
 
@@ -231,6 +255,7 @@ impl Run {
         if self.has_ended() {
             return Err(Need::Finish);
         }
+        self.end_rehearsal()?;
         // A dialog that came while the client was thinking is no fault of its next order.
         if let Some(reason) = self.declined.take().filter(|_| !self.visit.has_answered) {
             self.conclude_by_dialog();
@@ -245,6 +270,10 @@ impl Run {
         self.base_claim(page);
         self.watch_evidence(page);
         self.judge(page)?;
+        if self.script.current().is_some() {
+            self.stop_for_wrong_write()?;
+        }
+        self.heed_late_refusal(page)?;
         if (page.parsing || self.visit.navigating) && self.has_patience() {
             return Err(Need::Wait(POLL_MS));
         }
@@ -277,6 +306,7 @@ impl Run {
         self.learning.route.extend(self.attempt.taken.take().or_else(untargeted));
         self.script.advance();
         self.attempt = Attempt::default();
+        self.gate.first_try = None;
         self.begin_again();
     }
 

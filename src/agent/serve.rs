@@ -60,7 +60,9 @@ impl Run {
         Account {
             order: self.service.order,
             setback: self.service.setback.clone(),
-            answers: latest.filter_map(|entry| Some((entry.step, self.traffic.answers_to(entry.step)?))).collect(),
+            answers: latest
+                .filter_map(|entry| Some((entry.step, self.traffic.writes().answers_to(entry.step)?)))
+                .collect(),
             handover: Handover { commits, last_reference: self.dialogue.last_reference },
         }
     }
@@ -96,6 +98,12 @@ impl Run {
             (self.task.goal, self.task.params) = (finish.goal, finish.params);
             (self.claim, self.script.is_final, self.service.is_unbased) = (Some(finish.expect), true, true);
             self.visit.unsaved = true;
+            let is_after_write = self.traffic.writers().next().is_some();
+            if let Some(why) =
+                self.expectation().text().filter(|_| is_after_write).and_then(|text| self.bad_news_in(text))
+            {
+                return Err(self.stop(Status::Unverified, why));
+            }
         }
         let sight = self.sight();
         if sight.selectors.is_empty() && sight.secrets.is_empty() && self.claim.is_none() {

@@ -3,7 +3,7 @@
 use super::flight::Flight;
 use super::run::{Flow, POLL_MS};
 use super::{Need, Run};
-use crate::guard::{Busy, indicators, is_in_motion};
+use crate::guard::{Busy, Refusal, indicators, is_in_motion};
 use crate::observation::Observation;
 
 /// The page has been still for long enough: more than a frame.
@@ -21,6 +21,8 @@ const WRITE_MS: u32 = 30_000;
 const UPLOAD_MS: u32 = 2500;
 /// How long the page gets to try a failed write again.
 const RETRY_MS: u32 = 3000;
+/// How long a socket may be silent before it is taken to have said all that it will.
+const SOCKET_MS: u32 = 1500;
 
 impl Run {
     pub(super) fn rest_before_look(&self) -> u32 {
@@ -45,7 +47,9 @@ impl Run {
         let is_recent = now - prompted_at < RESTLESS_MS && now - began_at.max(arrived_at) < patience.max(RESTLESS_MS);
         let is_upload = self.trace[flight.step as usize - 1].action == "upload";
         let may_yet_upload = is_upload && !self.traffic.wrote_for(flight.step) && now - began_at < UPLOAD_MS;
-        if is_leaving || is_arriving || may_yet_upload || is_reading || self.is_awaiting_write() {
+        let is_unanswered =
+            matches!(self.traffic.socket_turn(), Some((sent_at, None)) if now - sent_at < SOCKET_MS && !flight.is_fill);
+        if is_leaving || is_arriving || may_yet_upload || is_reading || is_unanswered || self.is_awaiting_write() {
             return Err(Need::Wait(POLL_MS / 2));
         }
         // A script that changes a field's value makes no mutation, so after a fill only the looks can tell.
@@ -87,12 +91,23 @@ impl Run {
             && (self.now - answered_at < DRAWING_MS || self.visit.may_follow(answered_at))
     }
 
-    pub(super) fn await_retry(&self) -> Flow {
-        if self.now - self.traffic.answered_at < RETRY_MS.min(self.task.patience_ms) {
-            Err(Need::Wait(POLL_MS))
-        } else {
-            Ok(())
-        }
+    /// Whether more may come over a socket in answer to the last action. `is_unchanged` says that none of it shows yet.
+    pub(super) fn awaits_socket(&self, is_unchanged: bool) -> bool {
+        self.traffic.socket_turn().is_some_and(|(sent_at, heard_at)| {
+            let silence_ms = if is_unchanged || heard_at.is_none() { SOCKET_MS } else { DRAWING_MS };
+            self.now - sent_at < READ_MS && self.now - heard_at.unwrap_or(sent_at) < silence_ms
+        })
+    }
+
+    /// A form may be on show before the script that listens to it.
+    pub(super) fn awaits_script(&self) -> bool {
+        self.traffic.open_script().is_some_and(|sent_at| self.now - sent_at < READ_MS) && self.waited() < READ_MS
+    }
+
+    /// Gives the page the time to try a refused write again, or else to say why it was refused.
+    pub(super) fn await_retry(&self, refusal: &Refusal) -> Flow {
+        let ms = if refusal.may_be_retried { RETRY_MS.min(self.task.patience_ms) } else { DRAWING_MS };
+        if self.now - self.traffic.answered_at < ms { Err(Need::Wait(POLL_MS)) } else { Ok(()) }
     }
 
     /// Whether there is any sign that more content is on its way.

@@ -4,6 +4,7 @@ use super::progress::Attempt;
 use super::run::{Flow, POLL_MS};
 use super::verify::Proving;
 use super::{Gesture, Need, Run, Source, Status, Verdict};
+use crate::guard::Refusal;
 use crate::observation::{NodeRef, Observation, Overflow, Point, Rect, quote};
 use crate::plan::{Briefing, Decision, Move, PAGE_LIMIT, Script, Verb, View};
 
@@ -217,7 +218,10 @@ impl Run {
 
     /// Gives a run that could not go on to the model, if there is one and that is safe. Says whether it did.
     pub(super) fn hand_over(&mut self, status: Status, reason: &str) -> bool {
-        let is_server_trouble = self.traffic.refusal().is_some() || self.traffic.open_write().is_some();
+        // A model may correct a form of its own. A macro's values are the user's.
+        let is_final = |refusal: Refusal| !refusal.is_clear || self.script.source != Source::Model;
+        let is_server_trouble =
+            self.traffic.writes().refusal().is_some_and(is_final) || self.traffic.open_write().is_some();
         let is_own_failure =
             matches!(status, Status::Blocked | Status::Stalled | Status::Unverified) && !is_server_trouble;
         let is_claim = self.claim.is_some();

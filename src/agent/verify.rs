@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::recover::TIMER_MS;
 use super::run::{Flow, POLL_MS};
 use super::{Capture, Need, Run, Source, Status};
-use crate::guard::{Evidence, Expectation, Visual, complaint};
-use crate::observation::{Observation, Wanted};
+use crate::guard::{Motive, indicators};
+use crate::observation::{NodeRef, Observation, Wanted, quote_at_length};
+use crate::proof::{Evidence, Expectation, Visual};
 use crate::task::{Action, Expect};
 
 /// Between tries at a screenshot of evidence that is still fading in, and how long to keep trying.
@@ -46,6 +48,8 @@ pub(super) struct Proving {
 #[derive(Default, Serialize, Deserialize)]
 struct Baseline {
     places: usize,
+    /// Those in lists, which may be drawn again without being new.
+    listed: usize,
     step: u32,
     /// More of it came with a write of the run's own.
     is_earned: bool,
@@ -68,7 +72,7 @@ impl Proving {
     /// For a model's quote, which was in this many places before its last action.
     pub fn rebase(&mut self, is_question: bool, places: usize) {
         let step = self.baseline.as_ref().map_or(0, |baseline| baseline.step);
-        self.baseline = Some(Baseline { places, step, is_earned: false, has_committed: false });
+        self.baseline = Some(Baseline { places, step, ..Baseline::default() });
         self.quote_answers_question = Some(is_question);
     }
 
@@ -94,7 +98,7 @@ impl Run {
     }
 
     pub(super) fn expectation(&self) -> Expectation {
-        self.expect().map(|expect| Expectation::new(expect, &self.task)).unwrap_or_default()
+        self.expect().map(|expect| Expectation::new(expect, &self.task, self.task_words())).unwrap_or_default()
     }
 
     fn places(&self, page: &Observation) -> Result<Vec<Evidence>, String> {
@@ -120,19 +124,29 @@ impl Run {
         self.visit.trial.as_ref().is_some_and(|trial| trial.is_in_doubt()) && is_there(page) && !is_there(before)
     }
 
-    /// Called before each action. Evidence is stale if it is there before the first one, or before one that commits.
-    pub(super) fn mark_baseline(&mut self, page: &Rc<Observation>, step: u32, commits: bool) {
-        if self
-            .proving
-            .baseline
-            .as_ref()
-            .is_none_or(|baseline| baseline.step == 0 && self.has_client() || commits && !baseline.is_earned)
-        {
+    /// Called before each action. Evidence is stale if it is there before the first one, before one that commits, or
+    /// before one that is to send values.
+    pub(super) fn mark_baseline(&mut self, page: &Rc<Observation>, step: u32, commits: bool, sends_values: bool) {
+        let is_outdated = |baseline: &Baseline| {
+            (baseline.step == 0 && self.has_client()) || (commits && !baseline.is_earned) || sends_values
+        };
+        let places = self.places(page).unwrap_or_default();
+        if self.proving.baseline.as_ref().is_none_or(is_outdated) {
             if self.has_client() {
                 self.remember_baseline(page);
             }
-            let places = self.places(page).map_or(0, |places| places.len());
-            self.proving.baseline = Some(Baseline { places, step, is_earned: false, has_committed: commits });
+            self.proving.baseline =
+                Some(Baseline { places: places.len(), step, has_committed: commits, ..Baseline::default() });
+        }
+        let is_listed = |node: NodeRef| node.ancestors().take(8).any(|up| up.is_record() && up.is_listed());
+        let listed = places
+            .iter()
+            .filter_map(|place| page.get(place.node?))
+            .filter(|node| node.layer().is_none() && is_listed(*node))
+            .count();
+        if let Some(baseline) = &mut self.proving.baseline {
+            baseline.places = baseline.places.min(places.len());
+            baseline.listed = listed.min(baseline.places);
         }
         self.proving.proof = None;
     }
@@ -143,9 +157,13 @@ impl Run {
             return;
         }
         let places = self.places(page).map_or(0, |places| places.len());
-        let has_written = self.flight.as_ref().is_some_and(|flight| self.traffic.wrote_for(flight.step));
+        let has_written = self
+            .flight
+            .as_ref()
+            .is_some_and(|flight| flight.cause().motive != Motive::SignIn && self.traffic.wrote_for(flight.step));
         if let Some(baseline) = &mut self.proving.baseline {
-            baseline.places = if page.loading { baseline.places } else { baseline.places.min(places) };
+            baseline.places =
+                if page.loading { baseline.places } else { baseline.places.min(places.max(baseline.listed)) };
             baseline.is_earned = places > baseline.places && (baseline.is_earned || has_written);
         }
         let follows_answer = self.now - self.traffic.answered_at < WITHDRAWAL_MS
@@ -236,6 +254,21 @@ impl Run {
         self.visit.unsaved |= proving.proof.is_some();
     }
 
+    /// Whether the page is to be photographed as it is, for the result of a run that will not be complete.
+    pub fn take_wish_for_picture(&mut self) -> bool {
+        std::mem::take(&mut self.visit.wants_picture)
+    }
+
+    pub fn pictured(&mut self, capture: Capture) {
+        if let Capture::Inspected { path, .. } | Capture::Uninspectable { path, .. } = capture {
+            self.keep_picture(path);
+        }
+    }
+
+    pub fn keep_picture(&mut self, path: String) {
+        (self.proving.screenshot, self.proving.visual) = (Some(path), None);
+    }
+
     pub(super) fn verify(&mut self, page: &Rc<Observation>) -> Flow<Need> {
         if self.observations >= self.task.budget {
             self.spend()?;
@@ -266,9 +299,14 @@ impl Run {
         if let Some((endpoint, _)) = self.traffic.open_write() {
             return unverified(format!("the server never answered {endpoint}"));
         }
-        if let Some((refusal, _)) = self.traffic.refusal() {
-            self.await_retry()?;
-            return unverified(refusal);
+        self.stop_for_wrong_write()?;
+        self.hear_objection(page);
+        if let Some(refusal) = self.traffic.writes().refusal() {
+            self.await_retry(&refusal)?;
+            if refusal.is_clear {
+                self.ledger.refuse(refusal.cause.step);
+            }
+            return unverified(refusal.reason);
         }
         let lasting = self.expectation().unmet_lasting(page, &self.downloads);
         let Some(proof) = self.proving.proof.filter(|_| lasting.is_none()) else {
@@ -276,16 +314,22 @@ impl Run {
                 return self.after_setback(page, setback).map(Some);
             }
             self.seek(page)?;
-            let complaint = complaint(page).map(|complaint| format!("; {complaint}")).unwrap_or_default();
             return match (lasting.or(unmet), self.proving.setback.clone()) {
                 (_, Some(setback @ (Status::ScreenshotError, _))) => Ok(Some(setback)),
-                (unmet, _) => unverified(unmet.unwrap_or("the evidence did not stay".into()) + &complaint),
+                (unmet, _) => unverified(unmet.unwrap_or("the evidence did not stay".into())),
             };
         };
         let (last_step, acted_at, is_input) = self.proving.last_action.unwrap_or_default();
         let baseline = self.proving.baseline.as_ref();
         let is_vouched_for = self.proving.quote_answers_question.is_none()
-            && baseline.is_some_and(|baseline| self.traffic.accepted_since(baseline.step));
+            && baseline.is_some_and(|baseline| self.traffic.writes().accepted_since(baseline.step));
+        // An address, old words and the form's own values may all stand beside bad news.
+        let is_weak = !proof.is_fresh
+            || self.expects_echo()
+            || self.expect().is_some_and(|it| it.text.is_none() && it.url.is_some());
+        if let Some(words) = is_weak.then(|| self.misgiving(page)).flatten() {
+            return unverified(format!("the page says {}", quote_at_length(&words)));
+        }
         if !proof.is_fresh && !is_vouched_for && !self.only_reads() {
             if self.proving.quote_answers_question.is_some() {
                 return unverified("the quoted evidence was on the page before the last action".into());
@@ -298,7 +342,7 @@ impl Run {
             );
         }
         // The page that sent it could only guess at the answer. A later page, or a download, comes from the server.
-        if let Some((endpoint, has_loaded)) = self.traffic.abandoned_write(baseline.map_or(0, |it| it.step))
+        if let Some((endpoint, has_loaded)) = self.traffic.writes().abandoned(baseline.map_or(0, |it| it.step))
             && !(has_loaded && unmet.is_none())
             && self.downloads.is_empty()
         {
@@ -309,13 +353,33 @@ impl Run {
         }
         let linger_ms = if is_input { LINGER_AFTER_INPUT_MS } else { LINGER_MS };
         let may_yet_write = last_step > 0
-            && !self.traffic.accepted_since(last_step)
+            && !self.traffic.writes().accepted_since(last_step)
             && self.visit.trial.is_some()
             && !self.only_reads();
-        if (may_yet_write && self.now - acted_at < linger_ms)
+        let is_owed = || {
+            let is_working = || {
+                let before = self.visit.trial.as_ref().map(|trial| &trial.before.page);
+                indicators(page)
+                    .any(|(sign, _)| sign.control().is_some() && before.is_some_and(|it| it.get(sign.id).is_none()))
+            };
+            let is_unsent = !self.traffic.left_for(last_step);
+            self.now - acted_at < linger_ms
+                || self.awaits_socket(false)
+                || (is_unsent && self.timers.are_running(acted_at, TIMER_MS, self.now))
+                || (is_unsent && self.has_patience() && is_working())
+        };
+        if (may_yet_write && is_owed())
             || (!self.expectation().has_place() && self.is_declared_busy(page) && self.has_patience())
         {
             return Err(Need::Wait(POLL_MS));
+        }
+        if self
+            .listening
+            .press
+            .as_ref()
+            .is_some_and(|press| press.offers_undo && !self.traffic.wrote_for(press.cause.step))
+        {
+            return unverified("the page offered to undo it, and no write has left".into());
         }
         Ok(None)
     }
@@ -343,8 +407,12 @@ impl Run {
             return is_question;
         }
         let has = |verbs: &[&str]| self.trace.iter().any(|entry| verbs.contains(&entry.action.as_str()));
-        let has_committed = self.ledger.last_step().is_some()
-            || self.proving.baseline.as_ref().is_some_and(|baseline| baseline.has_committed);
-        !has(&["click", "press", "fill", "drag", "upload"]) || (has(&["read"]) && !has_committed)
+        let is_own = |step: u32| step > self.listening.signed_in_at;
+        let has_committed = self.ledger.last_step().is_some_and(is_own)
+            || self.proving.baseline.as_ref().is_some_and(|baseline| baseline.has_committed && is_own(baseline.step));
+        // A search or a filter is a press too, and what is read after its answer is the result.
+        let reads_answer = self.trace.last().is_some_and(|last| last.action == "read")
+            && self.listening.press.as_ref().is_some_and(|press| self.traffic.left_for(press.cause.step));
+        !has(&["click", "press", "fill", "drag", "upload"]) || (has(&["read"]) && !has_committed) || reads_answer
     }
 }

@@ -25,6 +25,8 @@ use super::{progress, traces};
 pub struct Finished {
     run: RunRecord,
     pub folder: RunFolder,
+    /// Then it is neither reviewed nor remembered.
+    pub is_dry_run: bool,
     task: Task,
     redactor: Redactor,
     lesson: Option<Lesson>,
@@ -41,7 +43,15 @@ impl Finished {
             progress::complain(&error);
         }
         let redactor = Redactor::for_records(&job.start.secrets, &job.task);
-        let finished = Self { run, folder, task: job.task.clone(), redactor, lesson, traces: None };
+        let finished = Self {
+            run,
+            folder,
+            is_dry_run: job.start.plan.is_dry_run,
+            task: job.task.clone(),
+            redactor,
+            lesson,
+            traces: None,
+        };
         finished.save();
         finished
     }
@@ -64,6 +74,9 @@ impl Finished {
         past: Option<Vec<PastFailure>>,
         interruption: impl Future,
     ) {
+        if self.is_dry_run {
+            return;
+        }
         self.traces = review.traces.clone();
         let reviewer = Reviewer { planner, judge: review.judge.as_ref(), judging: review.judging };
         tokio::select! {
@@ -81,6 +94,9 @@ impl Finished {
 
     /// Learns the route, records the run and sends its trace. A failure is reported, and does not change the result.
     pub async fn remember(mut self, memory: &Memory) -> Report {
+        if self.is_dry_run {
+            return self.run.report;
+        }
         if let Some(lesson) = &self.lesson
             && let Err(cause) = review::learn_route(memory, &mut self.run, &self.task, lesson).await
         {

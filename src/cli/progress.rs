@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
-use surefoot::agent::{Report, Status, TraceEntry, Verdict};
+use surefoot::agent::{Report, TraceEntry, Verdict};
 use surefoot::learn::StageKind;
 use surefoot::services::memory::RunRecord;
 
@@ -78,13 +78,19 @@ impl Progress {
         self.show(&report.trace);
         self.spinner.finish_and_clear();
 
-        let style = if report.status == Status::Complete { paint().green() } else { paint().red() };
+        let style = if report.status.is_success() { paint().green() } else { paint().red() };
         let status = serde_json::to_value(report.status).unwrap_or_default();
         let status = style.bold().apply_to(status.as_str().unwrap_or_default());
         let seconds = f64::from(report.elapsed_ms) / 1000.0;
         match &report.reason {
             Some(reason) => say(&format!("{status}: {}", printable(reason))),
             None => say(&format!("{status} in {seconds:.1} s")),
+        }
+        for (name, text) in report.writes.iter().filter_map(|write| write.fields.as_ref()).flatten() {
+            say(&printable(&format!("  {name}: {text}")));
+        }
+        for gap in &report.unchecked {
+            say(&format!("{}: {gap}", paint().yellow().bold().apply_to("not checked")));
         }
         for entry in report.trace.iter().filter(|entry| report.in_doubt.contains(&entry.step)) {
             let warning = paint().yellow().bold().apply_to("in doubt");

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use surefoot::agent::Status;
 use surefoot::fixture::Site;
 
 use super::approval;
@@ -41,6 +40,9 @@ pub struct Options {
     output: Option<PathBuf>,
     #[command(flatten)]
     memory: MemoryOptions,
+    /// Stop at the first write that is not a sign-in, withhold it, and show what it would have sent
+    #[arg(long)]
+    dry_run: bool,
     /// What carries the task out
     #[arg(long, value_enum, default_value_t = Driver::Browser)]
     driver: Driver,
@@ -84,13 +86,14 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     let finished = match driver {
         Ready::Browser(launcher) => {
             let mut runner = Runner::new(&memory, model.as_ref(), &launcher, review)?;
-            runner.can_ask = approval::can_ask();
+            (runner.can_ask, runner.is_dry_run) = (approval::can_ask(), options.dry_run);
             runner.run(job, &mut progress).await?
         }
         Ready::Fixture(site) => {
             let folder = memory.new_run()?;
-            let report = simulate(site, job.task.clone(), &folder);
+            let report = simulate(site, job.task.clone(), options.dry_run, &folder);
             let mut finished = Finished::new(&job, folder, (report, None, Vec::new()), None);
+            finished.is_dry_run = options.dry_run;
             finished.review(&memory, &review, None, None, pending::<()>()).await;
             finished
         }
@@ -99,5 +102,5 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     progress::show_review(&finished);
     let delivered = output.write(&finished.outcome()).inspect_err(progress::complain).is_ok();
     let report = finished.remember(&memory).await;
-    Ok(if delivered && report.status == Status::Complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if delivered && report.status.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

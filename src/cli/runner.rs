@@ -29,6 +29,7 @@ pub struct Runner<'a> {
     launcher: &'a Launcher,
     /// Someone is at the terminal to approve a risky action.
     pub can_ask: bool,
+    pub is_dry_run: bool,
     pub steering: Option<Rc<Steering>>,
     /// For a caller that must know the next run's folder before it starts.
     pub next_folder: Option<RunFolder>,
@@ -48,6 +49,7 @@ impl<'a> Runner<'a> {
             model,
             launcher,
             can_ask: false,
+            is_dry_run: false,
             steering: None,
             next_folder: None,
             review,
@@ -73,9 +75,12 @@ impl<'a> Runner<'a> {
             plan = coach::prepare(self.memory, self.model, &job.task, &redactor), if job.start.plan.client.is_none() => plan?,
             reason = self.interrupts.next() => bail!(reason),
         };
-        job.follow(Plan { can_ask: self.can_ask, ..plan })?;
+        job.follow(Plan { can_ask: self.can_ask, is_dry_run: self.is_dry_run, ..plan })?;
         let mut folder = self.next_folder.take().map_or_else(|| self.memory.new_run(), Ok)?;
-        folder.go_live(&job.caption());
+        // A live run that is killed is recorded by the next.
+        if !self.is_dry_run {
+            folder.go_live(&job.caption());
+        }
 
         // Weave is asked while the run goes on, so that nothing waits for it.
         let (mut past, traces) = (None, self.review.traces.clone().filter(|_| job.start.plan.has_model));

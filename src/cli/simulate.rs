@@ -10,8 +10,9 @@ pub const WARNING: &str =
     "This is a simulation: no browser starts, nothing is sent, and it proves nothing about the site.";
 
 /// Virtual time passes at once, so there is no progress to show and nothing to interrupt.
-pub fn simulate(site: Site, task: Task, folder: &RunFolder) -> Report {
+pub fn simulate(site: Site, task: Task, is_dry_run: bool, folder: &RunFolder) -> Report {
     let mut driver = FixtureDriver::new(site, []);
+    driver.is_dry_run = is_dry_run;
     driver.started_at = jiff::Timestamp::now().as_millisecond().try_into().unwrap_or_default();
     driver.screenshot_path = folder.screenshot().display().to_string();
     let report = driver.run(task);

@@ -1,11 +1,16 @@
 //! The DOM as web-sys does not have it, and small conveniences.
 
+use std::cell::RefCell;
+
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{CssStyleDeclaration, Document, DomRect, Element, Node, ShadowRoot, Window};
+use web_sys::{
+    CssStyleDeclaration, Document, DomRect, Element, Node, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
+    ShadowRoot, Window,
+};
 
-use crate::observation::Rect;
+use crate::observation::{Map, Rect};
 
 #[wasm_bindgen]
 extern "C" {
@@ -52,6 +57,12 @@ extern "C" {
     pub fn overflow(this: &Computed) -> String;
     #[wasm_bindgen(method, getter)]
     pub fn cursor(this: &Computed) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn color(this: &Computed) -> String;
+    #[wasm_bindgen(method, getter, js_name = backgroundColor)]
+    pub fn background_color(this: &Computed) -> String;
+    #[wasm_bindgen(method, getter, js_name = borderLeftWidth)]
+    pub fn border_left_width(this: &Computed) -> String;
 
     /// A document or a shadow root.
     #[wasm_bindgen(extends = Node)]
@@ -74,6 +85,25 @@ impl Computed {
     pub fn pixels(&self, property: &str) -> f32 {
         js_sys::parse_float(&self.get(property)).max(0.0) as f32
     }
+}
+
+/// Red, green, blue and opacity. A canvas reads any CSS colour, and a page has few.
+pub fn color(css: String) -> [u8; 4] {
+    const MOST_COLORS: usize = 2000;
+    thread_local!(static KNOWN: RefCell<Map<String, [u8; 4]>> = RefCell::default());
+    let paint = |css: &String| {
+        let context: OffscreenCanvasRenderingContext2d =
+            OffscreenCanvas::new(1, 1).ok()?.get_context("2d").ok()??.unchecked_into();
+        context.set_fill_style_str(css);
+        context.fill_rect(0.0, 0.0, 1.0, 1.0);
+        context.get_image_data(0.0, 0.0, 1.0, 1.0).ok()?.data()[..].try_into().ok()
+    };
+    KNOWN.with_borrow_mut(|known| {
+        if known.len() > MOST_COLORS {
+            known.clear();
+        }
+        *known.entry(css).or_insert_with_key(|css| paint(css).unwrap_or_default())
+    })
 }
 
 pub fn properties(element: &Element) -> &Properties {

@@ -6,9 +6,9 @@ use super::frames::{Frames, ask};
 use super::worker::Worker;
 use super::{dom, mutations};
 use crate::agent::{Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Lists, Look, Run, Sight};
-use crate::guard::{Evidence, Witness};
 use crate::observation::{NodeId, Observation, Point, Snapshot};
 use crate::plan::{Briefing, Order, Shown};
+use crate::proof::{Evidence, Witness};
 use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Screen, Scroll, Watchman};
 use crate::task::Text;
 

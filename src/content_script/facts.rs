@@ -4,7 +4,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlOptionElement, HtmlSelectElement};
 
 use super::dom::{self, Computed, Tree};
-use crate::observation::{Choice, Node, Overflow, Position, Rect, Style};
+use crate::observation::{Choice, Node, Overflow, Position, Rect, Style, Tone};
 
 const LONGEST_ATTRIBUTE: usize = 400;
 
@@ -81,6 +81,21 @@ pub fn style_of(element: &Element, computed: &Computed, tag: &str, rect: Rect) -
         style.generated = (generated(element, "::before"), generated(element, "::after"));
     }
     style
+}
+
+/// A background may be a pale tint. Many notices have their colour only in a bar at their left.
+pub fn read_tones(computed: &Computed, node: &mut Node) {
+    let tone = |css: String, least| match dom::color(css) {
+        [red, green, blue, 12..=255] => Tone::of([red, green, blue], least),
+        _ => Tone::Plain,
+    };
+    node.style.ink = tone(computed.color(), 48);
+    if node.rect.height < 400.0 && node.rect.width > 40.0 {
+        node.style.paper = tone(computed.background_color(), 8);
+        if node.style.paper == Tone::Plain && computed.border_left_width() != "0px" {
+            node.style.paper = tone(computed.get("border-left-color"), 48);
+        }
+    }
 }
 
 /// The text of a pseudo-element, or the alternative that follows its slash.

@@ -1,11 +1,11 @@
 //! Where the words of the evidence are drawn, and in which colour.
 
 use wasm_bindgen::JsCast;
-use web_sys::{CanvasRenderingContext2d, Element, Node, OffscreenCanvas};
+use web_sys::{Element, Node};
 
 use super::{dom, registry};
-use crate::guard::{Mark, Span};
 use crate::observation::{NodeId, Rect};
+use crate::proof::{Mark, Span};
 
 pub fn marks(node: NodeId, words: &[Span]) -> Vec<Mark> {
     let whole = || {
@@ -48,7 +48,7 @@ fn shown_part(element: &Element) -> Rect {
     shown
 }
 
-/// A canvas reads any CSS colour. Text that is filled with a gradient, filtered or blended has no one colour.
+/// Text that is filled with a gradient, filtered or blended has no one colour.
 fn ink_of(element: &Element) -> Option<[u8; 3]> {
     let is_altered = |up: Element| {
         let style = dom::computed(&up);
@@ -57,10 +57,7 @@ fn ink_of(element: &Element) -> Option<[u8; 3]> {
     if registry::lineage(element.clone().into()).filter_map(|node| node.dyn_into().ok()).any(is_altered) {
         return None;
     }
-    let context: CanvasRenderingContext2d = OffscreenCanvas::new(1, 1).ok()?.get_context("2d").ok()??.unchecked_into();
-    context.set_fill_style_str(&dom::computed(element).get("-webkit-text-fill-color"));
-    context.fill_rect(0.0, 0.0, 1.0, 1.0);
-    match context.get_image_data(0.0, 0.0, 1.0, 1.0).ok()?.data()[..] {
+    match dom::color(dom::computed(element).get("-webkit-text-fill-color")) {
         [red, green, blue, 160..=255] => Some([red, green, blue]),
         _ => None,
     }

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 
 use js_sys::{Array, Date, Function};
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, MutationObserver, MutationObserverInit, MutationRecord, Node};
+use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRecord, Node};
 
 use super::{dom, registry};
 use crate::observation::{NodeId, Set};
 
-const INPUT_EVENTS: [&str; 12] = [
+const INPUT_EVENTS: [&str; 13] = [
     "pointerdown",
     "mousedown",
     "pointerup",
@@ -22,8 +22,10 @@ const INPUT_EVENTS: [&str; 12] = [
     "change",
     "submit",
     "drop",
+    "invalid",
 ];
 const MOST_REACTIONS: usize = 2000;
+const MOST_INVALID: usize = 10;
 /// With no look for this long, the run is over or elsewhere, and the page is left alone.
 const IDLE_MS: i32 = 120_000;
 
@@ -43,6 +45,8 @@ struct Watcher {
     idle_timer: i32,
     event: Option<Event>,
     reactions: Set<NodeId>,
+    /// The fields that the browser has found invalid since the last input.
+    invalid: Vec<Element>,
     wake: Option<Function>,
     has_changed: bool,
     /// When the last input or mutation came.
@@ -63,9 +67,7 @@ impl Watcher {
     fn start() -> Self {
         let on_mutations =
             Closure::new(|records: Array| with_watcher(|watcher| watcher.note(&records)).unwrap_or_default());
-        let on_input = Closure::new(|event: Event| {
-            with_watcher(|watcher| (watcher.event, watcher.stirred_at) = (Some(event), Date::now())).unwrap_or_default()
-        });
+        let on_input = Closure::new(|event: Event| with_watcher(|watcher| watcher.hear(event)).unwrap_or_default());
         for name in INPUT_EVENTS {
             let _ =
                 dom::window().add_event_listener_with_callback_and_bool(name, on_input.as_ref().unchecked_ref(), true);
@@ -78,10 +80,19 @@ impl Watcher {
             idle_timer: 0,
             event: None,
             reactions: Set::default(),
+            invalid: Vec::new(),
             wake: None,
             has_changed: false,
             stirred_at: Date::now(),
             disturbances: None,
+        }
+    }
+
+    fn hear(&mut self, event: Event) {
+        match (&*event.type_(), event.target()) {
+            ("invalid", Some(field)) if self.invalid.len() < MOST_INVALID => self.invalid.push(field.unchecked_into()),
+            ("invalid", _) => {}
+            _ => (self.event, self.stirred_at) = (Some(event), Date::now()),
         }
     }
 
@@ -173,7 +184,20 @@ pub fn has_reacted() -> bool {
 }
 
 pub fn forget_reactions() {
-    with_watcher(|watcher| watcher.reactions.clear());
+    with_watcher(|watcher| {
+        watcher.reactions.clear();
+        watcher.invalid.clear();
+    });
+}
+
+/// The fields that the browser found invalid after the last input and still does, with its messages.
+pub fn invalid() -> Vec<(NodeId, String)> {
+    let message = |field: &Element| {
+        let message =
+            dom::get(field, "validationMessage").as_string().filter(|it| !it.is_empty() && field.is_connected())?;
+        Some((registry::id_of(field), message))
+    };
+    with_watcher(|watcher| watcher.invalid.iter().filter_map(message).collect()).unwrap_or_default()
 }
 
 /// Returns when the DOM has changed since the last look, or after `ms`.

@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlSlotElement, Range};
 
 use super::dom::{self, Tree};
-use super::facts::{content_box, index_in, read_attributes, read_state, style_of};
+use super::facts::{content_box, index_in, read_attributes, read_state, read_tones, style_of};
 use super::keep::{Earlier, Twins};
 use super::mutations;
 use super::registry::{self, Seen};
@@ -20,6 +20,8 @@ use crate::observation::{Map, Motion, Node, Overflow, Position, Rect, Snapshot, 
 pub const SMALL_PAGE: usize = 1000;
 /// Deeper than any parser builds; a script that nests further is not followed.
 const DEEPEST: usize = 500;
+/// Colours are read for this many nodes, and after that only on the screen.
+const MOST_TONED: usize = 5000;
 const MOST_NODES: usize = 1_000_000;
 /// With its text, and all that is worked out from it.
 const BYTES_PER_ELEMENT: usize = 1000;
@@ -76,6 +78,7 @@ pub fn take(frame: u32, selectors: &[String], is_thorough: bool) -> Snapshot {
         parsing: state == "loading" || (state == "interactive" && !has_run_deferred_scripts()),
         loading: state != "complete",
         reactions,
+        invalid: mutations::invalid(),
         frame_index: index_in(&dom::get(&window, "parent"), &window),
         fault: bad_selector.map(|selector| format!("{} is not a valid CSS selector", quote(selector))).or(too_large),
     }
@@ -198,6 +201,9 @@ impl Walk<'_> {
             node.style = style_of(&element, &computed, &node.tag, node.rect);
             node.style.inline = matches!(&*display, "inline" | "contents") && node.tag != "br";
             node.style.hidden |= !is_rendered;
+            if self.seen.len() < MOST_TONED || node.rect.overlaps(self.viewport) {
+                read_tones(&computed, &mut node);
+            }
             root = dom::shadow_root(&element, &node.tag);
             if is_off_screen && root.is_none() {
                 self.share(written, &node);
@@ -290,7 +296,9 @@ impl Walk<'_> {
     fn text(&mut self, live: web_sys::Node) {
         let (Some(text), Some(Seen { facts: parent, .. })) = (live.node_value(), self.parent()) else { return };
         let is_blank = text.trim().is_empty();
-        if is_blank && !parent.style.inline && self.seen.last().is_some_and(|last| last.facts.id == parent.id) {
+        let opens_block = !parent.style.inline && self.seen.last().is_some_and(|last| last.facts.id == parent.id);
+        // With no line break it is not the markup's layout, and may be a line's indentation in an editor.
+        if is_blank && opens_block && (text.is_empty() || text.contains('\n')) {
             return;
         }
         // Measuring costs, so text that is off the screen goes by its element's box.

@@ -3,10 +3,11 @@
 use std::cell::Cell;
 
 use js_sys::{Array, Object, Reflect, Uint8Array};
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
-    DataTransfer, Element, Event, HtmlDocument, HtmlElement, HtmlFormElement, HtmlInputElement, HtmlOptionElement,
-    HtmlSelectElement,
+    AbortSignal, AddEventListenerOptions, DataTransfer, Element, Event, HtmlDocument, HtmlElement, HtmlFormElement,
+    HtmlInputElement, HtmlOptionElement, HtmlSelectElement,
 };
 
 use super::{dom, mutations, registry};
@@ -14,6 +15,9 @@ use crate::agent::{Assignment, Contact, Typing};
 use crate::observation::{NodeId, Point};
 use crate::protocol::page::{File, Input};
 use crate::task::Key;
+
+/// The longest that a key may take to follow an assignment.
+const KEY_MS: u32 = 2000;
 
 thread_local! {
     /// The point that this frame last aimed at, in its own viewport.
@@ -154,6 +158,7 @@ fn assign(node: NodeId, value: Assignment) -> Option<Contact> {
     match value {
         // In this isolated world the setter is the browser's own, not a framework's, so the change is noticed.
         Assignment::Value(text) => dom::properties(&element).set_value(&text.to_string()),
+        Assignment::Beside(text) => return place_beside(element.unchecked_ref(), &text.to_string()),
         Assignment::Options(indices) => {
             let select: &HtmlSelectElement = element.unchecked_ref();
             select.set_selected_index(-1);
@@ -164,6 +169,34 @@ fn assign(node: NodeId, value: Assignment) -> Option<Contact> {
         Assignment::File(_) => return None,
     }
     Some(announce(&element))
+}
+
+/// A page that waits for the pointer to let go hears that as the next key comes up.
+fn place_beside(range: &HtmlInputElement, value: &str) -> Option<Contact> {
+    let step = |name| Reflect::apply::<fn() -> JsValue>(dom::get(range, name).unchecked_ref(), range, &Array::new());
+    range.set_value(value);
+    let exact = range.value();
+    if step("stepDown").is_ok() && range.value() == exact {
+        let _ = step("stepUp");
+    }
+    let options = AddEventListenerOptions::new();
+    options.set_capture(true);
+    options.set_once(true);
+    options.set_signal(&AbortSignal::timeout_with_u32(KEY_MS));
+    mutations::forget_reactions();
+    fire(range, "Event", "input", &[]);
+    let range = range.clone();
+    let let_go = move || {
+        [("PointerEvent", "pointerup"), ("MouseEvent", "mouseup")]
+            .into_iter()
+            .for_each(|(class, kind)| _ = fire(&range, class, kind, &[]))
+    };
+    let listener = Closure::once_into_js(let_go);
+    let window = dom::window();
+    window
+        .add_event_listener_with_callback_and_add_event_listener_options("keyup", listener.unchecked_ref(), &options)
+        .ok()?;
+    Some(Contact::Made)
 }
 
 pub fn set_file(node: NodeId, file: &File) -> Option<Contact> {

@@ -114,7 +114,10 @@ impl<'a> Blocker<'a> {
         let kind = match self.kind {
             BlockerKind::Consent => "consent banner",
             BlockerKind::Modal => "dialog",
-            BlockerKind::Spinner => "loading screen",
+            BlockerKind::Spinner if indicators(self.content.page).any(|(sign, _)| self.content.contains(sign)) => {
+                "loading screen"
+            }
+            BlockerKind::Spinner => "blank cover",
             BlockerKind::Toast => "notice",
             BlockerKind::Dropdown => "pop-up",
             BlockerKind::Bar => "bar",

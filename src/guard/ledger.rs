@@ -11,12 +11,26 @@ pub(crate) struct Commit {
     deed: u64,
     /// The page or the server showed what came of it.
     is_resolved: bool,
+    /// It was clearly refused, so it may be done again once something has been changed.
+    is_refused: bool,
 }
 
 impl Ledger {
     pub fn enter(&mut self, step: u32, deed: u64, is_resolved: bool) {
         self.0.retain(|commit| commit.step != step);
-        self.0.push(Commit { step, deed, is_resolved });
+        self.0.push(Commit { step, deed, is_resolved, is_refused: false });
+    }
+
+    pub fn refuse(&mut self, step: u32) {
+        self.0
+            .iter_mut()
+            .filter(|commit| commit.step == step)
+            .for_each(|it| (it.is_refused, it.is_resolved) = (true, true));
+    }
+
+    /// The action at this step has changed the page, which may have corrected what was refused before it.
+    pub fn correct(&mut self, step: u32) {
+        self.0.retain(|commit| !commit.is_refused || commit.step >= step);
     }
 
     pub fn resolve(&mut self, has_shown_outcome: impl Fn(u32) -> bool) {

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::observation::{Words, hash, words_of};
+use crate::proof::Grade;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub id: String,
     pub channel: Channel,
+    pub origin: String,
     /// The method and the path, such as `POST /api/pay`.
     pub endpoint: String,
     /// Equal for requests that differ only in their numbers, as polls do.
@@ -18,36 +20,30 @@ pub struct Request {
     /// Its address, or its whole content, says that it only measures.
     pub is_analytics: bool,
     pub may_be_analytics: bool,
-    /// Its answer says in its body whether it failed.
-    pub is_graphql: bool,
+    /// Equal for two copies of one write. This and the rest are set by the gate.
+    pub digest: u64,
+    /// The grade of each value that it was looked through for, by label.
+    pub values: Vec<(String, Grade)>,
+    /// A press sent it, with a value that cannot be there by chance. Then it is the task's, whatever it is called.
+    pub carries_values: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Channel {
     Document,
     Fetch,
-    /// A script or a style sheet, which the next view may need.
+    Script,
+    /// A style sheet or a frame, which the next view may need.
     Asset,
     /// `sendBeacon` and socket frames, which get no answer that the page could show.
     Beacon,
     Socket,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Status(u16),
-    GraphqlErrors,
-    /// The connection failed, for this reason.
-    Dropped(String),
-    /// The page gave it up, or went away, before an answer came.
-    Abandoned,
-}
-
 impl Request {
     pub fn new(id: String, channel: Channel, method: &str, url: &url::Url, body: &str, is_same_site: bool) -> Self {
         let operations = graphql_operations(body);
-        let is_graphql = !operations.is_empty();
-        let is_query = is_graphql && operations.iter().all(|is_mutation| !is_mutation);
+        let is_query = !operations.is_empty() && operations.iter().all(|is_mutation| !is_mutation);
         let is_safe = matches!(method, "GET" | "HEAD" | "OPTIONS");
         let without_numbers =
             |text: &str| -> String { text.chars().filter(|letter| !letter.is_ascii_digit()).collect() };
@@ -64,14 +60,34 @@ impl Request {
         Self {
             id,
             channel,
+            origin: url.origin().ascii_serialization(),
             endpoint: format!("{method} {}", url.path()),
             shape: hash((method, url.host_str(), without_numbers(url.path()), without_numbers(body))),
             is_write: !is_safe && !is_query,
             is_same_site,
             is_analytics: is_keepalive || (names(Words::Analytics) && matches!(method, "GET" | "POST")),
-            may_be_analytics: names(Words::MaybeAnalytics),
-            is_graphql,
+            may_be_analytics: names(Words::MaybeAnalytics) || names(Words::Analytics),
+            digest: 0,
+            values: Vec::new(),
+            carries_values: false,
         }
+    }
+
+    pub(super) fn graded(&self, wanted: Grade) -> impl Iterator<Item = &str> {
+        self.values.iter().filter(move |(_, grade)| *grade == wanted).map(|(label, _)| label.as_str())
+    }
+
+    pub(super) fn confirmed(&self) -> impl Iterator<Item = &str> {
+        self.graded(Grade::Confirmed)
+    }
+
+    pub(super) fn confirms(&self, label: &str) -> bool {
+        self.confirmed().any(|other| other == label)
+    }
+
+    /// By its name, unless its content says otherwise.
+    pub fn only_measures(&self) -> bool {
+        self.is_analytics && !(self.carries_values && self.expects_answer())
     }
 
     pub(super) fn is_data_read(&self) -> bool {
@@ -92,29 +108,5 @@ fn graphql_operations(body: &str) -> Vec<bool> {
     match serde_json::from_str(body).unwrap_or_default() {
         serde_json::Value::Array(batch) => batch.iter().filter_map(is_mutation).collect(),
         single => is_mutation(&single).into_iter().collect(),
-    }
-}
-
-impl Answer {
-    /// The answer to a GraphQL request that came with this status and body.
-    pub fn of_graphql(status: u16, body: &str) -> Self {
-        let has_errors =
-            |reply: &serde_json::Value| reply["errors"].as_array().is_some_and(|errors| !errors.is_empty());
-        let reply: serde_json::Value = serde_json::from_str(body).unwrap_or_default();
-        let failed = reply.as_array().map_or_else(|| has_errors(&reply), |batch| batch.iter().any(has_errors));
-        if failed { Self::GraphqlErrors } else { Self::Status(status) }
-    }
-
-    pub fn is_success(&self) -> bool {
-        matches!(self, Self::Status(..400))
-    }
-
-    pub fn failure(&self) -> Option<String> {
-        match self {
-            Self::Status(status @ 400..) => Some(format!("status {status}")),
-            Self::GraphqlErrors => Some("GraphQL errors".into()),
-            Self::Dropped(reason) => Some(format!("a lost connection ({reason})")),
-            Self::Status(_) | Self::Abandoned => None,
-        }
     }
 }

@@ -1,9 +1,10 @@
-//! Which requests an action caused, and what the server said to them. Traffic forbids a retry; it never proves success.
+//! Which requests an action caused. Traffic forbids a retry; it never proves success.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Channel, Request};
+use super::{Channel, Request, Writes};
 use crate::observation::Map;
+use crate::proof::{Answer, Withheld, is_sign_in_address};
 
 /// A request this soon after an input, or after an answer to one, follows from it.
 const PROMPT_MS: u32 = 300;
@@ -21,16 +22,9 @@ const FOR_EVER: u32 = u32::MAX;
 /// Finished reads are forgotten after this long.
 const MEMORY_MS: u32 = 60_000;
 const MOST_READS: usize = 200;
-
-/// What the server said to the run's writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Server {
-    Accepted,
-    Refused,
-    Unseen,
-}
+/// For this long after a frame, what comes over the socket may be its answer.
+const SOCKET_MS: u32 = 4000;
+const MEASURING_MS: u32 = 1000;
 
 /// The action that requests are put down to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,16 +33,34 @@ pub struct Cause {
     pub step: u32,
     /// Equal for two tries at the same thing.
     pub deed: u64,
+    pub motive: Motive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Motive {
+    /// A click, a key, or any other step that is no fill.
+    Press,
+    Fill,
+    SignIn,
     /// It only closed an overlay, so the server's answer says nothing of the task.
-    pub is_aside: bool,
+    Aside,
+}
+
+/// The page has turned an action down, whatever the server's status was.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Objection {
+    pub cause: Cause,
+    pub reason: String,
+    /// The same thing has been pressed again since.
+    pub is_superseded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Exchange {
-    request: Request,
+    pub(super) request: Request,
     sent_at: u32,
-    cause: Option<Cause>,
-    is_prompt: bool,
+    pub(super) cause: Option<Cause>,
+    pub(super) is_prompt: bool,
     is_background: bool,
     /// A read may be one round of a poll until this time, by which the next would have come.
     may_poll_until: u32,
@@ -58,6 +70,7 @@ pub(crate) struct Exchange {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Traffic {
     pub(crate) exchanges: Vec<Exchange>,
+    objections: Vec<Objection>,
     cause: Option<Cause>,
     /// The last cause that was no aside.
     own_cause: Option<Cause>,
@@ -66,6 +79,8 @@ pub struct Traffic {
     pub answered_at: u32,
     /// When one last came to a poll, or to a read that may be one.
     pub polled_at: Option<u32>,
+    /// When the current action's last frame left, and when the socket last spoke after it.
+    socket_turn: Option<(u32, Option<u32>)>,
     /// How often each shape of request has gone out with nothing to prompt it. Keyed by text, for JSON's sake.
     idle: Map<String, u32>,
 }
@@ -75,38 +90,85 @@ impl Exchange {
         self.answer.is_none() && !self.is_background && self.request.expects_answer()
     }
 
-    fn step(&self) -> Option<u32> {
-        self.cause.filter(|_| !self.is_background).map(|cause| cause.step)
+    /// The step that made it leave the page.
+    pub(super) fn step(&self) -> Option<u32> {
+        self.cause.filter(|_| !self.is_background && self.withheld().is_none()).map(|cause| cause.step)
     }
 
-    /// A write that the run caused, and whose answer tells whether the task was done.
-    fn is_telling(&self) -> bool {
-        let is_own = self.step().is_some() && self.cause.is_some_and(|cause| !cause.is_aside);
+    pub(super) fn motive(&self) -> Option<Motive> {
+        self.cause.map(|cause| cause.motive)
+    }
+
+    pub(super) fn answer(&self) -> Option<&Answer> {
+        self.answer.as_ref().map(|(answer, _)| answer)
+    }
+
+    pub(super) fn withheld(&self) -> Option<&Withheld> {
+        if let Some(Answer::Withheld(why)) = self.answer() { Some(why) } else { None }
+    }
+
+    /// One of the task's steps set it off, whether or not it left.
+    pub(super) fn is_asked_for(&self) -> bool {
+        !self.is_background && self.motive().is_some_and(|motive| motive != Motive::Aside)
+    }
+
+    /// A write that the run caused, and whose answer tells whether the task was done. Another site's does if it has the
+    /// task's values, or if it is a press's own and is turned down.
+    pub(super) fn is_telling(&self) -> bool {
         let request = &self.request;
-        is_own
+        let is_turned_down = || {
+            self.is_prompt
+                && self.motive() != Some(Motive::Fill)
+                && self.answer().is_some_and(|it| it.status().is_some() && !it.is_success())
+        };
+        self.is_asked_for()
+            && self.withheld().is_none()
             && request.is_write
-            && request.is_same_site
+            && (request.is_same_site || request.carries_values || is_turned_down())
             && matches!(request.channel, Channel::Document | Channel::Fetch)
     }
 
-    fn succeeded(&self) -> bool {
-        self.answer.as_ref().is_some_and(|(answer, _)| answer.is_success())
+    pub(super) fn is_own_frame(&self) -> bool {
+        self.request.channel == Channel::Socket && self.is_asked_for()
+    }
+
+    pub(super) fn succeeded(&self) -> bool {
+        self.answer().is_some_and(Answer::is_success)
     }
 }
 
 impl Traffic {
     pub fn begin(&mut self, cause: Cause, now: u32) {
         self.cause = Some(cause);
-        self.own_cause = if cause.is_aside { self.own_cause } else { self.cause };
+        if cause.motive != Motive::Aside {
+            (self.own_cause, self.socket_turn) = (self.cause, None);
+        }
+        self.objections.iter_mut().for_each(|it| it.is_superseded |= it.cause.deed == cause.deed);
         self.input_at = self.input_at.max(now);
         self.forget_old_reads(now);
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        self.cause
+    }
+
+    pub fn writes(&self) -> Writes<'_> {
+        Writes { exchanges: &self.exchanges, objections: &self.objections }
+    }
+
+    pub fn object(&mut self, cause: Cause, reason: String) {
+        self.objections.push(Objection { cause, reason, is_superseded: false });
+    }
+
+    pub fn has_objection(&self, cause: Cause) -> bool {
+        self.objections.iter().any(|objection| objection.cause == cause)
     }
 
     pub fn forget_old_reads(&mut self, now: u32) {
         let mut reads_to_drop =
             self.exchanges.iter().filter(|old| !old.is_telling()).count().saturating_sub(MOST_READS);
         self.exchanges.retain(|old| {
-            let is_kept = old.request.is_write && old.step().is_some();
+            let is_kept = old.request.is_write && old.cause.is_some() && !old.is_background;
             let is_dropped = !is_kept && (reads_to_drop > 0 || now.saturating_sub(old.sent_at) > MEMORY_MS);
             reads_to_drop = reads_to_drop.saturating_sub(usize::from(is_dropped));
             !is_dropped
@@ -151,11 +213,14 @@ impl Traffic {
         }
         *idle += u32::from(is_idle || (self.cause.is_none() && *idle == 0));
         let is_foreign_beacon = request.channel == Channel::Beacon && !request.is_same_site;
-        let is_foreign_aside =
-            !request.is_same_site && (request.channel == Channel::Asset || !is_prompt && !request.is_write);
-        let is_background = request.is_analytics
+        let is_foreign_aside = !request.is_same_site
+            && (matches!(request.channel, Channel::Script | Channel::Asset) || !is_prompt && !request.is_write);
+        let is_background = request.only_measures()
             || is_foreign_beacon
-            || (request.channel != Channel::Document && (is_poll || is_foreign_aside));
+            || (request.channel != Channel::Document && !request.carries_values && (is_poll || is_foreign_aside));
+        if request.channel == Channel::Socket && !is_background && self.cause.is_some() {
+            self.socket_turn = Some((at, None));
+        }
         // A write that closing an overlay did not prompt may be that of the action before it, come late.
         let belated = self.own_cause.filter(|own| request.is_write && !is_prompt && !self.wrote_for(own.step));
         let cause = belated.or(self.cause);
@@ -164,8 +229,48 @@ impl Traffic {
         self.exchanges.push(Exchange { request, sent_at: at, cause, is_prompt, is_background, may_poll_until, answer });
     }
 
+    /// A write that was first heard of without its whole body has now been read.
+    pub fn screened(&mut self, request: Request) {
+        if let Some(exchange) = self.exchanges.iter_mut().rfind(|it| it.request.id == request.id) {
+            exchange.is_background &= !(request.carries_values && request.expects_answer());
+            exchange.request = request;
+        }
+    }
+
+    /// A frame has come over a socket, and may report a failure in these words.
+    pub fn received(&mut self, failure: Option<String>, at: u32) {
+        let Some((sent_at, heard_at)) =
+            self.socket_turn.as_mut().filter(|(sent_at, _)| at.saturating_sub(*sent_at) < SOCKET_MS)
+        else {
+            return;
+        };
+        let frame = self.exchanges.iter_mut().rfind(|it| it.is_own_frame() && it.sent_at == *sent_at);
+        if let (Some(frame), Some(words)) = (frame.filter(|it| it.motive() != Some(Motive::Fill)), failure) {
+            frame.answer = Some((Answer::Failure { status: 101, words }, at));
+        }
+        *heard_at = Some(at);
+    }
+
+    /// When the current action's last frame left, and when the socket last spoke after it.
+    pub fn socket_turn(&self) -> Option<(u32, Option<u32>)> {
+        self.socket_turn
+    }
+
     pub fn answered(&mut self, id: &str, answer: Answer, at: u32) {
-        if let Some(exchange) = self.exchanges.iter_mut().rfind(|open| open.request.id == id && open.answer.is_none()) {
+        let index = self.exchanges.iter().rposition(|open| open.request.id == id && open.answer.is_none());
+        // What a page asks as it loads is its own business, and its answers have conventions of their own.
+        let is_of_later_page = |index: usize| {
+            let (earlier, write) = (&self.exchanges[..index], &self.exchanges[index]);
+            let mut of_step = earlier.iter().rev().take_while(|it| it.cause == write.cause);
+            !write.request.carries_values && of_step.any(|it| it.request.channel == Channel::Document)
+        };
+        let answer = match answer {
+            Answer::Failure { status: status @ ..400, .. } if index.is_some_and(is_of_later_page) => {
+                Answer::Status(status)
+            }
+            other => other,
+        };
+        if let Some(exchange) = index.map(|index| &mut self.exchanges[index]) {
             if exchange.is_open() {
                 self.answered_at = at;
             }
@@ -207,20 +312,69 @@ impl Traffic {
 
     /// Whether a write left as an overlay was closed, later than this step.
     pub fn wrote_aside_after(&self, step: u32) -> bool {
-        let is_aside = |it: &Exchange| it.cause.is_some_and(|cause| cause.is_aside);
-        self.exchanges.iter().any(|it| it.request.is_write && is_aside(it) && it.step() > Some(step))
-    }
-
-    /// Whether the server accepted a write of this step or a later one.
-    pub fn accepted_since(&self, step: u32) -> bool {
         self.exchanges
             .iter()
-            .any(|it| it.is_telling() && it.step() >= Some(step) && it.succeeded() && !it.request.may_be_analytics)
-            || self
-                .exchanges
-                .iter()
-                .rfind(|it| it.is_telling())
-                .is_some_and(|it| it.step() >= Some(step) && it.succeeded() && it.is_prompt)
+            .any(|it| it.request.is_write && it.motive() == Some(Motive::Aside) && it.step() > Some(step))
+    }
+
+    pub fn navigated_for(&self, step: u32) -> bool {
+        self.of_step(step).any(|it| it.request.channel == Channel::Document)
+    }
+
+    /// The id of a request that this step sent with the value of this label.
+    pub fn carrier_of(&self, label: &str, step: u32) -> Option<&str> {
+        self.of_step(step).find(|it| it.request.confirms(label)).map(|it| it.request.id.as_str())
+    }
+
+    /// Whether a read has taken this value to the server since this step, as a filter's does.
+    pub fn has_read_with(&self, label: &str, since: u32) -> bool {
+        self.exchanges.iter().any(|it| !it.request.is_write && it.step() >= Some(since) && it.request.confirms(label))
+    }
+
+    /// The writes that have left since this step. Those named like measurement are among them, and polls are not.
+    fn written_since(&self, step: u32) -> impl Iterator<Item = &Exchange> {
+        self.exchanges.iter().filter(move |it| {
+            let is_own = !it.is_background || it.request.is_analytics;
+            it.request.is_write && is_own && it.withheld().is_none() && it.cause.is_some_and(|cause| cause.step >= step)
+        })
+    }
+
+    /// Whether the same write has left since this step, and not failed in a way that the page may try again itself.
+    pub fn has_copy_of(&self, request: &Request, step: u32) -> bool {
+        self.written_since(step).any(|it| {
+            let has_failed = it.answer().is_some_and(|answer| answer.failure().is_some() && answer.may_be_retried());
+            let is_same = (&it.request.endpoint, it.request.digest) == (&request.endpoint, request.digest);
+            is_same && it.request.id != request.id && !has_failed
+        })
+    }
+
+    pub fn first_write_since(&self, step: u32) -> Option<u32> {
+        self.written_since(step).find(|it| !it.is_background).map(|it| it.sent_at)
+    }
+
+    /// Measurement is answered at once. What the site is still at work on is this step's own write, whatever its name.
+    pub fn adopt_slow_writes(&mut self, step: u32, now: u32) {
+        for write in self.exchanges.iter_mut().filter(|it| it.cause.is_some_and(|cause| cause.step == step)) {
+            let request = &write.request;
+            let is_at_work =
+                request.is_write && request.is_same_site && request.expects_answer() && write.answer.is_none();
+            write.is_background &= !(request.is_analytics
+                && write.is_prompt
+                && is_at_work
+                && now.saturating_sub(write.sent_at) >= MEASURING_MS);
+        }
+    }
+
+    pub fn is_redirected_to_sign_in(&self, step: u32) -> bool {
+        let is_hop_of = |write: &Exchange, hop: &Exchange| hop.request.id == write.request.id && !hop.request.is_write;
+        let last_hop = |write: &Exchange| self.exchanges.iter().rfind(|hop| is_hop_of(write, hop));
+        let mut hops = self.of_step(step).filter(|it| it.is_telling()).filter_map(last_hop);
+        hops.any(|hop| is_sign_in_address(&hop.request.endpoint))
+    }
+
+    /// When the youngest of the site's own scripts that has not come yet was asked for.
+    pub fn open_script(&self) -> Option<u32> {
+        self.exchanges.iter().rfind(|it| it.is_open() && it.request.channel == Channel::Script).map(|it| it.sent_at)
     }
 
     /// The oldest write of the run that has no answer yet, and when it was sent.
@@ -235,88 +389,9 @@ impl Traffic {
         self.exchanges.iter().rfind(is_awaited).map(|it| it.sent_at)
     }
 
-    /// The write whose last attempt failed, in words, with the step that caused it.
-    pub fn refusal(&self) -> Option<(String, Cause)> {
-        let writes: Vec<_> = self.exchanges.iter().filter(|exchange| exchange.is_telling()).collect();
-        writes.iter().enumerate().find_map(|(index, write)| {
-            let failure = write.answer.as_ref()?.0.failure()?;
-            let cause = write.cause?;
-            let is_next_attempt = |later: &&Exchange| {
-                later.request.endpoint == write.request.endpoint && later.cause.is_some_and(|it| it.deed == cause.deed)
-            };
-            let is_real_write =
-                |other: &&Exchange| other.cause == write.cause && other.succeeded() && !other.request.may_be_analytics;
-            let is_excused = write.request.may_be_analytics && writes.iter().any(is_real_write);
-            let stands = !is_excused && !writes[index + 1..].iter().any(is_next_attempt);
-            stands.then(|| (format!("the server refused {} with {failure}", write.request.endpoint), cause))
-        })
-    }
-
-    /// A write of this step or a later one whose answer was never heard, and that no accepted one makes up for;
-    /// and whether a document has loaded since.
-    pub fn abandoned_write(&self, since: u32) -> Option<(&str, bool)> {
-        let index = self.exchanges.iter().rposition(|it| {
-            let is_abandoned = matches!(it.answer, Some((Answer::Abandoned, _))) && !it.request.may_be_analytics;
-            is_abandoned && it.is_telling() && it.step().is_some_and(|step| step >= since && !self.accepted_since(step))
-        })?;
-        let is_document = |it: &Exchange| it.request.channel == Channel::Document && it.succeeded();
-        Some((&self.exchanges[index].request.endpoint, self.exchanges[index..].iter().any(is_document)))
-    }
-
     /// Why the last document that the run asked for is not the page that it wanted.
     pub fn failed_document(&self) -> Option<String> {
         let document = self.exchanges.iter().rfind(|it| it.request.channel == Channel::Document)?;
         Some(format!("{} was answered with {}", document.request.endpoint, document.answer.as_ref()?.0.failure()?))
-    }
-
-    pub fn server(&self) -> Server {
-        match self.refusal() {
-            Some(_) => Server::Refused,
-            None if self
-                .exchanges
-                .iter()
-                .rfind(|it| it.is_telling() && (it.succeeded() || !it.request.may_be_analytics))
-                .is_some_and(Exchange::succeeded) =>
-            {
-                Server::Accepted
-            }
-            None => Server::Unseen,
-        }
-    }
-
-    /// The steps with a write that went out and got no answer.
-    pub fn in_doubt(&self) -> impl Iterator<Item = u32> {
-        let is_unanswered = |it: &&Exchange| !matches!(it.answer, Some((Answer::Status(_) | Answer::GraphqlErrors, _)));
-        let is_answerable = |it: &&Exchange| matches!(it.request.channel, Channel::Document | Channel::Fetch);
-        self.exchanges
-            .iter()
-            .filter(|it| it.request.is_write)
-            .filter(is_answerable)
-            .filter(is_unanswered)
-            .filter_map(Exchange::step)
-    }
-
-    /// What the server said to this step's writes, and to any read that failed.
-    pub fn answers_to(&self, step: u32) -> Option<String> {
-        let is_notable = |it: &&Exchange| {
-            let has_failed = it.answer.as_ref().is_some_and(|(answer, _)| answer.failure().is_some());
-            it.request.expects_answer() && (it.request.is_write || (has_failed && it.request.is_same_site))
-        };
-        let describe = |it: &Exchange| {
-            let endpoint = &it.request.endpoint[..it.request.endpoint.floor_char_boundary(80)];
-            match it.answer.as_ref().map(|(answer, _)| (answer, answer.failure())) {
-                Some((_, Some(failure))) => format!("refused {endpoint} with {failure}"),
-                Some((Answer::Status(status), _)) => format!("accepted {endpoint} with {status}"),
-                _ => format!("has not answered {endpoint}"),
-            }
-        };
-        let answers: Vec<String> = self.of_step(step).filter(is_notable).take(3).map(describe).collect();
-        (!answers.is_empty()).then(|| answers.join(", "))
-    }
-
-    /// Whether the server answered a write of this step, one way or the other.
-    pub fn has_outcome(&self, step: u32) -> bool {
-        self.of_step(step)
-            .any(|it| it.request.is_write && matches!(it.answer, Some((Answer::Status(_) | Answer::GraphqlErrors, _))))
     }
 }

@@ -28,18 +28,26 @@ impl Macro {
             (name.to_string(), Secret { env: None, ..task.secrets.get(name).cloned().unwrap_or_default() })
         };
         let secrets: BTreeMap<String, Secret> = names.filter(|name| !is_param(name)).map(secret).collect();
-        Some(Self {
+        let mut taught = Self {
             version: MACRO_VERSION,
             site: task.origins[0].clone(),
             goal: lesson.goal.clone(),
             taught_by: if lesson.has_used_model { Teacher::Model } else { Teacher::Task },
             secrets,
+            fixed: BTreeMap::new(),
             steps,
             expect: lesson.expect.clone(),
             successes: 1,
             failures: 0,
             succeeded_at: now,
-        })
+        };
+        let value = |name: &str| Some((name.to_string(), task.params.get(name)?.to_string()));
+        taught.fixed = taught
+            .unused_params()
+            .filter(|name| !name.to_lowercase().ends_with("password"))
+            .filter_map(value)
+            .collect();
+        Some(taught)
     }
 }
 

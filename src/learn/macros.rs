@@ -24,6 +24,9 @@ pub struct Macro {
     /// Where each secret may go. Never a value, nor where it came from.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub secrets: BTreeMap<String, Secret>,
+    /// The goal's parameters that no step uses, with the one value that each is known to work for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fixed: BTreeMap<String, String>,
     pub steps: Vec<MacroStep>,
     pub expect: Expect,
     pub successes: u32,
@@ -72,6 +75,16 @@ impl Macro {
     pub fn params(&self) -> BTreeSet<&str> {
         let templates = self.steps.iter().flat_map(|step| step.step.templates()).chain(self.expect.templates());
         templates.chain([&*self.goal]).flat_map(placeholders).filter(|name| !self.secrets.contains_key(*name)).collect()
+    }
+
+    /// The goal's parameters that a replay would ignore as it acts. One that only reads may use them in its check.
+    pub(super) fn unused_params(&self) -> impl Iterator<Item = &str> {
+        let may_write =
+            self.steps.iter().any(|it| it.step.verb() != "read" && it.seen.effect.is_none_or(|effect| effect.writes));
+        let checked = self.expect.templates().filter(|_| !may_write);
+        let used: BTreeSet<_> =
+            self.steps.iter().flat_map(|it| it.step.templates()).chain(checked).flat_map(placeholders).collect();
+        placeholders(&self.goal).filter(move |name| !used.contains(name) && !self.secrets.contains_key(*name))
     }
 
     pub fn is_reliable(&self) -> bool {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::percent_decode_str;
+
 use super::Macro;
+use crate::observation::{fold, has_phrase, quote, words_of};
 use crate::plan::{Cue, Recalled, Script, Source};
 use crate::task::{Action, Step, Task, Value};
 
@@ -27,6 +30,22 @@ impl Macro {
             self.secrets.keys().find(|name| !task.secrets.contains_key(*name) && !task.params.contains_key(*name))
         {
             return Err(format!("its macro needs the secret \"{name}\""));
+        }
+        for name in self.unused_params() {
+            let Some(value) = params.get(name).or(task.params.get(name)).map(Value::to_string) else { continue };
+            // The task's own address may be where it goes.
+            let is_in_address = has_phrase(
+                &words_of(&percent_decode_str(task.url.splitn(4, '/').nth(3).unwrap_or_default()).decode_utf8_lossy()),
+                &words_of(&value),
+            );
+            match self.fixed.get(name) {
+                Some(known) if fold(known) == fold(&value) => {}
+                _ if is_in_address => {}
+                Some(known) => {
+                    return Err(format!("no step of its macro sets \"{name}\", so it works only for {}", quote(known)));
+                }
+                None => return Err(format!("no step of its macro sets \"{name}\", so it must be taught again")),
+            }
         }
         let first = self.steps.first().ok_or("its macro has no steps")?;
         let is_elsewhere = !first.seen.is_at(&task.url) && !first.seen.path.contains('*');

@@ -245,6 +245,7 @@ fn describe(node: NodeRef, wanted: Wanted) -> Option<(Description, Landmark)> {
     let description = node.describe(wanted, &[])?;
     let is_short = |text: &String| text.len() < 200;
     let seen = Landmark {
+        in_part: false,
         path: path_of(&node.page.url).into(),
         role: (node.role() != Role::Generic).then(|| node.role().name().into()),
         name: Some(node.display_name()).filter(|name| label_key(name) != label_key(&description.name)).filter(is_short),

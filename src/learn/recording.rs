@@ -103,6 +103,7 @@ impl Recording {
         let task = Task::parse(&task.to_string(), None).map_err(|error| error.to_string())?;
         let param_of = |index| naming.params.iter().find(|(_, step)| *step == index).map(|(name, _)| name.trim());
         Ok(Macro {
+            fixed: Default::default(),
             version: MACRO_VERSION,
             site: self.site.clone(),
             goal: task.parameterise(goal),

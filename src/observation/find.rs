@@ -40,6 +40,8 @@ pub struct Found<'a> {
     pub nodes: Vec<NodeRef<'a>>,
     /// The name or the step's `in` fitted only in part, so a better match may yet appear.
     pub is_partial: bool,
+    /// It was the `in`.
+    pub is_in_part: bool,
 }
 
 impl Observation {
@@ -94,10 +96,18 @@ impl Observation {
         }
         // A label or a column may lead into a frame that is being read only to close it.
         found.retain(|(_, node)| !node.is_foreign());
+        // A click wants what can be pressed, more than a box of the same name. The button that opens a box's list is that box.
+        let is_pressable = |(quality, node): &(Match, NodeRef)| {
+            let is_opener = node.has_popup() || node.has("aria-expanded");
+            *quality >= Match::NameAndAmount && matches!(node.role(), Role::Button | Role::Link) && !is_opener
+        };
+        if wanted == Wanted::Pointable && matches!(query, Query::Name(_)) && found.iter().any(is_pressable) {
+            found.retain(|(_, node)| !node.is_text_entry());
+        }
         let quality = found.iter().map(|(quality, _)| *quality).max()?;
         let best = found.into_iter().filter(|(other, _)| *other == quality).map(|(_, node)| node);
         let is_partial = scope_fit == Fit::Partial || quality < Match::Text || quality == Match::NameAndAmount;
-        Some(Found { quality, nodes: distinct(best.collect()), is_partial })
+        Some(Found { quality, nodes: distinct(best.collect()), is_partial, is_in_part: scope_fit == Fit::Partial })
     }
 
     fn field_in_column(&self, heading: &Query, row: &str) -> Option<Vec<(Match, NodeRef<'_>)>> {

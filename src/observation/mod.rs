@@ -30,12 +30,15 @@ pub use field::{Field, Shape};
 pub use find::{Found, Match, Query, Wanted, has_price};
 pub use form::{FieldKind, Form, FormField};
 pub use geometry::{Point, Rect};
-pub use node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style};
+pub use node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style, Tone};
 pub use outline::Outline;
-pub use page::{NodeRef, Observation};
-pub use parts::{are_joined, clock_in, half_in, halves_beside};
+pub use page::{Mention, NodeRef, Observation};
+pub use parts::{are_joined, clock_in, half_in, halves_beside, month_in};
 pub use quick::{Map, Set, quick_hash};
 pub use references::References;
 pub use role::Role;
-pub use text::{Fit, defused, fit, fold, has_phrase, hash, label_key, numbers_in, quote, same_value, words_of};
+pub use text::{
+    Fit, defused, fit, fold, has_phrase, hash, label_key, numbers_in, quote, quote_at_length, same_value, stands_whole,
+    words_of,
+};
 pub use words::Words;

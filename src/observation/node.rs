@@ -28,6 +28,8 @@ pub struct Snapshot {
     pub loading: bool,
     /// The nodes that the page added, removed or altered while it handled the last input event.
     pub reactions: Vec<NodeId>,
+    /// The fields that the browser's own validation turned down after that event, each with its message.
+    pub invalid: Vec<(NodeId, String)>,
     /// This frame's index in its parent's `window.frames`, which leaves out frames in shadow roots.
     pub frame_index: Option<u32>,
     /// Why the page cannot be worked on: a selector is not valid, or it is too large.
@@ -92,6 +94,30 @@ pub struct Style {
     /// The text of `::before` and `::after`. Known only for controls, labels and empty elements.
     pub generated: (String, String),
     pub motion: Motion,
+    /// The colour of its text, and of its background or its left border. Off the screen of a large page, unknown.
+    pub ink: Tone,
+    pub paper: Tone,
+}
+
+/// The colours in which pages give bad news and good.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Red,
+    Green,
+}
+
+impl Tone {
+    /// `least` is how far the colour must be from grey, out of 255.
+    pub fn of([red, green, blue]: [u8; 3], least: i32) -> Self {
+        let [red, green, blue] = [red, green, blue].map(i32::from);
+        match () {
+            () if green - red >= least && green - blue >= least / 2 && 4 * (green - blue) >= green - red => Self::Green,
+            () if red - green.max(blue) >= least && 3 * (green - blue).abs() <= red - green.min(blue) => Self::Red,
+            () => Self::Plain,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

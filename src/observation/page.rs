@@ -17,6 +17,7 @@ pub struct Observation {
     pub parsing: bool,
     pub loading: bool,
     pub reactions: Vec<NodeId>,
+    pub invalid: Vec<(NodeId, String)>,
     pub fault: Option<String>,
     nodes: Vec<Rc<Node>>,
     derived: Vec<Derived>,
@@ -78,6 +79,7 @@ impl Snapshot {
         Rc::make_mut(&mut frame.nodes[0]).attributes.push(("origin".into(), frame.origin));
         self.nodes.splice(index + 1..index + 1, frame.nodes);
         self.reactions.extend(frame.reactions);
+        self.invalid.extend(frame.invalid);
         self.fault = self.fault.take().or(frame.fault);
         self.loading |= frame.parsing;
         Some(id)
@@ -86,12 +88,12 @@ impl Snapshot {
 
 impl Observation {
     pub fn new(snapshot: Snapshot, foreign: Vec<u32>) -> Self {
-        let Snapshot { url, origin, title, mut nodes, parsing, loading, reactions, fault, .. } = snapshot;
+        let Snapshot { url, origin, title, mut nodes, parsing, loading, reactions, invalid, fault, .. } = snapshot;
         if nodes.is_empty() {
             nodes.push(Node { tag: "#document".into(), ..Node::default() }.into());
         }
         let mut page =
-            Self { url, origin, title, parsing, loading, reactions, fault, nodes, foreign, ..Self::default() };
+            Self { url, origin, title, parsing, loading, reactions, invalid, fault, nodes, foreign, ..Self::default() };
         page.derive_tree();
         page.derive_labels();
         page
@@ -103,6 +105,7 @@ impl Observation {
         (&self.url, &self.title, self.parsing, self.loading)
             == (&snapshot.url, &snapshot.title, snapshot.parsing, snapshot.loading)
             && (&self.reactions, &self.fault, &*self.foreign) == (&snapshot.reactions, &snapshot.fault, foreign)
+            && self.invalid == snapshot.invalid
             && self.nodes.len() == snapshot.nodes.len()
             && self.nodes.iter().zip(&snapshot.nodes).all(is_same)
     }
@@ -199,6 +202,10 @@ impl Observation {
         (0..self.nodes.len()).map(|index| self.at(index))
     }
 
+    pub fn nodes_in(&self, indices: std::ops::Range<usize>) -> impl Iterator<Item = NodeRef<'_>> {
+        (indices.start..indices.end.min(self.nodes.len())).map(|index| self.at(index))
+    }
+
     pub fn get(&self, id: NodeId) -> Option<NodeRef<'_>> {
         // Most looks ask for a node or two, and only a few ask for many.
         if self.searches.replace(self.searches.get() + 1) < SEARCHES_BEFORE_AN_INDEX {
@@ -219,12 +226,62 @@ impl Observation {
 
     /// Each place that shows `folded`, with the first and last text node of the phrase.
     pub fn occurrences<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = (NodeRef<'a>, NodeRef<'a>)> {
+        self.mentions(folded).map(|mention| (mention.first, mention.last))
+    }
+
+    /// The same, with the text around each.
+    pub fn mentions<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = Mention<'a>> {
         let owner = |offset| self.at(self.derived.partition_point(|node| node.folded.start <= offset) - 1);
         self.folded
             .match_indices(folded)
             .filter(|(_, found)| !found.is_empty())
-            .map(move |(start, found)| (owner(start), owner(start + found.len() - 1)))
-            .filter(|(first, _)| !first.is_foreign())
+            .map(move |(start, found)| Mention {
+                first: owner(start),
+                last: owner(start + found.len() - 1),
+                start,
+                end: start + found.len(),
+            })
+            .filter(|mention| !mention.first.is_foreign())
+    }
+}
+
+/// A place that shows a phrase, from its first text node to its last.
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub first: NodeRef<'a>,
+    pub last: NodeRef<'a>,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Mention<'a> {
+    /// The folded text before and after it, as far as it is read with it: within its blocks, and up to a gap that is
+    /// drawn where the text has none.
+    pub fn context(self) -> (&'a str, &'a str) {
+        let page = self.first.page;
+        let block = |text: NodeRef<'a>| text.lineage().find(|up| !up.style.inline).unwrap_or(text);
+        let is_run_on = |one: NodeRef<'a>, next: NodeRef<'a>| {
+            let has_space = one.text.ends_with(char::is_whitespace) || next.text.starts_with(char::is_whitespace);
+            let touches = one.rect.shares_line_with(next.rect) && next.rect.x - one.rect.right() < 1.5;
+            let is_apart =
+                one.index + 1 < next.index && (one.index..next.index).any(|at| page.at(at).text.ends_with(' '));
+            block(one) == block(next) && one.control() == next.control() && (has_space || touches || is_apart)
+        };
+        let reach = |from: NodeRef<'a>, texts: &mut dyn Iterator<Item = usize>| {
+            let texts =
+                texts.take(60).map(|index| page.at(index)).filter(|node| node.is_text() && !node.text().is_empty());
+            let mut edge = from;
+            for text in texts {
+                if !(if text.index < edge.index { is_run_on(text, edge) } else { is_run_on(edge, text) }) {
+                    break;
+                }
+                edge = text;
+            }
+            edge.derived().folded.clone()
+        };
+        let start = reach(self.first, &mut (0..self.first.index).rev()).start;
+        let end = reach(self.last, &mut (self.last.index + 1..page.nodes.len())).end;
+        (&page.folded[start..self.start], &page.folded[self.end..end.max(self.end)])
     }
 }
 

@@ -89,3 +89,13 @@ impl NodeRef<'_> {
         self.unit_clues().iter().find_map(unit_in).or_else(by_options).filter(|_| !self.is_for_half())
     }
 }
+
+/// The month, from 1, that a text names in full or by its first three or more letters.
+pub fn month_in(folded: &str) -> Option<i64> {
+    let names = Words::MonthNames.phrases();
+    let words = folded.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.chars().count() >= 3);
+    let whole = words.clone().find_map(|word| names.iter().position(|name| *name == word));
+    // A weekday's short name comes before the month's, and may look like one.
+    let short = || words.filter_map(|word| names.iter().position(|name| name.starts_with(word))).next_back();
+    whole.or_else(short).map(|index| index as i64 % 12 + 1)
+}

@@ -112,6 +112,13 @@ impl<'a> NodeRef<'a> {
         }
     }
 
+    /// A record by its role, or one of three or more that are alike.
+    pub fn is_listed(self) -> bool {
+        let is_alike = |other: &Self| other.tag == self.tag && other.size().abs_diff(self.size()) <= self.size() / 4;
+        matches!(self.role(), Role::Row | Role::Article | Role::ListItem)
+            || self.parent().is_some_and(|parent| parent.children().filter(is_alike).nth(2).is_some())
+    }
+
     /// For a piece of text, all the text that is read as one with it: up to the edges of its element, or to the
     /// control or block that stands next to it.
     pub fn phrase(self) -> Self {

@@ -1,6 +1,6 @@
 //! A control's state: what it holds, and whether it is ticked, disabled or there to be used at all.
 
-use super::{NodeRef, Overflow, Role, Words, words_of};
+use super::{NodeRef, Overflow, Role, Tone, Words, words_of};
 
 impl<'a> NodeRef<'a> {
     /// What a field holds, or else the text that it shows.
@@ -21,12 +21,15 @@ impl<'a> NodeRef<'a> {
 
     /// Whether it is ticked or chosen: as declared, or else as its own or its parts' classes and data say.
     pub fn is_ticked(self) -> bool {
-        let parts = || self.subtree().take(12);
-        let marked = || parts().filter(|part| part.is_marked(Words::On));
+        self.subtree().take(12).find_map(Self::declared_tick).unwrap_or_else(|| self.is_shown_as(Words::On))
+    }
+
+    /// Whether it, or a part of it that can be seen, is marked with one of these words.
+    pub fn is_shown_as(self, words: Words) -> bool {
+        let marked = || self.subtree().take(12).filter(|part| part.is_marked(words));
         // An unlit star may have its lit self over it, clipped away.
         let is_withheld = |part: Self| part.rect.is_big_enough_to_see() && !part.is_visible();
-        let looks_ticked = || self.is_marked(Words::On) || (marked().next().is_some() && !marked().any(is_withheld));
-        parts().find_map(Self::declared_tick).unwrap_or_else(looks_ticked)
+        self.is_marked(words) || (marked().next().is_some() && !marked().any(is_withheld))
     }
 
     /// Whether a class, a `data-state` or a flag such as `data-checked` has one of these words, and no word against.
@@ -41,6 +44,17 @@ impl<'a> NodeRef<'a> {
             "data-state" | "data-status" => says_so(value),
             _ => matches!(value.as_str(), "" | "true") && !name.starts_with("on") && says_so(name),
         })
+    }
+
+    /// The colour that a piece of text is given in: its own, or that of a small box around it.
+    pub fn tone(self) -> Tone {
+        let boxes = self.ancestors().take(5).take_while(|up| up.rect.height < 300.0).map(|up| up.style.paper);
+        self.parent()
+            .map(|up| up.style.ink)
+            .into_iter()
+            .chain(boxes)
+            .find(|tone| *tone != Tone::Plain)
+            .unwrap_or_default()
     }
 
     pub fn is_disabled(self) -> bool {

@@ -113,14 +113,17 @@ fn joins_words(letter: char) -> bool {
 
 /// Whether `phrase` is in `text` and does not begin or end inside a word or a number there.
 pub fn has_phrase(text: &str, phrase: &str) -> bool {
+    text.match_indices(phrase).any(|(start, _)| stands_whole(&text[..start], phrase, &text[start + phrase.len()..]))
+}
+
+/// The same for one place, between these texts.
+pub fn stands_whole(before: &str, phrase: &str, after: &str) -> bool {
     let (Some(first), Some(last)) = (phrase.chars().next(), phrase.chars().next_back()) else { return false };
     let runs_on = |edge: char, beyond: &mut dyn Iterator<Item = char>| match beyond.next() {
         Some('.' | ',') => edge.is_ascii_digit() && beyond.next().is_some_and(|letter| letter.is_ascii_digit()),
         next => joins_words(edge) && next.is_some_and(joins_words),
     };
-    text.match_indices(phrase).any(|(start, _)| {
-        !runs_on(first, &mut text[..start].chars().rev()) && !runs_on(last, &mut text[start + phrase.len()..].chars())
-    })
+    !runs_on(first, &mut before.chars().rev()) && !runs_on(last, &mut after.chars())
 }
 
 /// How `name` fits `key`, which is a [`label_key`].
@@ -226,9 +229,17 @@ fn amount_in(text: &str) -> Option<f64> {
 
 /// Text for a message: in quotes, and cut between words so that the redactor still sees a whole secret.
 pub fn quote(text: &str) -> String {
-    const LIMIT: usize = 80;
+    quote_up_to(text, 80)
+}
+
+/// The same for an application's own account of what is wrong.
+pub fn quote_at_length(text: &str) -> String {
+    quote_up_to(text, 300)
+}
+
+fn quote_up_to(text: &str, limit: usize) -> String {
     let text = spaced(text);
-    match text.char_indices().skip(LIMIT).find(|(index, letter)| *letter == ' ' || *index > 4 * LIMIT) {
+    match text.char_indices().skip(limit).find(|(index, letter)| *letter == ' ' || *index > 4 * limit) {
         Some((cut, _)) => format!("\"{}…\"", &text[..cut]),
         None => format!("\"{text}\""),
     }

@@ -25,6 +25,7 @@ lists! {
     Next, Previous, Year, Month, Day, Hour, Minute, HalfOfDay, Calendar, MonthNames,
     Increase, Decrease, Remove, IconNoise, Icon,
     Analytics, MaybeAnalytics, Question, Visit, Browsing,
+    Failure, Objection, NoTrouble, Not, SignIn, SignOut, Undo, Lit, Secret,
 }
 
 static LISTS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| SECTIONS.iter().map(|name| section(name)).collect());

@@ -16,6 +16,9 @@ pub struct Landmark {
     /// The heading that it stood under.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub under: Option<String>,
+    /// The step's `in` was only a part of what the page showed there.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_part: bool,
     /// Unknown for a step that a person recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<Effect>,

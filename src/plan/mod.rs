@@ -25,6 +25,8 @@ pub struct Plan {
     pub has_model: bool,
     /// An outside client chooses the steps.
     pub client: Option<Handover>,
+    /// The first write that is no sign-in is withheld, and ends the run.
+    pub is_dry_run: bool,
     /// Someone is there to approve a risky action.
     pub can_ask: bool,
     /// On this site the model did better with screenshots.

@@ -63,6 +63,11 @@ impl Script {
         self.cues.get(self.done)
     }
 
+    /// The current step's number, from 1.
+    pub fn number(&self) -> Option<u32> {
+        self.current().map(|_| self.done as u32 + 1)
+    }
+
     /// The steps after the current one.
     pub fn later(&self) -> &[Step] {
         self.steps.get(self.done + 1..).unwrap_or_default()

@@ -4,10 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Assignment, Contact, Grip, Omitted, Run, Typing};
-use crate::guard::{Mark, Span, Witness};
 use crate::learn::Note;
 use crate::observation::{NodeId, Point, Rect, Snapshot};
 use crate::plan::{Briefing, Shown};
+use crate::proof::{Mark, Span, Witness};
 use crate::task::{Key, Text};
 
 #[derive(Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Numbers drawn on a screenshot, for a model that must point at what has no name.
 
-use crate::guard::Image;
 use crate::observation::Rect;
+use crate::proof::Image;
 
 const COLOR: [u8; 3] = [200, 0, 120];
 const DOT: f32 = 3.0;

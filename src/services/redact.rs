@@ -119,6 +119,15 @@ impl Redactor {
         text.replace_range(..copied, &redacted);
     }
 
+    pub fn redacted(&self, mut text: String) -> String {
+        self.redact(&mut text);
+        text
+    }
+
+    pub fn fields(&self, fields: BTreeMap<String, String>) -> BTreeMap<String, String> {
+        fields.into_iter().map(|(name, text)| (self.redacted(name), self.redacted(text))).collect()
+    }
+
     pub fn lesson(&self, mut lesson: Lesson) -> Lesson {
         let route = lesson.route.iter_mut().flat_map(|Taken { step, seen, .. }| {
             step.templates_mut().into_iter().chain([&mut seen.path]).chain(&mut seen.name).chain(&mut seen.under)
@@ -130,7 +139,23 @@ impl Redactor {
     pub fn report(&self, mut report: Report) -> Report {
         let trace =
             report.trace.iter_mut().flat_map(|entry| [Some(&mut entry.target), entry.evidence.as_mut()]).flatten();
-        trace.chain(report.reason.as_mut()).chain(report.data.values_mut()).for_each(|text| self.redact(text));
+        let page = report
+            .page
+            .iter_mut()
+            .flat_map(|page| [&mut page.url, &mut page.title].into_iter().chain(&mut page.complaint));
+        trace
+            .chain(page)
+            .chain(report.reason.as_mut())
+            .chain(report.data.values_mut())
+            .for_each(|text| self.redact(text));
+        for write in &mut report.writes {
+            self.redact(&mut write.url);
+            write.values = std::mem::take(&mut write.values)
+                .into_iter()
+                .map(|(label, grade)| (self.redacted(label), grade))
+                .collect();
+            write.fields = write.fields.take().map(|fields| self.fields(fields));
+        }
         report
     }
 }

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::chrome::{self, text};
 use super::{clients, debugger, glimpse, session};
 use crate::agent::Capture;
-use crate::guard::{Image, ImageError, Witness, inspect_png};
 use crate::observation::Rect;
+use crate::proof::{Image, ImageError, Witness, inspect_png};
 use crate::protocol::client::{HostReply, HostRequest};
 use crate::protocol::page::Screen;
 use crate::services::Redactor;
@@ -47,6 +47,11 @@ pub async fn capture(witness: &Witness, screen: &Screen) -> Capture {
         (Ok(path), Err(cause)) => Capture::Uninspectable { path, reason: cause.to_string() },
         (Err(cause), _) => Capture::Failed(cause),
     }
+}
+
+/// The path of a picture of a tab in which no content script can work, such as one with an error page.
+pub async fn without_page(tab: i32) -> Option<String> {
+    save(glimpse::masked(tab).await.ok()??).await.ok()
 }
 
 /// With secrets and unlisted origins masked, and the targets numbered.

@@ -1,12 +1,15 @@
 //! The debugger's connection to the run's tabs, and the dialogs that it reports.
 
 use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, tab_id, text};
-use super::{downloads, input, lifecycle, network, session};
+use super::{downloads, input, intercept, lifecycle, network, rehearsal, session};
 use crate::agent::{DialogKind, Happening, Status};
 
+/// Of the bodies in the network log. A dry run has no other look at a write.
 const LONGEST_BODY: u32 = 64 << 10;
+const LONGEST_REHEARSED_BODY: u32 = 8 << 20;
 /// A tab that has no page yet answers no command.
 const SETUP_MS: u32 = 2000;
 
@@ -39,38 +42,40 @@ pub async fn attach(tab: i32) {
     if session::live(|session| session.tabs.get_mut(&tab).map(|tab| tab.is_attached = true)).flatten().is_none() {
         return chrome::tell("debugger.detach", json!([source]));
     }
-    watch(&source);
+    let watching = watch(&source);
     // A hidden tab otherwise draws no frames, and slows its timers and the pointer to a crawl.
     drop(send(tab, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true })));
     let tree = send_within(tab, "Page.getFrameTree", json!({}), SETUP_MS).await.unwrap_or_default();
     session::live(|session| {
         session.tabs.get_mut(&tab).map(|tab| tab.top_frame = text(&tree["frameTree"]["frame"]["id"]).into())
     });
+    let _ = watching.await;
 }
 
-fn watch(source: &Value) {
+/// It has begun once the answer comes.
+fn watch(source: &Value) -> impl Future<Output = Result<Value, String>> + use<> {
     let children = json!({
         "autoAttach": true,
         "flatten": true,
         "waitForDebuggerOnStart": true,
         "filter": [{ "type": "iframe" }, { "type": "worker" }],
     });
-    drop(send_to(source, "Network.enable", json!({ "maxPostDataSize": LONGEST_BODY })));
+    let is_dry_run = session::live(|session| session.run.plan().is_dry_run) == Some(true);
+    let longest = if is_dry_run { LONGEST_REHEARSED_BODY } else { LONGEST_BODY };
+    drop(send_to(source, "Network.enable", json!({ "maxPostDataSize": longest })));
     drop(send_to(source, "Page.enable", json!({})));
-    // The network log has a body only if the page reads it, and a GraphQL answer's says whether it failed.
-    let graphql = ["*graphql*", "*/gql*"].map(|url| json!({ "urlPattern": url, "requestStage": "Response" }));
-    drop(send_to(source, "Fetch.enable", json!({ "patterns": graphql })));
     drop(send_to(source, "Target.setAutoAttach", children));
+    intercept::enable(source, SETUP_MS)
 }
 
 pub fn on_event(source: &Value, method: &str, params: &Value) {
     let tab = tab_id(&source["tabId"]);
     match method.split_once('.').unwrap_or_default() {
         ("Network", event) => network::on_debugger_event(source, event, params),
-        ("Fetch", "requestPaused") => network::on_held_answer(source, params),
+        ("Fetch", "requestPaused") => intercept::on_paused(source, params),
         ("Target", "attachedToTarget") => {
             let child = json!({ "tabId": tab, "sessionId": params["sessionId"] });
-            watch(&child);
+            drop(watch(&child));
             session::live(|session| {
                 session.tabs.get_mut(&tab).map(|tab| tab.children.push(text(&params["sessionId"]).into()))
             });
@@ -124,5 +129,11 @@ pub fn on_detach(source: &Value, reason: &Value) {
         session::live(|session| session.tabs.get_mut(&tab).map(|tab| tab.is_attached = false)).flatten().is_some();
     if was_ours && reason == "canceled_by_user" {
         lifecycle::end(Status::Cancelled, "the debugger bar's Cancel was pressed".into());
+    } else if was_ours {
+        session::live(|session| session.note(Happening::Gap));
+        spawn_local(async move {
+            let _ = rehearsal::enforce().await;
+            attach(tab).await;
+        });
     }
 }

@@ -13,8 +13,8 @@ use super::chrome::text;
 use super::debugger;
 use super::dom_snapshot::DomSnapshot;
 use super::session::{self, Standing};
-use crate::guard::Image;
 use crate::observation::Rect;
+use crate::proof::Image;
 use crate::protocol::dashboard::Glimpse;
 
 const LIMIT_MS: u32 = 5000;
@@ -50,7 +50,7 @@ pub async fn take() -> Glimpse {
     };
     let picture = match session::live(|session| (session.is_attached(), session.secrets.is_empty())) {
         Some((true, true)) => plain(tab).await.map(Some),
-        Some((true, false)) => masked(tab).await,
+        Some((true, false)) => masked(tab).await.map(|png| png.map(|png| format!("data:image/png;base64,{png}"))),
         _ => return withheld("the live view needs the debugger, which is not attached"),
     };
     match picture {
@@ -69,8 +69,8 @@ async fn plain(tab: i32) -> Result<String, String> {
     Ok(format!("data:image/jpeg;base64,{}", text(&shot["data"])))
 }
 
-/// The run goes on meanwhile, so there is a picture only if its masks were the same before it and after.
-async fn masked(tab: i32) -> Result<Option<String>, String> {
+/// A PNG, in base64. The run goes on meanwhile, so there is a picture only if its masks were the same before it and after.
+pub async fn masked(tab: i32) -> Result<Option<String>, String> {
     let masks = masks_of(tab).await?;
     let shot = photograph(tab, json!({ "format": "png", "optimizeForSpeed": true })).await?;
     if masks_of(tab).await? != masks {
@@ -85,7 +85,7 @@ async fn masked(tab: i32) -> Result<Option<String>, String> {
         masks.iter().for_each(|place| image.paint(*place, viewport, MASK));
         png = STANDARD.encode(image.encode());
     }
-    Ok(Some(format!("data:image/png;base64,{png}")))
+    Ok(Some(png))
 }
 
 async fn photograph(tab: i32, format: Value) -> Result<Value, String> {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, text};
 use super::uploads::file;
-use super::{debugger, glimpse, page, session};
+use super::{debugger, glimpse, page, session, timers};
 use crate::agent::{Assignment, Contact, Happening, Typing};
 use crate::observation::Point;
 use crate::protocol::page::{File, FrameCall, FrameReply, Input};
@@ -46,17 +46,23 @@ pub async fn give(frame: u32, input: Input) -> Contact {
     let is_idle = matches!(input, Input::Move(_));
     let is_aimed =
         matches!(input, Input::Click { .. } | Input::Press { .. } | Input::Type { .. } | Input::Choose { .. });
-    let Some((tab, is_attached, epoch)) = session::live(|it| (it.tab, it.is_attached(), it.epoch)) else {
-        return Contact::Missed;
-    };
+    let Some((tab, epoch)) = session::live(|it| (it.tab, it.epoch)) else { return Contact::Missed };
+    // What took the debugger away, such as a password manager's frame, may have gone.
+    debugger::attach(tab).await;
+    let is_attached = session::live(|session| session.is_attached()) == Some(true);
     let is_astray = || !is_at_home(epoch) && is_aimed;
     if is_astray() {
         return Contact::Missed;
     }
+    let mut _timers = None;
     if !is_idle {
         // Saved first: after a restart, an action without this mark is taken never to have been sent.
-        session::live(|session| session.note(Happening::Input));
-        if let Err(cause) = session::save().await {
+        session::live(|session| session.note(if is_attached { Happening::Input } else { Happening::UnwatchedInput }));
+        let saved = session::save();
+        if is_attached && (is_aimed || matches!(input, Input::Assign { .. })) {
+            _timers = timers::watch(tab).await;
+        }
+        if let Err(cause) = saved.await {
             return Contact::Refused(format!("the run could not be saved: {cause}"));
         }
     }

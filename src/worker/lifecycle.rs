@@ -5,7 +5,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::review::{self, Improving};
 use super::session::{self, Session, Standing, Tab};
-use super::{attach, chrome, clients, counsel, debugger, host, network, recording, tabs, uploads};
+use super::{
+    attach, capture, chrome, clients, counsel, debugger, host, intercept, network, recording, rehearsal, tabs, uploads,
+};
 use crate::agent::{DriverKind, Happening, Run, Status};
 use crate::learn::Series;
 use crate::protocol::client::{Phase, Start};
@@ -32,7 +34,10 @@ pub async fn wake() {
     chrome::listen(running.is_some() || recording::live_tab().is_some());
     match running {
         Some(true) => spawn_local(async { set_out().await.unwrap_or_else(|reason| end(Status::Error, reason)) }),
-        Some(false) => spawn_local(tabs::resume()),
+        Some(false) => {
+            spawn_local(tabs::resume());
+            spawn_local(intercept::release_forgotten());
+        }
         None => {}
     }
 }
@@ -106,7 +111,8 @@ pub async fn begin(
     if follows.flatten().is_some_and(|epoch| !review::is_due(epoch)) {
         return Err("Auto-improve has been stopped.".into());
     }
-    let url = run.task().url.clone();
+    // A dry run must see its page load, to know of its sockets.
+    let (url, stays) = (run.task().url.clone(), start.stays && !run.plan().is_dry_run);
     let mut session = Session::new(run, start.secrets, is_hosted);
     (session.force_wasm2js, session.force_synthetic) = (start.force_wasm2js, start.force_synthetic);
     session.improving = improving;
@@ -119,7 +125,7 @@ pub async fn begin(
     }
     if has_ended {
         finish();
-    } else if let Err(reason) = open(start.tab, (has_url && !start.stays).then_some(url)).await {
+    } else if let Err(reason) = open(start.tab, (has_url && !stays).then_some(url)).await {
         end(Status::Error, reason);
     }
     Ok(())
@@ -144,6 +150,7 @@ async fn open(tab: Option<i32>, url: Option<String>) -> Result<(), String> {
 async fn set_out() -> Result<(), String> {
     let Some(tab) = session::live(|session| session.tab) else { return Ok(()) };
     debugger::attach(tab).await;
+    rehearsal::enforce().await?;
     session::save().await?;
     match session::live(|session| session.first_url.take()).flatten() {
         Some(url) => drop(chrome::call("tabs.update", json!([tab, { "url": url }])).await?),
@@ -176,12 +183,24 @@ pub fn end(status: Status, reason: String) {
 }
 
 /// The same for a run whose page is gone or of no use, where a refusal by the server is the better reason.
-fn strand(status: Status, reason: String) {
-    session::live(|session| {
-        session.run.hear(session.news(0));
-        session.run.strand(status, reason);
+async fn strand(status: Status, reason: String) {
+    let state = session::live(|session| {
+        session.stand(Standing::Starting);
+        // Another origin's page is not the run's to look at.
+        (session.epoch, session.tab, status == Status::Error && !session.run.plan().is_dry_run)
     });
-    finish();
+    let Some((epoch, tab, is_shown)) = state else { return };
+    let picture = if is_shown { capture::without_page(tab).await } else { None };
+    let is_still_lost = session::live(|session| {
+        (session.epoch == epoch).then(|| {
+            session.run.hear(session.news(0));
+            picture.into_iter().for_each(|path| session.run.keep_picture(path));
+            session.run.strand(status, reason, session.url.clone());
+        })
+    });
+    if is_still_lost.flatten().is_some() {
+        finish();
+    }
 }
 
 pub fn finish() {
@@ -195,6 +214,9 @@ pub fn finish() {
     chrome::listen(false);
     for (tab, _) in tabs.iter().filter(|(_, tab)| tab.is_attached) {
         chrome::tell("debugger.detach", json!([{ "tabId": tab }]));
+    }
+    if session::with(|session| session.run.plan().is_dry_run) == Some(true) {
+        spawn_local(rehearsal::conclude(tabs.into_keys().collect()));
     }
     drop(session::save());
     if session::with(|session| session.is_hosted) == Some(true) {
@@ -232,7 +254,11 @@ pub fn tick() {
         let is_navigating = session.news(u32::MAX).navigating;
         let limit = match &session.standing {
             Standing::Adrift(..) if is_navigating => patience.max(SILENCE_MS),
-            Standing::Adrift(Status::Error, _) if session.run.report().trace.is_empty() => 0,
+            Standing::Adrift(Status::Error, _)
+                if session.run.report().trace.is_empty() || session.run.plan().is_dry_run =>
+            {
+                0
+            }
             Standing::Adrift(Status::Error, _) => ERROR_PAGE_MS.min(patience),
             Standing::Adrift(..) => patience,
             _ => patience.max(SILENCE_MS),
@@ -242,8 +268,8 @@ pub fn tick() {
     });
     match overdue.flatten() {
         None => {}
-        Some(Standing::Adrift(status, reason)) => strand(status, reason),
-        Some(Standing::Starting) => strand(Status::Error, "the page did not load in time".into()),
+        Some(Standing::Adrift(status, reason)) => spawn_local(strand(status, reason)),
+        Some(Standing::Starting) => spawn_local(strand(Status::Error, "the page did not load in time".into())),
         Some(Standing::Lent(_)) => unwedge(),
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, text};
 use super::session::{self, Standing};
-use super::{capture, clients, counsel, input, lifecycle, orders, scripts, tabs};
+use super::{capture, clients, counsel, input, lifecycle, orders, rehearsal, scripts, tabs};
 use crate::agent::{Contact, Halt, Lists, Omitted, Run, Status};
 use crate::observation::same_value;
 use crate::protocol::client::{HostRequest, Phase};
@@ -103,6 +103,7 @@ async fn checkpoint(mut run: Run, omitted: Omitted) -> Result<(), String> {
     if let Some(draft) = draft.flatten() {
         clients::ask_host(HostRequest::Journal { draft: Box::new(draft) }).await?;
     }
+    rehearsal::enforce().await?;
     saved.await.map(drop)
 }
 

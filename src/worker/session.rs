@@ -1,7 +1,7 @@
 //! All that the worker knows of the current or last run.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -65,6 +65,12 @@ pub struct Session {
     last_number: u32,
     /// The requests with no answer yet.
     pub open_requests: BTreeMap<String, OpenRequest>,
+    /// The writes that either the log or the pause has told of, and not yet both.
+    #[serde(skip)]
+    pub half_seen: BTreeSet<String>,
+    pub sockets: BTreeMap<String, Socket>,
+    /// When a page last sent a frame over one.
+    pub spoke_at: Option<u32>,
     /// The names of the downloads under way, by the debugger's id.
     pub downloads: BTreeMap<String, String>,
     /// The addresses that the run's tabs have gone to, and the id of the download that each turned out to be.
@@ -100,9 +106,16 @@ pub enum Standing {
 pub struct OpenRequest {
     pub tab: i32,
     pub is_document: bool,
-    pub is_graphql_write: bool,
-    /// For GraphQL, whose body is still to be read: the status, and when it came.
+    pub is_write: bool,
+    /// For a write whose answer's body is still to be read: the status, and when it came.
     pub status: Option<(u16, u32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Socket {
+    pub tab: i32,
+    pub url: String,
+    pub opened_at: u32,
 }
 
 thread_local! {
@@ -163,6 +176,9 @@ impl Session {
             happenings: Vec::new(),
             last_number: 0,
             open_requests: BTreeMap::new(),
+            half_seen: BTreeSet::new(),
+            sockets: BTreeMap::new(),
+            spoke_at: None,
             downloads: BTreeMap::new(),
             destinations: BTreeMap::new(),
             started_at: chrome::unix_ms(),
@@ -200,6 +216,8 @@ impl Session {
             happenings: self.happenings.iter().filter(|happened| happened.number > heard).cloned().collect(),
             navigating: self.tabs.iter().any(is_pending),
             tabs: self.tabs.values().filter(|tab| tab.is_listed).count() as u32,
+            is_watched: self.is_attached(),
+            has_socket: self.sockets.values().any(|socket| socket.tab == self.tab),
         }
     }
 
@@ -217,8 +235,7 @@ impl Session {
 
     /// Without the first `omitted` entries of its trace, though never without the last.
     pub fn report(&self, omitted: usize) -> Report {
-        let mut report = self.run.report();
-        report.trace.drain(..omitted.min(report.trace.len().saturating_sub(1)));
+        let mut report = self.run.report_from(omitted);
         if self.unheard_writes() > 0 {
             report.doubt_last_step();
         }
@@ -228,7 +245,7 @@ impl Session {
     /// How many writes have left since the last checkpoint.
     pub fn unheard_writes(&self) -> usize {
         let is_write =
-            |it: &&Happened| matches!(&it.what, Happening::Sent(sent) if sent.is_write && !sent.is_analytics);
+            |it: &&Happened| matches!(&it.what, Happening::Sent(sent) if sent.is_write && !sent.only_measures());
         self.happenings.iter().filter(is_write).count()
     }
 

@@ -36,6 +36,7 @@ pub fn on_navigation(event: &str, details: &Value) {
             // A download, an empty answer or a second navigation aborts one, and the old page stays.
             "onErrorOccurred" if is_current && error != "net::ERR_ABORTED" => {
                 network::abandon_requests(session, id);
+                session.url = url.into();
                 session.stand(Standing::Adrift(Status::Error, format!("{url} could not be loaded ({error})")));
             }
             _ => {}

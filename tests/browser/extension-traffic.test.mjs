@@ -1,13 +1,11 @@
 // What leaves the page is seen, with the debugger and without it, and is never sent again.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import http from 'node:http';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { until, useBrowser, writes } from './support/extension.mjs';
 import { assertStatus, profile, SAVE_PROFILE } from './support/shop.mjs';
 import { site } from './support/sites.mjs';
+import { socketServer } from './support/sockets.mjs';
 
 const browser = useBrowser();
 
@@ -17,26 +15,6 @@ const deadButton = (action, setUp = '') =>
   page('<button>Apply</button>', `${setUp}; window.clicks = 0; $('button').onclick = () => { clicks++; ${action} };`);
 const clicks = (tab) => browser.inTab(tab, 'MAIN', () => window.clicks);
 const isReady = (tab) => until(() => browser.inTab(tab, 'MAIN', () => window.isReady));
-
-/** A WebSocket server that counts the text frames that it receives, and answers none. */
-async function socketServer(t) {
-  const server = Object.assign(http.createServer().listen(0, '127.0.0.1'), { frames: 0 });
-  server.on('upgrade', (request, socket) => {
-    const key = `${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
-    const accept = createHash('sha1').update(key).digest('base64');
-    socket.write(
-      `HTTP/1.1 101 Switching\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
-    );
-    socket.on('data', (frame) => {
-      if (frame[0] === 0x81) server.frames++;
-    });
-    socket.on('error', () => {});
-    t.after(() => socket.destroy());
-  });
-  t.after(() => server.close());
-  await once(server, 'listening');
-  return server;
-}
 
 describe('with the debugger', () => {
   test('a dead button that sends nothing is tried three times', async (t) => {
@@ -48,13 +26,12 @@ describe('with the debugger', () => {
 
   test('one that sends a frame down a socket that was already open is not retried', async (t) => {
     const sockets = await socketServer(t);
-    const connect = `const socket = new WebSocket('ws://127.0.0.1:${sockets.address().port}');
-      socket.onopen = () => { window.isReady = true; }`;
+    const connect = `${sockets.connect} socket.onopen = () => { window.isReady = true; }`;
     const shop = await site(t, { '/': deadButton(`socket.send('{"apply":"coupon"}')`, connect) });
     const tab = await browser.open(shop.origin);
     await isReady(tab);
     assertStatus(await browser.run(APPLY, { tab }), 'unverified');
-    assert.equal(sockets.frames, 1);
+    assert.equal(sockets.frames.length, 1);
   });
 
   const CONTROLLED = `navigator.serviceWorker.register('/worker.js');

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::process::{Command, Output};
 
 use serde_json::{Map, Value, json};
-use surefoot::guard::{Image, Witness, inspect_png};
+use surefoot::proof::{Image, Witness, inspect_png};
 use tempfile::TempDir;
 
 /// 512 MiB of address space, and ten times the seconds that the slowest case computes for.

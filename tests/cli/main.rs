@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use surefoot::guard::Image;
+use surefoot::proof::Image;
 
 struct Outcome {
     code: Option<i32>,

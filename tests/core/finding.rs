@@ -128,3 +128,14 @@ fn in_a_flat_document_a_section_runs_from_heading_to_heading() {
     assert_eq!(found(&page, "Edit", Wanted::Pointable, Some("Billing")), ["billing"]);
     assert_eq!(found(&page, "Edit", Wanted::Pointable, Some("Delivery")), ["delivery"]);
 }
+
+#[test]
+fn a_click_means_the_button_where_a_field_has_the_same_name() {
+    let field = Element::new("input").attribute("id", "field").attribute("aria-label", "Search posts");
+    let submit =
+        Element::new("input").attribute("id", "button").attribute("type", "submit").attribute("value", "Search posts");
+    let page = page([field, submit]);
+
+    assert_eq!(to_click(&page, "Search posts"), ["button"]);
+    assert_eq!(found(&page, "Search posts", Wanted::Field, None), ["field"]);
+}

@@ -46,3 +46,22 @@ fn values_become_placeholders_only_as_whole_words() {
         assert_eq!(task.parameterise(text), template);
     }
 }
+
+#[test]
+fn a_parameter_that_no_step_sets_keeps_the_value_that_it_was_taught_with() {
+    let recall = |fixed: serde_json::Value, url: &str, delivery: &str| {
+        let known = json!({
+            "version": 1, "site": "https://shop.test", "goal": "Order by {{delivery}}", "taught_by": "task", "fixed": fixed,
+            "steps": [{ "do": { "click": "Order" } }], "expect": { "text": "Sent by {{delivery}}" },
+            "successes": 1, "failures": 0, "succeeded_at": 0,
+        });
+        let task = parse(&json!({ "url": url, "goal": "Order by {{delivery}}", "params": { "delivery": delivery } }));
+        serde_json::from_value::<Macro>(known).unwrap().recall(&task, None).map(drop)
+    };
+    let (standard, home) = (json!({ "delivery": "Standard" }), "https://shop.test/");
+
+    assert_eq!(recall(standard.clone(), home, "standard"), Ok(()));
+    assert!(recall(standard.clone(), home, "Express").unwrap_err().contains("works only for \"Standard\""));
+    assert_eq!(recall(standard, "https://shop.test/?by=Next%20day", "Next day"), Ok(()));
+    assert!(recall(json!({}), home, "Standard").unwrap_err().contains("taught again"));
+}

@@ -59,7 +59,7 @@ fn a_late_effect_is_waited_for() {
 
 #[test]
 fn a_click_that_comes_to_life_during_recovery_is_not_repeated() {
-    let story = play(form("Continue"), [Fault::LateEffect(3200)]);
+    let story = play(form("Continue"), [Fault::UnseenDelay(3200)]);
 
     story.completes();
     assert_eq!(story.actions()[2..], ["click Continue", "press Escape"]);

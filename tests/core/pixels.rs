@@ -1,7 +1,7 @@
 //! `inspect_png`, called directly.
 
-use surefoot::guard::{Image, ImageError, Mark, Visual, Witness, inspect_png};
 use surefoot::observation::Rect;
+use surefoot::proof::{Image, ImageError, Mark, Visual, Witness, inspect_png};
 use surefoot::task::Color;
 
 type Rgb = [u8; 3];

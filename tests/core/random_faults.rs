@@ -7,7 +7,7 @@ use std::thread;
 
 use serde_json::json;
 use surefoot::agent::{Server, Status};
-use surefoot::fixture::{Delivery, Fault, Interruption, Overlay, Site, Stage, Submission};
+use surefoot::fixture::{Delivery, Excuse, Fault, Interruption, Overlay, Site, Stage, Submission};
 use surefoot::task::Task;
 
 use crate::dice::Dice;
@@ -15,7 +15,8 @@ use crate::story::{Story, parse, play_on};
 
 const SEEDS: Range<u64> = 0..10_000;
 const AMPLE_BUDGET: u32 = 30;
-/// A button with a harmless name that stays silent for longer is a dead one to any observer, and is pressed again.
+/// A button with a harmless name that stays silent for longer, with no timer to show for it, is a dead one to any
+/// observer, and is pressed again.
 const LONGEST_HARMLESS_DELAY_MS: u32 = 1200;
 
 struct Schedule {
@@ -69,9 +70,11 @@ impl Schedule {
             Fault::Lag(_) | Fault::Clock | Fault::Carousel(_) | Fault::Polling(_) | Fault::BrokenAnalytics => true,
             Fault::Overlay { kind, .. } => matches!(kind, Overlay::Consent | Overlay::Newsletter),
             Fault::LateAnswer(ms) => ms < u32::MAX,
-            Fault::LateEffect(ms) => ms < self.task.patience_ms / 2,
+            Fault::LateEffect(ms) | Fault::UnseenDelay(ms) => ms < self.task.patience_ms / 2,
             Fault::LostValue { times, .. } | Fault::FailedCaptures(times) | Fault::InvalidCaptures(times) => times == 1,
-            Fault::WithdrawnText => true,
+            Fault::WithdrawnText | Fault::UndoWindow(_) => true,
+            Fault::LaggingModel(ms) => ms < 1500,
+            Fault::DeafField { times, .. } => times == 1,
             Fault::Interrupt { stage, with, .. } => with == Interruption::Restart && stage != Stage::Midway,
             _ => false,
         };
@@ -93,6 +96,7 @@ impl Schedule {
             (report.observations <= self.task.budget, "it keeps to its budget"),
             (report.trace.len() as u32 <= report.observations, "each action costs an observation"),
             (driver.writes() <= 1, "nothing is sent twice"),
+            (driver.commits().iter().all(|sent| *sent == self.asked), "nothing wrong is sent"),
             (!is_complete || driver.commits() == [self.asked.clone()], "complete means that the server agrees"),
             (!is_complete || report.visual.as_ref().is_some_and(|it| it.mismatch.is_none()), "and the pixels too"),
             (is_complete || !self.is_survivable(), "no good work is stopped"),
@@ -115,9 +119,9 @@ impl fmt::Display for Schedule {
 fn fault(dice: &mut Dice, lag: u32, is_risky: bool) -> Fault {
     let overlay = |dice: &mut Dice, kind| Fault::Overlay { kind, at_ms: dice.roll(0..60 * lag) };
     let often = |dice: &mut Dice| dice.pick(&[1, 1, 2, u32::MAX]);
-    match dice.roll(0..24) {
+    match dice.roll(0..31) {
         0 | 1 => Fault::DeadClicks(often(dice)),
-        2 | 3 => Fault::LateEffect(dice.roll(1..if is_risky { 6000 } else { LONGEST_HARMLESS_DELAY_MS })),
+        2 | 3 => Fault::LateEffect(dice.roll(1..6000)),
         4 => Fault::LostValue { label: dice.pick(&["Email", "Name"]).into(), times: often(dice) },
         5 => overlay(dice, Overlay::Consent),
         6 => overlay(dice, Overlay::Newsletter),
@@ -140,6 +144,11 @@ fn fault(dice: &mut Dice, lag: u32, is_risky: bool) -> Fault {
         20 => Fault::BrokenAnalytics,
         21 => Fault::FailedCaptures(often(dice)),
         22 => Fault::InvalidCaptures(often(dice)),
+        23 => Fault::UnseenDelay(dice.roll(1..if is_risky { 6000 } else { LONGEST_HARMLESS_DELAY_MS })),
+        24 | 25 => Fault::QuietRefusal(dice.pick(&[Excuse::InBody, Excuse::RedirectToSignIn, Excuse::Complaint])),
+        26 => Fault::LaggingModel(dice.roll(1..5000)),
+        27 | 28 => Fault::DeafField { label: dice.pick(&["Email", "Name"]).into(), times: often(dice) },
+        29 => Fault::UndoWindow(dice.roll(500..12_000)),
         _ => Fault::UnpaintedEvidence,
     }
 }

@@ -1,6 +1,7 @@
 //! Which requests an action caused, and what the server said to them.
 
-use surefoot::guard::{Answer, Cause, Channel, Request, Server, Traffic};
+use surefoot::guard::{Cause, Channel, Motive, Request, Server, Traffic};
+use surefoot::proof::Answer;
 use url::Url;
 
 const OK: Answer = Answer::Status(200);
@@ -19,7 +20,11 @@ struct Log(Traffic);
 impl Log {
     /// The same button is the same deed.
     fn click(&mut self, step: u32, button: char, at: u32) {
-        self.0.begin(Cause { step, deed: button.into(), is_aside: false }, at);
+        self.0.begin(Cause { step, deed: button.into(), motive: Motive::Press }, at);
+    }
+
+    fn server(&self) -> Server {
+        self.0.writes().server(self.0.cause())
     }
 
     fn send(&mut self, line: &str, at: u32) {
@@ -44,7 +49,7 @@ fn a_read_forbids_a_retry_and_proves_nothing() {
     log.exchange("GET /api/vote", OK, 1010);
 
     assert!(log.0.left_for(1) && !log.0.wrote_for(1));
-    assert_eq!(log.0.server(), Server::Unseen);
+    assert_eq!(log.server(), Server::Unseen);
 }
 
 #[test]
@@ -53,16 +58,16 @@ fn a_write_is_in_doubt_until_the_server_answers() {
         (OK, Server::Accepted, 0),
         (Answer::Status(303), Server::Accepted, 0),
         (Answer::Status(422), Server::Refused, 0),
-        (Answer::GraphqlErrors, Server::Refused, 0),
+        (Answer::of(200, r#"{"errors": [{}]}"#), Server::Refused, 0),
         (Answer::Dropped("reset".into()), Server::Refused, 1),
         (Answer::Abandoned, Server::Unseen, 1),
     ] {
         let mut log = after_a_click();
         log.send("POST /api/pay", 1010);
-        assert_eq!((log.0.open_write(), log.0.in_doubt().count()), (Some(("POST /api/pay", 1010)), 1));
+        assert_eq!((log.0.open_write(), log.0.writes().in_doubt().count()), (Some(("POST /api/pay", 1010)), 1));
 
         log.0.answered("POST /api/pay", answer.clone(), 9000);
-        assert_eq!((log.0.server(), log.0.in_doubt().count()), (server, doubts), "{answer:?}");
+        assert_eq!((log.server(), log.0.writes().in_doubt().count()), (server, doubts), "{answer:?}");
     }
 }
 
@@ -167,13 +172,13 @@ fn a_long_poll_is_not_waited_for() {
 fn the_last_attempt_decides() {
     let mut log = after_a_click();
     log.exchange("POST /api/pay", FAILED, 1010);
-    assert_eq!(log.0.refusal().unwrap().0, "the server refused POST /api/pay with status 500");
+    assert_eq!(log.0.writes().refusal().unwrap().reason, "the server refused POST /api/pay with status 500");
 
     log.exchange("POST /api/pay", FAILED, 2000);
-    assert_eq!(log.0.server(), Server::Refused);
+    assert_eq!(log.server(), Server::Refused);
 
     log.exchange("POST /api/pay", OK, 4000);
-    assert_eq!(log.0.server(), Server::Accepted);
+    assert_eq!(log.server(), Server::Accepted);
 }
 
 #[test]
@@ -184,7 +189,7 @@ fn only_the_same_deed_makes_up_for_a_refusal() {
         log.click(2, button, 2000);
         log.exchange("POST /api/cart", OK, 2010);
 
-        assert_eq!(log.0.server(), server);
+        assert_eq!(log.server(), server);
     }
 }
 
@@ -194,7 +199,7 @@ fn analytics_neither_forbid_a_retry_nor_refuse() {
         let mut log = after_a_click();
         log.exchange(line, FAILED, 1010);
 
-        assert_eq!((log.0.left_for(1), log.0.server()), (false, Server::Unseen), "{line}");
+        assert_eq!((log.0.left_for(1), log.server()), (false, Server::Unseen), "{line}");
     }
 }
 
@@ -209,36 +214,66 @@ fn business_that_sounds_like_analytics_is_business() {
 fn what_may_be_analytics_is_excused_only_beside_an_accepted_write() {
     let mut log = after_a_click();
     log.exchange("POST /api/events", FAILED, 1010);
-    assert_eq!(log.0.server(), Server::Refused);
+    assert_eq!(log.server(), Server::Refused);
 
     log.exchange("POST /api/save", OK, 1040);
-    assert_eq!(log.0.server(), Server::Accepted);
+    assert_eq!(log.server(), Server::Accepted);
 }
 
 #[test]
-fn another_sites_answer_says_nothing_but_still_forbids_a_retry() {
-    let mut log = after_a_click();
-    log.exchange("POST https://bank.test/charge", FAILED, 1010);
+fn another_site_can_refuse_a_press_but_not_vouch_for_it() {
+    for (answer, server) in
+        [(FAILED, Server::Refused), (OK, Server::Unseen), (Answer::Dropped("blocked".into()), Server::Unseen)]
+    {
+        let mut log = after_a_click();
+        log.exchange("POST https://bank.test/charge", answer, 1010);
+        assert_eq!((log.0.wrote_for(1), log.server()), (true, server));
 
-    assert_eq!((log.0.wrote_for(1), log.0.server()), (true, Server::Unseen));
+        log.exchange("POST /api/order", OK, 1040);
+        assert_eq!(log.server(), Server::Accepted);
+    }
+}
+
+#[test]
+fn a_write_with_the_tasks_values_is_the_tasks_whatever_it_is_called() {
+    for line in ["POST /collect", "POST https://forms.test/f/1"] {
+        for (answer, server) in [(OK, Server::Accepted), (FAILED, Server::Refused)] {
+            let mut log = after_a_click();
+            log.0.sent(Request { carries_values: true, ..request(line, "") }, 1010);
+            log.0.answered(line, answer, 1030);
+
+            assert_eq!(log.server(), server, "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_sign_in_vouches_for_nothing() {
+    let mut log = Log::default();
+    log.0.begin(Cause { step: 1, deed: 0, motive: Motive::SignIn }, 1000);
+    log.exchange("POST /session", OK, 1010);
+    assert_eq!((log.0.writes().accepted_since(1), log.server()), (false, Server::Accepted));
+
+    log.click(2, 'A', 2000);
+    assert_eq!(log.server(), Server::Unseen);
 }
 
 #[test]
 fn closing_an_overlay_says_nothing_of_the_task() {
     let mut log = Log::default();
-    log.0.begin(Cause { step: 1, deed: 0, is_aside: true }, 1000);
+    log.0.begin(Cause { step: 1, deed: 0, motive: Motive::Aside }, 1000);
     log.exchange("POST /api/consent", FAILED, 1010);
 
-    assert_eq!(log.0.server(), Server::Unseen);
+    assert_eq!(log.server(), Server::Unseen);
 }
 
 #[test]
 fn a_late_write_stays_the_clicks_although_an_overlay_was_closed_meanwhile() {
     let mut log = after_a_click();
-    log.0.begin(Cause { step: 2, deed: 0, is_aside: true }, 2000);
+    log.0.begin(Cause { step: 2, deed: 0, motive: Motive::Aside }, 2000);
     log.exchange("POST /api/pay", FAILED, 4000);
 
-    assert_eq!((log.0.wrote_for(1), log.0.server()), (true, Server::Refused));
+    assert_eq!((log.0.wrote_for(1), log.server()), (true, Server::Refused));
 }
 
 #[test]
@@ -249,17 +284,16 @@ fn graphql_writes_only_with_a_mutation() {
         (r#"[{"query": "{ cart { id } }"}, {"query": "mutation { pay }"}]"#, true),
         (r#"{"operationName": "Persisted", "extensions": {}}"#, true),
     ] {
-        let request = request("POST /graphql", body);
-        assert_eq!((request.is_graphql, request.is_write), (true, is_write), "{body}");
+        assert_eq!(request("POST /graphql", body).is_write, is_write, "{body}");
     }
-    assert!(!request("POST /search", r#"{"query": "blue mug"}"#).is_graphql);
+    assert!(request("POST /search", r#"{"query": "blue mug"}"#).is_write);
 }
 
 #[test]
 fn graphql_fails_in_its_body() {
-    assert_eq!(Answer::of_graphql(200, r#"{"errors": [{"message": "no"}]}"#), Answer::GraphqlErrors);
-    assert_eq!(Answer::of_graphql(200, r#"[{"data": {}}, {"errors": [{}]}]"#), Answer::GraphqlErrors);
-    assert_eq!(Answer::of_graphql(200, r#"{"data": {}, "errors": []}"#), OK);
+    assert!(!Answer::of(200, r#"{"errors": [{"message": "no"}]}"#).is_success());
+    assert!(!Answer::of(200, r#"[{"data": {}}, {"errors": [{}]}]"#).is_success());
+    assert_eq!(Answer::of(200, r#"{"data": {}, "errors": []}"#), OK);
 }
 
 #[test]

@@ -3,7 +3,7 @@ import type { RunRecord } from '../../generated/protocol';
 import { Feedback } from '../../popup/parts/feedback';
 import { Icon } from '../../popup/parts/icon';
 import { Problem } from '../../popup/parts/problem';
-import { Data, Doubts, Figures } from '../../popup/run/outcome';
+import { Data, Doubts, Figures, Unchecked, Writes } from '../../popup/run/outcome';
 import { capitalize, explain, STATUSES } from '../../popup/run/wording';
 import { useCommand } from '../../popup/use-command';
 import { pairWith } from '../compare/pairing';
@@ -46,6 +46,7 @@ export function RunView({ route, runs, refresh }: ViewProps): VNode {
         <p class="notice warn">This run was simulated, and proves nothing about the site.</p>
       )}
       <Doubts report={report} />
+      <Unchecked report={report} />
       <ScoreTiles scores={scores} />
       <div class="split">
         <Panel title="Timeline" aside={<Origins run={run} />}>
@@ -58,6 +59,7 @@ export function RunView({ route, runs, refresh }: ViewProps): VNode {
           <Panel title="Figures">
             <Figures report={report} />
             <Data report={report} />
+            <Writes report={report} />
           </Panel>
           {scores.judge && <JudgePanel judge={scores.judge} />}
           {fatesOf(run.rules).length > 0 && (

@@ -3,7 +3,7 @@
 import type { VNode } from 'preact';
 import type { Report } from '../../generated/protocol';
 import { StepName } from './steps';
-import { serverAnswer } from './wording';
+import { describeValues, FATES, serverAnswer } from './wording';
 
 interface Props {
   report: Report;
@@ -23,6 +23,35 @@ export function Doubts({ report }: Props): VNode | null {
         ))}
       </ul>
       <p>This may have reached the server. Check on the site before you run the task again.</p>
+    </section>
+  );
+}
+
+export function Unchecked({ report }: Props): VNode | null {
+  if (report.unchecked.length === 0) return null;
+  return (
+    <section class="notice warn">
+      <h3>Not checked</h3>
+      {report.unchecked.map((gap) => (
+        <p key={gap}>{gap}</p>
+      ))}
+    </section>
+  );
+}
+
+export function Writes({ report }: Props): VNode | null {
+  if (report.writes.length === 0) return null;
+  return (
+    <section>
+      <h3>Writes</h3>
+      <ul class="writes">
+        {report.writes.map((write, index) => (
+          <li key={index}>
+            <b>{FATES[write.answer]}</b> {write.method} {write.url.replace(/^\w+:\/\/[^/]*/, '')}
+            <small>{describeValues(write)}</small>
+          </li>
+        ))}
+      </ul>
     </section>
   );
 }

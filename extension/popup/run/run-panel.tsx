@@ -7,7 +7,7 @@ import { isInPanel } from '../side-panel';
 import type { Tab } from '../tab';
 import { reasonOf } from '../use-answer';
 import { approve, type Command, steer } from '../worker';
-import { Data, Doubts, Figures, Screenshot } from './outcome';
+import { Data, Doubts, Figures, Screenshot, Unchecked, Writes } from './outcome';
 import { Attempt, Review } from './review';
 import { Steps } from './steps';
 import { explain, lookOfRun } from './wording';
@@ -38,7 +38,9 @@ export function RunPanel({ run, tab }: { run: RunView; tab: Tab }): VNode {
       <section ref={details} class="scroller" aria-label="Details of the run" tabIndex={0}>
         <Attempt run={run} />
         {isFinished && <Doubts report={run.report} />}
+        {isFinished && <Unchecked report={run.report} />}
         <Data report={run.report} />
+        <Writes report={run.report} />
         <Steps run={run} />
         {isFinished && <Figures report={run.report} />}
         {run.review && <Review review={run.review} isPending={run.is_reviewing} />}

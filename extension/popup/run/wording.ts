@@ -1,6 +1,16 @@
 // How a run's states are put to a person.
 
-import type { Report, RunView, Server, Status, TraceEntry, Verdict } from '../../generated/protocol';
+import type {
+  Fate,
+  Grade,
+  Report,
+  RunView,
+  Server,
+  Status,
+  TraceEntry,
+  Verdict,
+  Write,
+} from '../../generated/protocol';
 import type { IconName } from '../parts/icon';
 
 export interface Look {
@@ -14,6 +24,7 @@ export type Standing = Pick<RunView, 'phase' | 'report' | 'question'>;
 
 export const STATUSES: Record<Status, Look> = {
   complete: { title: 'Complete', icon: 'check', tone: 'good' },
+  rehearsed: { title: 'Rehearsed', icon: 'check', tone: 'plain' },
   unverified: { title: 'Unverified', icon: 'alert', tone: 'warn' },
   'visual-mismatch': { title: 'Visual mismatch', icon: 'alert', tone: 'warn' },
   'screenshot-error': { title: 'Screenshot error', icon: 'alert', tone: 'warn' },
@@ -37,6 +48,27 @@ const PAUSED: Look = { title: 'Paused', icon: 'pause', tone: 'plain' };
 const ASKING: Look = { title: 'Approve this?', icon: 'alert', tone: 'warn' };
 
 const SERVER: Record<Server, string> = { accepted: 'Accepted', refused: 'Refused', unseen: 'No answer seen' };
+
+export const FATES: Record<Fate, string> = {
+  accepted: 'Accepted',
+  refused: 'Refused',
+  unanswered: 'No answer',
+  withheld: 'Withheld',
+};
+
+const GRADES: [Grade, string][] = [
+  ['contradicted', 'Wrong'],
+  ['opaque', 'Could not be read'],
+  ['confirmed', 'Confirmed'],
+];
+
+/** The labels of a write's values, by grade. */
+export function describeValues({ values }: Write): string {
+  const labels = (grade: Grade): string[] => Object.keys(values).filter((label) => values[label] === grade);
+  return GRADES.filter(([grade]) => labels(grade).length > 0)
+    .map(([grade, title]) => `${title}: ${labels(grade).join(', ')}.`)
+    .join(' ');
+}
 
 export function lookOfRun({ phase, report, question }: Standing): Look {
   if (question) return ASKING;

@@ -5,7 +5,7 @@ use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::{Before, scroller_of};
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
-use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, numbers_in};
+use crate::observation::{Field, NodeRef, Observation, Point, Words, fold, month_in, numbers_in};
 
 /// Enough for any birthday, a month at a time.
 const MOST_TURNS: usize = 1500;
@@ -19,16 +19,6 @@ struct Month<'a> {
     days: Vec<NodeRef<'a>>,
     /// The box with its title and arrows.
     panel: NodeRef<'a>,
-}
-
-/// The month, from 1, that a text names in full or by its first three or more letters.
-pub fn month_in(folded: &str) -> Option<i64> {
-    let names = Words::MonthNames.phrases();
-    let words = folded.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.chars().count() >= 3);
-    let whole = words.clone().find_map(|word| names.iter().position(|name| *name == word));
-    // A weekday's short name comes before the month's, and may look like one.
-    let short = || words.filter_map(|word| names.iter().position(|name| name.starts_with(word))).next_back();
-    whole.or_else(short).map(|index| index as i64 % 12 + 1)
 }
 
 fn year_in(text: &str) -> Option<i64> {

@@ -5,7 +5,7 @@ use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::{best_index, names_of};
 use super::toggle::is_on;
 use crate::agent::Driver;
-use crate::observation::{Field, NodeRef, Role, hash, quote};
+use crate::observation::{Field, NodeRef, Role, Words, hash, quote};
 
 pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     let want = &hand.job.want;
@@ -35,6 +35,22 @@ pub fn offers(field: &Field, want: &Want) -> bool {
     best_index(&labels(&members(field)), &want.to_string()).is_ok()
 }
 
+/// The group's members, and which of them the value names.
+pub fn wanted_members<'a>(field: &Field<'a>, want: &Want) -> (Vec<NodeRef<'a>>, Vec<usize>) {
+    let members = members(field);
+    let wanted = want.items().iter().filter_map(|item| best_index(&labels(&members), item).ok()).collect();
+    (members, wanted)
+}
+
+/// The names of those that are chosen; on a scale with no names, how many.
+pub fn shown(field: &Field) -> String {
+    let members = members(field);
+    let chosen = members.iter().zip(ticks(&members)).filter(|(_, is_ticked)| *is_ticked);
+    let names: Vec<String> = chosen.map(|(member, _)| member.display_name()).collect();
+    let is_nameless = !names.is_empty() && !names.concat().contains(char::is_alphanumeric);
+    if is_nameless { names.len().to_string() } else { names.join(", ") }
+}
+
 /// A lone radio button stands for all of its name.
 fn members<'a>(field: &Field<'a>) -> Vec<NodeRef<'a>> {
     let node = field.node;
@@ -54,7 +70,13 @@ fn labels(members: &[NodeRef]) -> Vec<Vec<String>> {
 
 /// Which members are chosen. Where none says so, it is those whose look sets them apart from the last or the most.
 fn ticks(members: &[NodeRef]) -> Vec<bool> {
-    let stated: Vec<bool> = members.iter().map(|member| is_on(*member)).collect();
+    let is_worded = members.iter().any(|member| member.text().chars().any(char::is_alphanumeric));
+    let is_lit = |member: &NodeRef| {
+        !is_worded
+            && member.subtree().take(12).all(|part| part.declared_tick().is_none())
+            && member.is_shown_as(Words::Lit)
+    };
+    let stated: Vec<bool> = members.iter().map(|member| is_on(*member) || is_lit(member)).collect();
     // On a custom element, `checked` may be only how it began; then what it draws is the truth.
     let drawn: Vec<bool> = members.iter().map(|member| member.children().any(NodeRef::is_ticked)).collect();
     if members.iter().all(|member| member.tag.contains('-') && member.declared_tick().is_none())
@@ -67,7 +89,6 @@ fn ticks(members: &[NodeRef]) -> Vec<bool> {
     {
         return stated;
     }
-    let is_worded = members.iter().any(|member| member.text().chars().any(char::is_alphanumeric));
     let look = |member: &NodeRef| {
         let parts =
             member.subtree().take(6).map(|part| ["class", "style", "fill"].map(|name| part.facts().attribute(name)));

@@ -1,12 +1,11 @@
 //! Times, with or without a date, and months that are typed into a picker's input. Until its pop-up has taken them, they are only a draft.
 
-use super::calendar::month_in;
 use super::dropdown::accept;
 use super::hand::{Done, Hand, REACTION_MS};
 use super::options::Before;
 use crate::agent::Driver;
 use crate::guard::is_in_motion;
-use crate::observation::{NodeRef, Observation, numbers_in};
+use crate::observation::{NodeRef, Observation, month_in, numbers_in};
 use crate::task::Key;
 
 pub fn suits(value: &str) -> bool {

@@ -1,10 +1,10 @@
 //! Dates: picked from a calendar where there is one, since that needs no guess at the format, and else typed.
 
-use super::calendar::{self, month_in};
+use super::calendar;
 use super::hand::{Done, Hand, REACTION_MS};
 use super::options::Before;
 use crate::agent::{Driver, Typing};
-use crate::observation::{Field, NodeRef, Words, fold, numbers_in};
+use crate::observation::{Field, NodeRef, Words, fold, month_in, numbers_in};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Date {
@@ -172,8 +172,15 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>, date: Date) -> Done {
         hand.has_opened = true;
         return super::dropdown::fill(hand).await;
     }
-    let typed = date.format(pattern.as_deref().unwrap_or("yyyy-mm-dd"));
-    if !is_open && pattern.is_none() && hand.job.is_refill && !numbers_in(&shown(&field)).is_empty() {
+    // The order that the page reads is learned from what it was about to send.
+    let other_order = match (hand.job.contradictions, pattern.as_deref()) {
+        (0, _) => None,
+        (tries, Some(stated)) if stated.starts_with('d') => Some(["mm/dd/yyyy", "yyyy-mm-dd"][usize::from(tries > 1)]),
+        (tries, _) => Some(["dd/mm/yyyy", "mm/dd/yyyy"][usize::from(tries > 1)]),
+    };
+    let typed = date.format(other_order.or(pattern.as_deref()).unwrap_or("yyyy-mm-dd"));
+    let is_lost = hand.job.is_refill && other_order.is_none();
+    if !is_open && pattern.is_none() && is_lost && !numbers_in(&shown(&field)).is_empty() {
         // It made another date of the guessed format, and might do so again without showing it.
         return Err(hand.mismatch());
     }

@@ -1,7 +1,7 @@
 //! Custom selects and autocompletes: open the list, type or scroll until the option shows, and click it.
 
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
-use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button, runs_on, scroller_of};
+use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button, scroller_of};
 use super::{Sequel, inline, multiselect, tags};
 use crate::agent::seek::scroll_offset;
 use crate::agent::{Driver, Gesture, Typing};
@@ -171,28 +171,7 @@ pub async fn choose(hand: &mut Hand<'_, impl Driver>, before: &Before, wanted: &
     {
         return tags::add(hand, before, wanted, entry).await.map(|()| Some(wanted.into()));
     }
-    let page = hand.page.clone();
-    let is_open_ended = typed_in.is_some() && hand.require(&page)?.node.accepts_typing();
-    if is_open_ended
-        && is_there(hand) == Some(Fit::Partial)
-        && !options_in(hand, &page, before).iter().any(|option| names_it(*option, wanted))
-    {
-        return Err(Trouble::Refused(format!("has no option {}, only others with a name like it", quote(wanted))));
-    }
     pick(hand, before, wanted).await.map(Some)
-}
-
-/// Among suggestions, "Porto, Portugal" is Porto, and "Porto Alegre" is somewhere else.
-fn names_it(option: NodeRef, wanted: &str) -> bool {
-    let is_set_off = |name: &str| {
-        let (before, after) = name.split_once(&label_key(wanted))?;
-        Some(!before.trim_end().ends_with(char::is_alphabetic) && !after.trim_start().starts_with(char::is_alphabetic))
-    };
-    is_set_off(option.folded()) == Some(true)
-        || option
-            .texts()
-            .map(NodeRef::phrase)
-            .any(|line| line.folded() == label_key(wanted) && !line.style.inline && !runs_on(line, option))
 }
 
 /// Presses the "OK" of a list or calendar that waits for one. Says whether there was one.

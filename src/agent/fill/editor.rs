@@ -1,7 +1,9 @@
 //! Text of several lines: text areas, and rich-text and code editors.
 
+use std::collections::BTreeSet;
+
 use super::hand::{Done, Hand, REACTION_MS};
-use crate::agent::{Driver, Typing};
+use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::observation::{Field, NodeRef};
 
 pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
@@ -15,9 +17,9 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     }
     let focus = hand.enter(field.members.first().copied().unwrap_or(field.node)).await?;
     // Keys come last and never hold a new line, since Enter sends the message in a chat box.
-    let styles = [Typing::Insert, Typing::Paste, Typing::Keys]
-        .into_iter()
-        .filter(|style| *style != Typing::Keys || !wanted.contains('\n'));
+    let mut styles = [Typing::Insert, Typing::Paste, Typing::Keys];
+    styles.rotate_left(usize::from(hand.job.contradictions) % 3);
+    let styles = styles.into_iter().filter(|style| *style != Typing::Keys || !wanted.contains('\n'));
     for style in styles {
         hand.replace(&text, style, false, focus).await?;
         let is_in = match text.has_secret() {
@@ -25,6 +27,13 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
             false => hand.until_field(REACTION_MS, |field| holds(field, &wanted)).await?,
         };
         if is_in {
+            return Ok(());
+        }
+    }
+    // A text area whose script indents each new line, and leaves pasting to the browser.
+    if field.node.tag == "textarea" && !is_keyboard_proxy(field.node) && wanted.contains('\n') && !text.has_secret() {
+        hand.perform(Gesture::Assign { node: field.node.id, value: Assignment::Value(text) }).await?;
+        if hand.until_field(REACTION_MS, |field| holds(field, &wanted)).await? {
             return Ok(());
         }
     }
@@ -36,12 +45,17 @@ pub fn holds(field: &Field, wanted: &str) -> bool {
     if field.node.tag == "textarea" && !is_keyboard_proxy(field.node) {
         return content == wanted.replace("\r\n", "\n");
     }
-    lines(&content) == lines(wanted)
+    lines(&content, wanted.contains('\t')) == lines(wanted, wanted.contains('\t'))
 }
 
-fn lines(text: &str) -> Vec<String> {
-    let tidy = |line: &str| line.replace(['\u{200b}', '\u{feff}'], "").split_whitespace().collect::<Vec<_>>().join(" ");
-    text.lines().map(tidy).filter(|line| !line.is_empty()).collect()
+/// Each line's indentation and words. With tabs, which may be drawn as any number of spaces, the indentation's rank.
+fn lines(text: &str, has_tabs: bool) -> Vec<(usize, String)> {
+    let text = text.replace(['\u{200b}', '\u{feff}'], "");
+    let filled = text.trim().lines().filter(|line| !line.trim().is_empty());
+    let depth = |line: &str| line.chars().take_while(|letter| letter.is_whitespace()).count();
+    let depths: BTreeSet<usize> = filled.clone().map(depth).collect();
+    let indentation = |line: &str| if has_tabs { depths.range(..depth(line)).count() } else { depth(line) };
+    filled.map(|line| (indentation(line), line.split_whitespace().collect::<Vec<_>>().join(" "))).collect()
 }
 
 /// Some code editors take their keys in a tiny text area, and draw the document beside it.

@@ -119,7 +119,7 @@ impl<'a, D: Driver> Hand<'a, D> {
 
     pub fn mismatch(&self) -> Trouble {
         let Some(field) = self.field(&self.page) else { return Trouble::Contact(Contact::Missed) };
-        Trouble::Refused(match field.shown() {
+        Trouble::Refused(match super::shown(&field, &self.job.want) {
             _ if field.node.is_input(&["password"]) || self.job.want.text().has_secret() => {
                 "will not hold the value".into()
             }

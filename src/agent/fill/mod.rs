@@ -8,6 +8,7 @@ mod code;
 mod date;
 mod dropdown;
 mod editor;
+mod entered;
 mod hand;
 mod inline;
 mod multiselect;
@@ -31,6 +32,7 @@ use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, hash,
 use crate::task::{Task, Text, Value};
 use date::Date;
 pub use dropdown::declares_list;
+pub use entered::{Stage, entered};
 use hand::{Hand, Trouble};
 use parts::Moment;
 
@@ -42,6 +44,8 @@ pub struct Job {
     pub sequel: Sequel,
     /// The value was put in before, and did not stay.
     pub is_refill: bool,
+    /// How often the page has been about to send another value in its place, while the field looked right.
+    pub contradictions: u8,
     pub page: Rc<Observation>,
     pub sight: Sight,
     pub now: u32,
@@ -63,8 +67,16 @@ pub enum Sequel {
     Other,
 }
 
-/// What was read back, in words and as a digest; or why the value is not in.
-pub type Outcome = Result<(String, Option<u64>), Contact>;
+/// What was read back, in words and as data; or why the value is not in.
+pub type Outcome = Result<(String, Option<ReadBack>), Contact>;
+
+#[derive(Clone, Copy)]
+pub struct ReadBack {
+    /// A digest of what the field showed.
+    pub reading: u64,
+    /// It was chosen from suggestions.
+    pub is_picked: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Family {
@@ -210,6 +222,24 @@ pub fn reading(field: &Field, want: &Want) -> u64 {
     }
 }
 
+/// Whether filling it may ask the server for its options.
+pub fn is_searched(field: &Field, want: &Want) -> bool {
+    matches!(family(field, want), Family::Dropdown | Family::Multiselect) || suggestion::standing(field.node).is_some()
+}
+
+/// What the field shows, for the trace.
+fn shown(field: &Field, want: &Want) -> String {
+    match family(field, want) {
+        Family::Toggle => toggle::is_on(field.node).to_string(),
+        Family::Choices => choices::shown(field),
+        Family::Slider | Family::Stepper => slider::value_of(field).map(|it| it.to_string()).unwrap_or_default(),
+        Family::Editor => editor::content(field),
+        Family::Dropdown | Family::Multiselect => field.pieces().join(", "),
+        Family::Date(_) if !field.node.is_text_entry() => field.pieces().join(" "),
+        _ => field.shown(),
+    }
+}
+
 /// The part of the field that the fill will touch first.
 pub fn first_touch<'a>(field: &Field<'a>, want: &Want) -> NodeRef<'a> {
     match family(field, want) {
@@ -247,8 +277,14 @@ pub async fn perform(job: &Job, driver: &mut impl Driver) -> Result<Outcome, Hal
     Ok(match done {
         Ok(()) => {
             let is_hidden = field.node.is_input(&["password"]) || job.want.text().has_secret();
-            let value = if is_hidden { "the value".into() } else { quote(&job.want.to_string()) };
-            Ok((format!("{name} holds {value}"), hand.field(&hand.page).map(|field| reading(&field, &job.want))))
+            let after = hand.field(&hand.page);
+            let evidence = match after.as_ref().map(|field| shown(field, &job.want)) {
+                Some(_) if is_hidden => format!("{name} holds the value"),
+                Some(shown) => format!("{name} holds {}", quote(&shown)),
+                None => format!("{name} went as it was filled"),
+            };
+            let is_picked = hand.picked.is_some() && family(&field, &job.want) == Family::Text;
+            Ok((evidence, after.map(|field| ReadBack { reading: reading(&field, &job.want), is_picked })))
         }
         Err(Trouble::Halt(halt)) => return Err(halt),
         Err(Trouble::Contact(contact)) => Err(contact),

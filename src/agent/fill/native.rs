@@ -1,10 +1,10 @@
 //! Native controls whose pickers are the browser's own: selects, dates, times, colours and ranges.
 
-use super::hand::{Done, Hand, Trouble};
+use super::hand::{Done, Hand, REACTION_MS, Trouble};
 use super::options::best_index;
-use super::{Want, field_at};
+use super::{Want, field_at, slider};
 use crate::agent::{Assignment, Driver, Gesture};
-use crate::observation::{NodeRef, quote};
+use crate::observation::{Field, NodeRef, quote};
 
 pub async fn fill_select(hand: &mut Hand<'_, impl Driver>) -> Done {
     let want = &hand.job.want;
@@ -20,7 +20,7 @@ pub async fn fill_select(hand: &mut Hand<'_, impl Driver>) -> Done {
     hand.confirm().await
 }
 
-fn chosen(select: NodeRef, want: &Want) -> Result<Vec<usize>, String> {
+pub fn chosen(select: NodeRef, want: &Want) -> Result<Vec<usize>, String> {
     let items = want.items();
     if items.is_empty() && !select.has("multiple") {
         let blank = select.choices.iter().position(|choice| choice.value.is_empty() || choice.label.trim().is_empty());
@@ -51,8 +51,29 @@ pub async fn fill_value(hand: &mut Hand<'_, impl Driver>) -> Done {
         return Err(Trouble::Refused("is read-only".into()));
     }
     let text = hand.job.want.text();
+    if input.is_input(&["range"]) && !text.has_secret() && step_onto(hand, input).await? {
+        return Ok(());
+    }
     hand.perform(Gesture::Assign { node: input.id, value: Assignment::Value(text.clone()) }).await?;
     if text.has_secret() && hand.holds_unseen(&[input.id]).await? { Ok(()) } else { hand.confirm().await }
+}
+
+/// Many pages heed only a real input, so a range takes its last step by a key. Says whether that set it.
+async fn step_onto(hand: &mut Hand<'_, impl Driver>, range: NodeRef<'_>) -> Done<bool> {
+    let want = &hand.job.want;
+    hand.perform(Gesture::Assign { node: range.id, value: Assignment::Beside(want.text()) }).await?;
+    let page = hand.look().await?;
+    let Some(beside) = page.get(range.id).filter(|range| range.focused) else { return Ok(false) };
+    let is_below = beside.held_text().parse::<f64>().ok() < want.to_string().parse().ok();
+    hand.press(if is_below { "ArrowUp" } else { "ArrowDown" }, 1, range.id).await?;
+    let holds = |field: &Field| value_holds(field.node, &want.to_string());
+    // A page that has undone the move is taken all the way by keys.
+    if !hand.until_field(REACTION_MS / 3, holds).await?
+        && let Ok(wanted) = slider::wanted_number(hand, range)
+    {
+        slider::by_keys(hand, wanted, ["ArrowDown", "ArrowUp"]).await?;
+    }
+    hand.until_field(0, holds).await
 }
 
 pub fn value_holds(input: NodeRef, wanted: &str) -> bool {

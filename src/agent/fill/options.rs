@@ -1,6 +1,8 @@
 //! The options that a list offers, and which of them a value means.
 
-use crate::observation::{Field, Fit, NodeId, NodeRef, Observation, Overflow, Role, Set, Words, fit, label_key, quote};
+use crate::observation::{
+    Field, Fit, NodeId, NodeRef, Observation, Overflow, Role, Set, Words, fit, has_price, label_key, quote,
+};
 
 /// How far from its field a list with no ARIA may open.
 const NEAR: f32 = 80.0;
@@ -108,6 +110,26 @@ pub fn is_remark(option: NodeRef) -> bool {
     [Words::NoResults, Words::Loading, Words::Create].iter().any(|words| words.begin(option.folded()))
 }
 
+/// Whether the rest of a longer name only explains the value: a price, a count, a code or a note that is set off from it.
+/// Otherwise it is another value, as West Virginia is.
+fn is_glossed(name: &str, key: &str) -> bool {
+    let name = label_key(name);
+    let Some((before, after)) = name.split_once(key) else { return false };
+    let is_mark = |letter: char| !letter.is_alphanumeric() && !"&+/'.".contains(letter);
+    let is_hyphenated = before.ends_with('-') && !before.ends_with(" -") || after.starts_with('-');
+    let is_number = !key.contains(char::is_alphabetic);
+    let (before, after) = (before.trim_end(), after.trim_start());
+    let is_amount = |rest: &str| {
+        has_price(rest) && !rest.starts_with(char::is_alphabetic) && rest.split(' ').next().is_some_and(has_price)
+    };
+    let is_code = after.strip_prefix('+').is_some_and(|code| code.starts_with(|letter: char| letter.is_ascii_digit()));
+    // "2 adults" is 2.
+    let has_unit = is_number && before.is_empty() && !after.contains(|letter: char| letter.is_ascii_digit());
+    !is_hyphenated
+        && (before.is_empty() || before.ends_with(is_mark))
+        && (after.is_empty() || after.starts_with(is_mark) || is_amount(after) || is_code || has_unit)
+}
+
 /// How well the best options fit `wanted`, and their indices. An option's own full name beats any other.
 pub fn best_fits(labels: &[Vec<String>], wanted: &str) -> Option<(Fit, Vec<usize>)> {
     let key = label_key(wanted);
@@ -116,7 +138,9 @@ pub fn best_fits(labels: &[Vec<String>], wanted: &str) -> Option<(Fit, Vec<usize
         let fitting =
             names.iter().filter(|name| !Words::Negation.begin(&label_key(name)) || Words::Negation.begin(&key));
         Some((
-            fitting.filter_map(|name| fit(name, &key)).max()?,
+            fitting
+                .filter_map(|name| fit(name, &key).filter(|fit| *fit == Fit::Whole || is_glossed(name, &key)))
+                .max()?,
             names.first().is_some_and(|name| label_key(name) == key),
             is_exact,
         ))
@@ -131,12 +155,10 @@ pub fn best_index(labels: &[Vec<String>], wanted: &str) -> Result<usize, String>
         Some((_, indices)) if indices.len() == 1 => Ok(indices[0]),
         Some((_, indices)) => Err(format!("has {} options that match {} equally well", indices.len(), quote(wanted))),
         None => {
-            let some: Vec<String> = labels
-                .iter()
-                .filter_map(|names| names.iter().find(|name| !name.is_empty()))
-                .take(6)
-                .map(|name| quote(name))
-                .collect();
+            let mut names: Vec<_> =
+                labels.iter().filter_map(|names| names.iter().find(|name| !name.is_empty())).collect();
+            names.sort_by_cached_key(|name| !label_key(name).contains(&label_key(wanted)));
+            let some: Vec<String> = names.iter().take(6).map(|name| quote(name)).collect();
             let offer = if some.is_empty() { String::new() } else { format!("; it offers {}", some.join(", ")) };
             Err(format!("has no option {}{offer}{}", quote(wanted), if labels.len() > 6 { " and more" } else { "" }))
         }
@@ -167,4 +189,22 @@ pub fn ok_button<'a>(page: &'a Observation, before: &Before, picked: Option<Node
             && before.lacks(*node)
             && node.layer().is_some_and(|layer| takes_choice(*node, layer))
     })
+}
+
+#[test]
+fn a_longer_option_is_another_value_unless_the_rest_is_a_gloss() {
+    for (wanted, option, is_meant) in [
+        ("Sudan", "South Sudan", false),
+        ("Express", "Express Plus", false),
+        ("Guinea", "Guinea-Bissau", false),
+        ("Bosnia", "Bosnia & Herzegovina", false),
+        ("Phone", "Phone 15", false),
+        ("Express", "Express (next day)", true),
+        ("Express", "Express $9.00", true),
+        ("Germany", "DE – Germany", true),
+        ("Porto", "Porto, Portugal", true),
+        ("2", "2 adults", true),
+    ] {
+        assert_eq!(best_index(&[vec![option.into()]], wanted).is_ok(), is_meant, "{wanted} for {option}");
+    }
 }

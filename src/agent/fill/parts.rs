@@ -1,6 +1,6 @@
 //! Dates and times that are set part by part: in the field's own controls, or in those of its pop-up.
 
-use super::calendar::{self, month_in};
+use super::calendar;
 use super::date::Date;
 use super::dropdown;
 use super::hand::{Done, Hand, REACTION_MS, Trouble};
@@ -8,7 +8,7 @@ use super::options::Before;
 use crate::agent::{Assignment, Driver, Gesture, Typing};
 use crate::guard::is_in_motion;
 use crate::observation::{
-    Field, NodeRef, Observation, Words, are_joined, clock_in, fold, half_in, halves_beside, numbers_in,
+    Field, NodeRef, Observation, Words, are_joined, clock_in, fold, half_in, halves_beside, month_in, numbers_in,
 };
 use crate::task::Key;
 

@@ -11,8 +11,13 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
         return Err(Trouble::Refused("is a radio button, which only choosing another can turn off".into()));
     }
     let was_mixed = is_mixed(toggle);
-    hand.click(toggle).await?;
     let want = hand.job.want.as_flag();
+    // It looks right, and the page has not heard of it.
+    if hand.job.contradictions > 0 && Some(is_on(toggle)) == want {
+        hand.click(toggle).await?;
+        hand.until_field(REACTION_MS, |field| Some(is_on(field.node)) != want).await?;
+    }
+    hand.click(toggle).await?;
     // One click takes a half-ticked box to either state. Any other is clicked once only: it may save each click.
     if was_mixed
         && hand.until_field(REACTION_MS, |field| !is_mixed(field.node)).await?
@@ -27,14 +32,10 @@ pub fn is_mixed(toggle: NodeRef) -> bool {
     toggle.is("aria-checked", "mixed")
 }
 
-/// With no role and no telling class, a switch is on when its knob is at the right, and a box when it shows a tick.
+/// With no role, a switch is on when its knob is at the right, whatever its classes say: they may be mere styling.
+/// A box goes by its classes, or else by showing a tick.
 pub fn is_on(toggle: NodeRef) -> bool {
     let parts = || toggle.subtree().take(12).filter(|part| part.is_visible());
-    if toggle.is_ticked()
-        || toggle.subtree().take(12).any(|part| part.declared_tick().is_some() || part.is_marked(Words::Off))
-    {
-        return toggle.is_ticked();
-    }
     let is_knob_at_right = |track: NodeRef| {
         let is_track = track.rect.height <= 44.0
             && (1.5..3.0).contains(&(track.rect.width / track.rect.height))
@@ -44,12 +45,21 @@ pub fn is_on(toggle: NodeRef) -> bool {
                 && (knob.rect.width - knob.rect.height).abs() < 4.0
                 && knob.rect.height > track.rect.height / 2.0
         };
-        is_track
-            && track.children().find(is_knob).is_some_and(|knob| knob.rect.centre().x > track.rect.centre().x + 2.0)
+        let mut knobs = track.children().filter(|_| is_track).filter(is_knob);
+        let offset = knobs.next().filter(|_| knobs.next().is_none())?.rect.centre().x - track.rect.centre().x;
+        (offset.abs() > 2.0).then_some(offset > 0.0)
     };
+    if let Some(is_on) =
+        toggle.subtree().take(12).find_map(NodeRef::declared_tick).or_else(|| parts().find_map(is_knob_at_right))
+    {
+        return is_on;
+    }
+    if toggle.is_ticked() || toggle.subtree().take(12).any(|part| part.is_marked(Words::Off)) {
+        return toggle.is_ticked();
+    }
     let shows_tick = |part: NodeRef| {
         let generated = &part.style.generated;
         [&part.text, &generated.0, &generated.1].iter().any(|text| text.contains(['✓', '✔', '☑', '✅']))
     };
-    parts().any(|part| is_knob_at_right(part) || shows_tick(part))
+    parts().any(shows_tick)
 }

@@ -1,11 +1,10 @@
 //! The views of months and years that lie behind a calendar's title.
 
-use super::calendar::month_in;
 use super::date::Date;
 use super::hand::{Done, Hand, REACTION_MS};
 use crate::agent::Driver;
 use crate::guard::is_in_motion;
-use crate::observation::{NodeId, NodeRef, Words, numbers_in};
+use crate::observation::{NodeId, NodeRef, Words, month_in, numbers_in};
 
 const MOST_CLICKS: usize = 40;
 

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{File, TryLockError};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{self, Path};
 
@@ -12,6 +12,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 
 use super::outcome::{Outcome, RowResult};
 use super::rows::Row;
@@ -80,6 +81,15 @@ impl Journal {
         journal.file.set_len(whole as u64)?;
         File::open(path::absolute(path)?.parent().unwrap_or(path))?.sync_all()?;
         Ok(journal)
+    }
+
+    /// One that knows which rows have run, and forgets whatever it is told.
+    pub fn open_copy(path: &Path) -> Result<Self> {
+        let mut copy = NamedTempFile::new()?;
+        if path.try_exists()? {
+            io::copy(&mut File::open(path)?, &mut copy)?;
+        }
+        Self::open(copy.path())
     }
 
     fn take(&mut self, line: Line) -> Result<()> {

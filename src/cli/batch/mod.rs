@@ -60,6 +60,9 @@ pub struct Options {
     /// Run new rows even though rows that have run are gone from the file
     #[arg(long)]
     accept_new_rows: bool,
+    /// Take each row as far as its first write that is not a sign-in, withhold that, and leave the journal as it is
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -103,12 +106,14 @@ pub async fn run(options: Options) -> Result<ExitCode> {
 
     let journal_path = options.journal.unwrap_or_else(|| journal_beside(&options.params, &options.task));
     let place = || format!("the journal {}", journal_path.display());
-    let mut journal = Journal::open(&journal_path).with_context(place)?;
+    let open = if options.dry_run { Journal::open_copy } else { Journal::open };
+    let mut journal = open(&journal_path).with_context(place)?;
     let earlier = journal.resume(template.url(), rows, options.accept_new_rows).with_context(place)?;
     let inputs = [&options.task, &options.params, &journal_path].map(PathBuf::as_path);
     let mut results = Results::open(options.output.as_deref(), options.format, &sheet, inputs)?;
     let runners = reviews.into_iter().map(|review| Runner::new(&memory, model.as_ref(), &launcher, review));
-    let runners = runners.collect::<Result<Vec<_>>>()?;
+    let mut runners = runners.collect::<Result<Vec<_>>>()?;
+    runners.iter_mut().for_each(|runner| runner.is_dry_run = options.dry_run);
     let interrupts = Interrupts::listen()?.into();
 
     let (mut tally, mut waiting) = (Tally::start(rows.len(), &journal_path), VecDeque::new());

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use surefoot::agent::{DriverKind, Report, Source, Status, TraceEntry};
-use surefoot::guard::Server;
+use surefoot::guard::{Server, Write};
 
 use crate::cli::run_folder::{self, Remains};
 
@@ -21,6 +21,8 @@ pub enum Outcome {
     InDoubt,
     /// The only kind that runs again unasked.
     NotSent,
+    /// A dry run reached its write. No journal has it.
+    Rehearsed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +33,9 @@ pub struct RowResult {
     pub server: Server,
     pub in_doubt: Vec<u32>,
     pub data: BTreeMap<String, String>,
+    /// In a dry run, what it would have sent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<Write>,
     /// The run's folder.
     pub run: Option<String>,
 }
@@ -44,6 +49,7 @@ impl Outcome {
         let has_not_written = report.commits.is_empty() && report.server == Server::Unseen;
         match report.status {
             Status::Complete => Self::Complete,
+            Status::Rehearsed => Self::Rehearsed,
             _ if !report.in_doubt.is_empty() => Self::InDoubt,
             _ if has_not_written && report.trace.iter().all(is_harmless) => Self::NotSent,
             _ if report.server == Server::Refused => Self::Failed,
@@ -55,9 +61,10 @@ impl Outcome {
 
 impl RowResult {
     pub fn of(report: &Report, folder: &Path) -> Self {
-        let Report { status, reason, server, in_doubt, data, .. } = report.clone();
+        let Report { status, reason, server, in_doubt, data, mut writes, .. } = report.clone();
+        writes.retain(|_| status == Status::Rehearsed);
         let run = Some(folder.display().to_string());
-        Self { outcome: Outcome::of(report), status, reason, server, in_doubt, data, run }
+        Self { outcome: Outcome::of(report), status, reason, server, in_doubt, data, writes, run }
     }
 
     pub fn never_started(status: Status, reason: String) -> Self {

@@ -54,7 +54,7 @@ impl Tally {
         self.bar.inc(1);
     }
 
-    /// Says whether every row is complete.
+    /// Says whether every row is complete, or rehearsed.
     pub fn finish(mut self) -> bool {
         self.bar.finish_and_clear();
         let unstarted = self.total - self.rows.values().map(Vec::len).sum::<usize>();
@@ -75,7 +75,7 @@ impl Tally {
                 rows.join(", ")
             ));
         }
-        self.rows.get(&Outcome::Complete).is_some_and(|rows| rows.len() == self.total)
+        unstarted == 0 && self.rows.keys().all(|outcome| matches!(outcome, Outcome::Complete | Outcome::Rehearsed))
     }
 }
 
@@ -85,5 +85,6 @@ fn words(outcome: Outcome) -> &'static str {
         Outcome::Failed => "failed",
         Outcome::InDoubt => "in doubt",
         Outcome::NotSent => "not sent",
+        Outcome::Rehearsed => "rehearsed",
     }
 }

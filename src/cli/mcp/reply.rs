@@ -154,7 +154,7 @@ fn seems_stuck(trace: &[TraceEntry]) -> bool {
 
 fn trouble(status: Status, reason: &str) -> String {
     let advice = match status {
-        _ if reason.ends_with(MAY_HAVE_COMMITTED) => CHECK_FIRST,
+        _ if reason.contains(MAY_HAVE_COMMITTED) => CHECK_FIRST,
         _ if reason.contains("\"origins\" does not list") => "If the task needs that site, open with it in origins.",
         Status::Stalled => HINT,
         _ => "",
@@ -175,6 +175,7 @@ pub fn ended(report: &Report, reported: usize, account: Option<&Account>) -> Ans
     for entry in report.trace.iter().filter(|entry| report.in_doubt.contains(&entry.step)) {
         lines.push(defused(&format!("In doubt: {} {} may have reached the server.", entry.action, entry.target)));
     }
+    lines.extend(report.unchecked.iter().cloned());
     if !report.data.is_empty() {
         lines.push(defused(&format!("data: {}", serde_json::json!(report.data))));
     }

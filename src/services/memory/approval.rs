@@ -30,6 +30,7 @@ impl Route {
             site,
             goal,
             secrets,
+            fixed: _,
             mut steps,
             expect,
             version: _,

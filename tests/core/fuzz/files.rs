@@ -1,8 +1,10 @@
 //! Task files, templates, keys, GraphQL bodies and images.
 
 use serde_json::{Value, json};
-use surefoot::guard::{Answer, Channel, Image, Mark, Request, Witness, inspect_png};
+use surefoot::guard::{Channel, Request};
 use surefoot::observation::Rect;
+use surefoot::proof::{Answer, Entered, Grade, Image, Kind, Mark, Payload, Witness, grade, inspect_png};
+use surefoot::task::Text;
 use surefoot::task::{Color, Key, Task, placeholders, step_file};
 
 use super::garble::cases;
@@ -105,10 +107,32 @@ fn a_post_is_a_write_unless_it_is_plainly_a_graphql_query() {
         assert!(is_write(&mutation.to_string()) && is_write(&json!([neighbour, mutation]).to_string()));
         assert!(is_write(&dice.text()));
         let reply = dice.garble(&json!([{ "data": null, "errors": [{ "message": "No" }] }]));
-        assert!(!Answer::of_graphql(500, &reply).is_success());
-        assert!(reply.contains("errors") || Answer::of_graphql(200, &reply).is_success());
+        assert!(!Answer::of(500, &reply).is_success());
+        assert!(reply.contains("errors") || Answer::of(200, &reply).is_success());
     });
     assert!(is_write(&"[".repeat(100_000)));
+}
+
+#[test]
+fn any_body_can_be_graded_and_a_value_that_is_there_is_confirmed() {
+    let url = url::Url::parse("https://shop.test/save").unwrap();
+    cases(1500, |dice| {
+        let (value, earlier) = (format!("a{}", dice.text()), vec![dice.text()]);
+        let items = vec![vec![value.as_str().into()]];
+        let entered = Entered { label: dice.text(), name: Some("it".into()), kind: Kind::Typed, items, earlier };
+        let grade_in = |kind: &str, body: &str| {
+            let payload = Payload::decode(&url, kind, body.as_bytes());
+            payload.shown();
+            grade(&[&entered], &payload, Text::to_string)[0].grade()
+        };
+        let body = json!({ "other": dice.json(), "it": value });
+        assert_eq!(grade_in("", &body.to_string()), Grade::Confirmed);
+        grade_in("", &json!({ "it": dice.text() }).to_string());
+        grade_in(
+            dice.one_of("multipart/form-data; boundary=a|application/x-www-form-urlencoded|"),
+            &dice.garble(&body),
+        );
+    });
 }
 
 fn any_png(dice: &mut Dice) -> (Vec<u8>, (u32, u32)) {

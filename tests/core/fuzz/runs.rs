@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use surefoot::agent::{
     Capture, Consultation, Contact, Driver, DriverKind, Gesture, Halt, Look, News, Run, Sight, Status, run_agent,
 };
-use surefoot::guard::Evidence;
 use surefoot::observation::{Node, NodeId, Observation};
 use surefoot::plan::{Briefing, Order, Plan, Shown};
+use surefoot::proof::Evidence;
 use surefoot::task::{Task, Text};
 
 use super::garble::cases;

@@ -1,6 +1,6 @@
 //! Pages that no author would write: any tag in any other, ids that refer to each other, and boxes of any size.
 
-use surefoot::observation::{Choice, Motion, Node, NodeId, Overflow, Position, Rect, Snapshot, Style};
+use surefoot::observation::{Choice, Motion, Node, NodeId, Overflow, Position, Rect, Snapshot, Style, Tone};
 
 use crate::dice::Dice;
 
@@ -66,6 +66,8 @@ fn element(dice: &mut Dice) -> Node {
         boxed: dice.one_in(3),
         generated: (if dice.one_in(10) { name(dice) } else { String::new() }, String::new()),
         motion: if dice.one_in(60) { dice.pick(&[Motion::Passing, Motion::Endless]) } else { Motion::Still },
+        ink: if dice.one_in(10) { dice.pick(&[Tone::Red, Tone::Green]) } else { Tone::default() },
+        paper: if dice.one_in(20) { dice.pick(&[Tone::Red, Tone::Green]) } else { Tone::default() },
     };
     Node {
         tag: tag.into(),

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::Rect;
+use crate::observation::{Rect, Tone};
 use crate::task::Color;
 
 /// An 8K screen has 33 million.
@@ -124,12 +124,11 @@ fn is_painted(mark: &Mark, pixels: &[Rgb]) -> bool {
 }
 
 fn has_color(pixel: Rgb, color: Color, paper: Rgb) -> bool {
-    let [red, green, blue] = pixel.map(i32::from);
     // A pale tint is a colour when it fills the background; in a stroke it is only the fringe of anti-aliasing.
     let least = if distance(pixel, paper) <= 4 { 8 } else { 36 };
     match color {
-        Color::Green => green - red >= least && green - blue >= least / 2 && 4 * (green - blue) >= green - red,
-        Color::Red => red - green.max(blue) >= least && 3 * (green - blue).abs() <= red - green.min(blue),
+        Color::Green => Tone::of(pixel, least) == Tone::Green,
+        Color::Red => Tone::of(pixel, least) == Tone::Red,
         Color::Exact(wanted) => distance(pixel, wanted) <= 12,
     }
 }

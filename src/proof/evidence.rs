@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{NodeId, NodeRef, Observation, Role, fold, quote};
+use super::complaints;
+use super::wording::is_negated;
+use crate::observation::{Mention, NodeId, NodeRef, Observation, fold, quote, stands_whole};
 use crate::task::{Color, Expect, Task};
 
 const MOST_WORDS: usize = 12;
@@ -16,6 +18,8 @@ pub struct Expectation {
     gone: Option<String>,
     download: Option<String>,
     color: Option<Color>,
+    /// The task's own words, which are no sign of trouble.
+    own: Vec<String>,
 }
 
 /// What the screenshot must show.
@@ -36,7 +40,7 @@ pub struct Span {
 }
 
 impl Expectation {
-    pub fn new(expect: &Expect, task: &Task) -> Self {
+    pub fn new(expect: &Expect, task: &Task, own: Vec<String>) -> Self {
         let render = |template: &Option<String>| template.as_deref().map(|template| task.render(template).to_string());
         Self {
             text: render(&expect.text),
@@ -45,7 +49,19 @@ impl Expectation {
             gone: render(&expect.gone),
             download: render(&expect.download),
             color: expect.color.as_deref().and_then(Color::parse),
+            own,
         }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    /// Whether the page shows it by more than an absence, or than the way back that a sign-in keeps in its address.
+    pub fn is_shown_on(&self, page: &Observation) -> bool {
+        let is_in_path =
+            self.url.as_ref().is_some_and(|part| page.url.split('?').next().is_some_and(|it| it.contains(part)));
+        (self.has_place() || is_in_path) && self.find(page, &[]).is_ok()
     }
 
     pub fn has_place(&self) -> bool {
@@ -85,11 +101,20 @@ impl Expectation {
         if let Some(text) = &self.text {
             let folded = fold(text);
             // What the run itself typed into an editor is no evidence.
-            let shown =
-                page.occurrences(&folded).filter(|(first, _)| !first.lineage().any(|node| node.editable)).take(200);
-            places.extend(shown.map(|(first, last)| (page.at(first.index), spans(first, last, &folded))));
+            let is_shown = |it: &Mention| !it.first.lineage().any(|node| node.editable);
+            let mentions: Vec<_> = page.mentions(&folded).filter(is_shown).take(1000).collect();
+            let Some(example) = mentions.first() else { return Err(format!("the page does not show {}", quote(text))) };
+            let complaints = complaints(page, &self.own);
+            let is_affirmed = |it: &&Mention| {
+                let (before, after) = it.context();
+                let is_complaint = complaints.iter().any(|other| other.is_outspoken() && other.node.contains(it.first));
+                stands_whole(before, &folded, after) && !is_negated(before, after) && !is_complaint
+            };
+            let shown = mentions.iter().filter(is_affirmed).take(200);
+            places.extend(shown.map(|it| (page.at(it.first.index), spans(it.first, it.last, &folded))));
             if places.is_empty() {
-                return Err(format!("the page does not show {}", quote(text)));
+                let whole = example.first.common_ancestor(example.last).phrase();
+                return Err(format!("the page shows {} only in {}", quote(text), quote(whole.text())));
             }
         }
         if let Some(selector) = &self.selector {
@@ -140,14 +165,4 @@ fn spans(first: NodeRef, last: NodeRef, folded: &str) -> Vec<Span> {
     let start = joined.find(&phrase).unwrap_or_default();
     let is_in_phrase = |range: &std::ops::Range<usize>| range.end > start && range.start < start + phrase.len();
     words.into_iter().filter(|(range, _)| is_in_phrase(range)).map(|(_, span)| span).take(MOST_WORDS).collect()
-}
-
-/// What the page says is wrong, if it says.
-pub fn complaint(page: &Observation) -> Option<String> {
-    let shown = page.nodes().filter(|node| node.is_visible() && !node.is_foreign());
-    let alert = shown.clone().find(|node| node.role() == Role::Alert && !node.text().is_empty());
-    let invalid = || shown.clone().find(|node| node.role().is_field() && node.is("aria-invalid", "true"));
-    alert
-        .map(|alert| format!("the page says {}", quote(alert.text())))
-        .or_else(|| Some(format!("the page marks {} as invalid", quote(&invalid()?.display_name()))))
 }
