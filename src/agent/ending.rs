@@ -107,7 +107,8 @@ impl Run {
             .flight
             .as_ref()
             .filter(|flight| flight.may_commit() && !self.traffic.writes().has_outcome(flight.step));
-        let doubts = self.ledger.in_doubt().filter(|step| !self.traffic.writes().has_outcome(*step));
+        let owed = self.owed_step().filter(|_| status != Status::Complete);
+        let doubts = self.ledger.in_doubt().filter(|step| !self.traffic.writes().has_outcome(*step)).chain(owed);
         let mut in_doubt: Vec<u32> =
             self.traffic.writes().in_doubt().chain(doubts).chain(in_flight.map(|flight| flight.step)).collect();
         in_doubt.sort_unstable();

@@ -239,6 +239,10 @@ impl Run {
                 Ok(())
             }
             Purpose::Step | Purpose::Refill => {
+                self.hear_undo_offer(page);
+                if is_resumed && self.owed_step().is_some() {
+                    return Err(Need::Wait(POLL_MS));
+                }
                 if effect.is_some() && flight.is_step() && self.script.is_at_last() && !flight.is_fill {
                     self.prove_early(page)?;
                 }
@@ -335,7 +339,7 @@ impl Run {
     }
 
     fn conclude_change(&mut self, flight: &Flight, effect: String, page: &Observation) -> Flow {
-        self.await_undo(flight, page)?;
+        self.await_undo(page)?;
         self.await_copies()?;
         let difference = self.compare_effect(flight, page)?;
         let was_confirmed = self.approves_confirm() && flight.outside_effect.is_some();

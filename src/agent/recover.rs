@@ -19,6 +19,7 @@ pub(super) const TIMER_MS: u32 = 10_000;
 
 impl Run {
     pub(super) fn conclude_no_change(&mut self, flight: Flight, elapsed: u32, page: &Observation) -> Flow {
+        self.await_undo(page)?;
         let entry = &self.trace[flight.step as usize - 1];
         let (verb, target) = (entry.action.clone(), quote(&entry.target));
         let has_traffic = self.traffic.left_for(flight.step);

@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::flight::Flight;
+use super::recover::TIMER_MS;
 use super::run::{Flow, POLL_MS};
 use super::{Need, Run, Status, fill};
 use crate::guard::{Cause, Motive};
-use crate::observation::{NodeRef, Observation, Role, Tone, Wanted, Words, fold, has_phrase, quote, quote_at_length};
+use crate::observation::{
+    NodeId, NodeRef, Observation, Role, Tone, Wanted, Words, fold, has_phrase, quote, quote_at_length,
+};
 use crate::proof::{
     Aftermath, Complaint, Trouble, asks_to_sign_in, complaints, is_sign_in_address, signs_out, summary, trouble_in,
-    undo_offer,
+    undo_offers,
 };
 use crate::task::{Action, Color, Step};
 
@@ -41,6 +43,8 @@ pub(super) struct Press {
     commits: bool,
     /// A sign-in may rightly follow it.
     leads_to_sign_in: bool,
+    /// The offers to undo that were there before it.
+    undos: Vec<NodeId>,
     pub offers_undo: bool,
     pub alert: Option<String>,
 }
@@ -86,6 +90,7 @@ impl Run {
                 || target.is_some_and(signs_out)
                 || asks_to_sign_in(page)
                 || is_sign_in_address(&page.url),
+            undos: undo_offers(page),
             offers_undo: false,
             alert: None,
         });
@@ -281,23 +286,34 @@ impl Run {
         self.heed_refusal(cause, None)
     }
 
+    /// Notes it if the last press has brought up an offer to undo it, and says whether that offer stands.
+    pub(super) fn hear_undo_offer(&mut self, page: &Observation) -> bool {
+        let Some(press) = self.listening.press.as_ref() else { return false };
+        let is_undone = self.next_after(press).is_some_and(|next| Words::Undo.occur_in(&fold(next.subject())));
+        let step = press.cause.step;
+        let is_unsent = !(self.traffic.wrote_for(step) || self.traffic.navigated_for(step) || is_undone);
+        let is_offered = is_unsent && undo_offers(page).iter().any(|offer| !press.undos.contains(offer));
+        if let Some(press) = self.listening.press.as_mut().filter(|press| is_offered && !press.offers_undo) {
+            (press.offers_undo, self.visit.unsaved) = (true, true);
+        }
+        is_offered
+    }
+
     /// "Sent", with an offer to undo it, is not sent until the write has left.
-    pub(super) fn await_undo(&mut self, flight: &Flight, page: &Observation) -> Flow {
-        let before = self.visit.trial.as_ref().map(|trial| &trial.before.page);
-        let is_undone = self.script.later().first().is_some_and(|next| Words::Undo.occur_in(&fold(next.subject())));
-        let Some((press, before)) = self.listening.press.as_mut().zip(before) else { return Ok(()) };
-        if self.traffic.wrote_for(flight.step) || is_undone {
-            return Ok(());
-        }
-        let is_offered = undo_offer(page, before).is_some();
-        press.offers_undo |= is_offered;
-        let is_patient = self.script.later().is_empty() && self.now - flight.started_at < self.task.patience_ms;
-        if press.offers_undo
-            && (self.timers.are_running(flight.started_at, UNDO_MS, self.now) || (is_offered && is_patient))
-        {
-            return Err(Need::Wait(POLL_MS));
-        }
-        Ok(())
+    pub(super) fn await_undo(&mut self, page: &Observation) -> Flow {
+        let is_offered = self.hear_undo_offer(page);
+        let Some(press) = self.listening.press.as_ref().filter(|press| press.offers_undo) else { return Ok(()) };
+        let is_patient = self.next_after(press).is_none() && self.now - press.at < self.task.patience_ms;
+        if self.owed_step().is_some() || (is_offered && is_patient) { Err(Need::Wait(POLL_MS)) } else { Ok(()) }
+    }
+
+    /// The step of the last press, if it has written nothing and a timer that it started may yet.
+    pub(super) fn owed_step(&self) -> Option<u32> {
+        let is_unsent = |step| !self.traffic.wrote_for(step) && !self.traffic.navigated_for(step);
+        let press = self.listening.press.as_ref().filter(|press| is_unsent(press.cause.step))?;
+        let longest_ms = if press.offers_undo { UNDO_MS } else { TIMER_MS };
+        let is_withheld = self.traffic.writes().wrong().is_some_and(|(_, cause)| cause == press.cause);
+        (!is_withheld && self.timers.are_running(press.at, longest_ms, self.now)).then_some(press.cause.step)
     }
 }
 

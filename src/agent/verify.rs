@@ -193,7 +193,8 @@ impl Run {
             Ok(places)
                 if has_budget && !is_repeating && self.expectation().has_place() && self.proving.failures == 0 =>
             {
-                self.photograph(places)
+                // Beside bad news it is no proof yet, and the bad news might be gone before it is weighed.
+                if self.misgiving(page).is_some() { Ok(()) } else { self.photograph(places) }
             }
             _ => Ok(()),
         }
@@ -307,6 +308,11 @@ impl Run {
                 self.ledger.refuse(refusal.cause.step);
             }
             return unverified(refusal.reason);
+        }
+        self.await_undo(page)?;
+        // While the run lasts, what a timer sends is still read on its way out.
+        if self.owed_step().is_some() && !self.only_reads() && (unmet.is_some() || self.visit.trial.is_none()) {
+            return Err(Need::Wait(POLL_MS));
         }
         let lasting = self.expectation().unmet_lasting(page, &self.downloads);
         let Some(proof) = self.proving.proof.filter(|_| lasting.is_none()) else {

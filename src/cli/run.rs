@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use surefoot::fixture::Site;
+use surefoot::services::Redactor;
 
 use super::approval;
 use super::browser::{BrowserOptions, Launcher};
@@ -92,6 +93,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         Ready::Fixture(site) => {
             let folder = memory.new_run()?;
             let report = simulate(site, job.task.clone(), options.dry_run, &folder);
+            let report = Redactor::new(&job.start.secrets).report(report);
             let mut finished = Finished::new(&job, folder, (report, None, Vec::new()), None);
             finished.is_dry_run = options.dry_run;
             finished.review(&memory, &review, None, None, pending::<()>()).await;

@@ -19,7 +19,7 @@ pub use answer::{Answer, Withheld, failure_in};
 pub use complaint::{Aftermath, Complaint, complaints, summary};
 pub use evidence::{Evidence, Expectation, Span};
 pub use outgoing::{Entered, Finding, Grade, Kind, grade};
-pub use owed::{Timers, undo_offer};
+pub use owed::{Timers, undo_offers};
 pub use payload::Payload;
 pub use pixels::{Image, ImageError, MAX_PIXELS, Mark, Visual, Witness, inspect_png};
 pub use sign_in::{asks_to_sign_in, is_sign_in_address, signs_in, signs_out};

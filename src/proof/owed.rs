@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{NodeRef, Observation, Role, Words, label_key};
+use crate::observation::{NodeId, NodeRef, Observation, Role, Words, label_key};
 
 /// What a timer's function does takes a moment to be heard of.
 const HEARING_MS: u32 = 100;
@@ -23,19 +23,17 @@ impl Timers {
     }
 }
 
-/// An "Undo" that was not there `before`, beside words of its own. One in an editor's toolbar has none.
-pub fn undo_offer<'a>(page: &'a Observation, before: &Observation) -> Option<NodeRef<'a>> {
+/// Each "Undo" beside words of its own. One in an editor's toolbar has none.
+pub fn undo_offers(page: &Observation) -> Vec<NodeId> {
     let shown = Words::Undo.phrases().iter().flat_map(|word| page.occurrences(word)).map(|(text, _)| text);
     let is_offer = |text: &NodeRef| {
-        let is_new = before.get(text.id).is_none_or(|old| !old.is_visible() || old.text() != text.text());
         let notice =
             text.ancestors().take(5).find(|up| up.texts().any(|other| other.control().is_none() && other != *text));
         let is_pressable = text.lineage().take(3).any(|up| up.invites_click() || up.tag == "a");
-        is_new
-            && is_pressable
+        is_pressable
             && Words::Undo.begin(&label_key(text.text()))
             && notice.is_some_and(|notice| notice.text().len() < 200)
             && !text.ancestors().any(|up| matches!(up.role(), Role::Toolbar | Role::Menu))
     };
-    shown.into_iter().find(is_offer)
+    shown.filter(is_offer).map(|text| text.id).collect()
 }

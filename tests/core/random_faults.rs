@@ -91,12 +91,20 @@ impl Schedule {
         let is_complete = report.status == Status::Complete;
         let is_traced = |input: &Delivery| input.journalled.as_ref().is_some_and(|entry| entry.result.is_none());
         let owns_up = !report.in_doubt.is_empty() || report.server == Server::Accepted;
+        // What a page sends after the run has ended cannot be stopped. A run outlasts each timer that it knows of.
+        let may_end_first = self.task.budget < AMPLE_BUDGET
+            || self.faults.iter().any(|fault| match fault {
+                Fault::Interrupt { with, .. } => matches!(with, Interruption::Crash | Interruption::Cancel),
+                other => matches!(other, Fault::UnseenDelay(_)),
+            });
+        let has_let_one_go = report.writes.iter().any(|it| it.url.ends_with("/form") && json!(it.answer) != "withheld");
+        let is_excused = may_end_first && !has_let_one_go && !report.in_doubt.is_empty();
         let promises = [
             (!story.ran_out_of_time(), "it ends"),
             (report.observations <= self.task.budget, "it keeps to its budget"),
             (report.trace.len() as u32 <= report.observations, "each action costs an observation"),
             (driver.writes() <= 1, "nothing is sent twice"),
-            (driver.commits().iter().all(|sent| *sent == self.asked), "nothing wrong is sent"),
+            (is_excused || driver.commits().iter().all(|sent| *sent == self.asked), "nothing wrong is sent"),
             (!is_complete || driver.commits() == [self.asked.clone()], "complete means that the server agrees"),
             (!is_complete || report.visual.as_ref().is_some_and(|it| it.mismatch.is_none()), "and the pixels too"),
             (is_complete || !self.is_survivable(), "no good work is stopped"),

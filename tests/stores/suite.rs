@@ -510,7 +510,13 @@ pub async fn the_documents_keep_their_format(backend: &impl Backend) {
     let parse = |json: &str| serde_json::from_str::<Value>(json).unwrap();
     for (kind, key, pinned) in documents {
         let stored = backend.open().await.list(kind).await.unwrap().remove(0);
-        assert_eq!((&*stored.0, parse(&stored.1)), (key, parse(pinned)), "{}", stored.1);
+        let mut wanted = parse(pinned);
+        // A report may lack these keys, as the pinned one does, and is read with them empty.
+        if let Some(report) = wanted.get_mut("report").and_then(Value::as_object_mut) {
+            let optional = parse(r#"{"failed_step":null,"page":null,"writes":[],"unchecked":[]}"#);
+            report.extend(optional.as_object().unwrap().clone());
+        }
+        assert_eq!((&*stored.0, parse(&stored.1)), (key, wanted), "{}", stored.1);
         backend.put(kind, key, pinned, None).await;
     }
     assert_eq!(found(&memory).await, Some(purchase()));

@@ -27,7 +27,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::locate::Locator;
-use super::{Contact, Driver, Halt, Sight};
+use super::{Contact, Driver, Gesture, Halt, Sight};
 use crate::observation::{Field, NodeId, NodeRef, Observation, Role, Shape, hash, quote};
 use crate::task::{Task, Text, Value};
 use date::Date;
@@ -252,6 +252,10 @@ pub fn first_touch<'a>(field: &Field<'a>, want: &Want) -> NodeRef<'a> {
 }
 
 pub async fn perform(job: &Job, driver: &mut impl Driver) -> Result<Outcome, Halt> {
+    // A page that missed the value may listen only once the field has been entered afresh.
+    if job.contradictions > 0 && job.page.focus().is_some_and(NodeRef::is_text_entry) {
+        driver.perform(Gesture::Leave).await?;
+    }
     let mut hand = Hand::new(job, driver);
     let page = job.page.clone();
     let Some(field) = hand.field(&page) else { return Ok(Err(Contact::Missed)) };
