@@ -150,7 +150,9 @@ impl Run {
     fn is_expected(&self, complaint: &Complaint) -> bool {
         let is_red =
             self.task.expect.as_ref().and_then(|it| it.color.as_deref()).and_then(Color::parse) == Some(Color::Red);
-        self.expectation().text().is_some_and(|text| complaint.has(text))
+        // A word that the page showed anyway may be in any complaint by chance.
+        let is_its_point = |text: &str| 2 * text.len() >= complaint.words.len() || !self.proving.was_shown_before();
+        self.expectation().text().is_some_and(|text| complaint.has(text) && is_its_point(text))
             && (is_red || !(complaint.is_outspoken() || self.expects_echo()))
     }
 

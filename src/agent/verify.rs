@@ -85,6 +85,10 @@ impl Proving {
         self.baseline.get_or_insert_default().step = step;
     }
 
+    pub fn was_shown_before(&self) -> bool {
+        self.baseline.as_ref().is_some_and(|baseline| baseline.places > 0)
+    }
+
     pub fn is_proven(&self) -> bool {
         self.proof.is_some_and(|proof| proof.is_fresh)
     }

@@ -107,6 +107,20 @@ pub fn commit_key(target: NodeRef) -> u64 {
         .and_then(|record| record.texts().next())
         .map(NodeRef::folded);
     // Each page of a wizard has its own "Next". There is only one "Pay".
-    let place = risk_of(button).is_none().then(|| (button.page.url.split('#').next(), button.heading()));
+    let place = risk_of(button).is_none().then(|| (address_of(button), button.heading()));
     hash((name, record, place))
+}
+
+/// A form that comes back does so at another address, so it is known by its action and its fields.
+fn address_of(button: NodeRef) -> u64 {
+    let form = button.form().filter(|_| button.submits_form());
+    let names = |form: NodeRef| -> Vec<String> {
+        form.subtree().filter(|it| it.role().is_field()).filter_map(|it| Some(it.attribute("name")?.into())).collect()
+    };
+    match form
+        .and_then(|form| Some((form.attribute("action").filter(|it| it.starts_with('/'))?.to_string(), names(form))))
+    {
+        Some((action, names)) if !names.is_empty() => hash((action, names)),
+        _ => hash(button.page.url.split('#').next()),
+    }
 }

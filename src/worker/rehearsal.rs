@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::chrome::{self, tab_id};
+use super::chrome::{self, tab_id, text};
 use super::{debugger, session};
 use crate::agent::Stance;
 
@@ -72,8 +72,12 @@ pub async fn conclude(mut tabs: Vec<i32>) {
     for _ in 0..MOST_LOOKS {
         chrome::sleep(LEAVING_MS).await;
         let all = chrome::call("tabs.query", json!([{}])).await.unwrap_or_default();
+        // The address of an empty tab is not told.
         tabs.retain(|tab| {
-            all.as_array().into_iter().flatten().any(|it| tab_id(&it["id"]) == *tab && it["url"] != "about:blank")
+            all.as_array()
+                .into_iter()
+                .flatten()
+                .any(|it| tab_id(&it["id"]) == *tab && text(&it["url"]).starts_with("http"))
         });
         if tabs.is_empty() {
             break;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { workspace } from './support/cli.mjs';
-import { gate, until, useBrowser, writes } from './support/extension.mjs';
+import { gate, passwordManager, until, useBrowser, writes } from './support/extension.mjs';
 import { assertStatus, profile, SAVE_PROFILE } from './support/shop.mjs';
 import { site } from './support/sites.mjs';
 import { socketServer } from './support/sockets.mjs';
@@ -147,7 +147,7 @@ describe('a dry run whose debugger detaches', LIMIT, () => {
   const browser = useBrowser();
 
   test('sends nothing, then or when the page tries again', async (t) => {
-    const checking = gate();
+    const [checking, openMenu] = [gate(), await passwordManager(browser)];
     const app = page(
       '<button>Save</button>',
       `const save = () => send('/api/save').catch(() => setTimeout(save, 20));
@@ -161,7 +161,7 @@ describe('a dry run whose debugger detaches', LIMIT, () => {
       patience: 3,
     });
     // Only the command line can ask for a dry run, so this page stands in for it.
-    await browser.evaluate((task) => {
+    await browser.evaluate(async (task) => {
       const port = chrome.runtime.connect({ name: 'host:test' });
       const plan = {
         has_model: false,
@@ -174,6 +174,7 @@ describe('a dry run whose debugger detaches', LIMIT, () => {
       port.onMessage.addListener(
         ({ type, id }) => type === 'request' && port.postMessage({ type: 'reply', id, reply: { type: 'done' } }),
       );
+      await new Promise((resolve) => port.onMessage.addListener(resolve));
       port.postMessage({
         type: 'start',
         task,
@@ -186,7 +187,7 @@ describe('a dry run whose debugger detaches', LIMIT, () => {
       });
     }, task);
     await checking.reached();
-    await browser.chrome('debugger.detach', { tabId: (await browser.view()).tab });
+    await openMenu((await browser.view()).tab);
     checking.open();
 
     assertStatus(await browser.report(), 'rehearsed');

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { workspace } from './support/cli.mjs';
-import { gate, useBrowser, writes } from './support/extension.mjs';
+import { gate, passwordManager, useBrowser, writes } from './support/extension.mjs';
 import { connect } from './support/mcp.mjs';
 import { act, scriptedModel, stubborn } from './support/model.mjs';
 import { assertStatus, profile, SAVE_PROFILE } from './support/shop.mjs';
@@ -215,7 +215,7 @@ describe('the debugger', LIMIT, () => {
   const browser = useBrowser();
 
   test('is got back when it is lost', async (t) => {
-    const opening = gate();
+    const [opening, openMenu] = [gate(), await passwordManager(browser)];
     const routes = {
       '/': page(
         '<button>Edit</button>',
@@ -228,15 +228,7 @@ describe('the debugger', LIMIT, () => {
     const steps = [{ click: 'Edit' }, { fill: 'Name', value: 'Ada' }, { click: 'Save' }];
     const tabId = await browser.start({ url: shop.origin, steps, expect: { text: 'Saved' }, patience: 3 });
     await opening.reached();
-    // A frame of another extension, or of the browser's own, takes it away.
-    await browser.inTab(tabId, 'MAIN', () =>
-      document.body.append(
-        Object.assign(document.createElement('iframe'), {
-          src: 'chrome-extension://nkeimhogjdpnpccoofpliimaahmaaome/',
-        }),
-      ),
-    );
-    await browser.chrome('debugger.detach', { tabId }).catch(() => {});
+    await openMenu(tabId);
     opening.open();
     const report = await browser.report();
 

@@ -219,3 +219,21 @@ export function useBrowser(flags = []) {
   after(() => browser.close());
   return browser;
 }
+
+/** Loads a second extension. The function that it gives puts a frame of it in a tab, which detaches the debugger. */
+export async function passwordManager(browser) {
+  const folder = path.join(browser.folder, 'password-manager');
+  const resources = [{ resources: ['menu.html'], matches: ['<all_urls>'] }];
+  const manifest = { manifest_version: 3, name: 'Passwords', version: '1', web_accessible_resources: resources };
+  await fs.mkdir(folder, { recursive: true });
+  await fs.writeFile(path.join(folder, 'manifest.json'), JSON.stringify(manifest));
+  await fs.writeFile(path.join(folder, 'menu.html'), '');
+  const { id } = await browser.send('Extensions.loadUnpacked', { path: folder });
+  const openMenu = (src) => void document.body.append(Object.assign(document.createElement('iframe'), { src }));
+  return async (tabId) => {
+    await browser.inTab(tabId, 'MAIN', openMenu, `chrome-extension://${id}/menu.html`);
+    const isAttached = () =>
+      browser.chrome('debugger.sendCommand', { tabId }, 'Page.enable').then(Boolean, () => false);
+    await until(async () => !(await isAttached()));
+  };
+}
