@@ -26,7 +26,7 @@ export function Steps({ run: { report, turns, stages } }: { run: RunRecord }): V
 
 export function Screenshot({ run: { id, report } }: { run: RunRecord }): VNode {
   const { value, refusal } = useAnswer(() => read({ type: 'screenshot', id }, 'screenshot'), [id]);
-  if (!report.screenshot) return <p class="blank">The run ended before its screenshot check.</p>;
+  if (!report.screenshot) return <p class="blank">No screenshot was taken.</p>;
   if (!value?.url)
     return (
       <p class="blank">{refusal ? capitalize(refusal) : value ? 'Its screenshot is not kept here.' : 'Loading…'}</p>

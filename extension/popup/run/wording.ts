@@ -59,7 +59,7 @@ export const FATES: Record<Fate, string> = {
 const GRADES: [Grade, string][] = [
   ['contradicted', 'Wrong'],
   ['opaque', 'Could not be read'],
-  ['confirmed', 'Confirmed'],
+  ['confirmed', 'As filled in'],
 ];
 
 /** The labels of a write's values, by grade. */
