@@ -227,7 +227,7 @@ impl Run {
         let holds = |step: &Step| {
             let (locator, want) = self.wish(step, page)?;
             let field = fill::field_at(*locator.find(page)?.nodes.first()?);
-            let is_hidden = want.text().has_secret() || field.node.is_input(&["password"]);
+            let is_hidden = fill::is_unseen(&field, &want);
             Some(if is_hidden { is_new || !field.shown().is_empty() } else { fill::still_holds(&field, &want) })
         };
         let states: Vec<bool> = press.form.iter().rev().take(MOST_WORDS).filter_map(holds).collect();
@@ -288,13 +288,16 @@ impl Run {
         self.heed_refusal(cause, None)
     }
 
+    fn is_unsent(&self, press: &Press) -> bool {
+        !self.traffic.wrote_for(press.cause.step) && !self.traffic.navigated_for(press.cause.step)
+    }
+
     /// Notes it if the last press has brought up an offer to undo it, and says whether that offer stands.
     pub(super) fn hear_undo_offer(&mut self, page: &Observation) -> bool {
         let Some(press) = self.listening.press.as_ref() else { return false };
         let is_undone = self.next_after(press).is_some_and(|next| Words::Undo.occur_in(&fold(next.subject())));
-        let step = press.cause.step;
-        let is_unsent = !(self.traffic.wrote_for(step) || self.traffic.navigated_for(step) || is_undone);
-        let is_offered = is_unsent && undo_offers(page).iter().any(|offer| !press.undos.contains(offer));
+        let is_offered =
+            self.is_unsent(press) && !is_undone && undo_offers(page).iter().any(|offer| !press.undos.contains(offer));
         if let Some(press) = self.listening.press.as_mut().filter(|press| is_offered && !press.offers_undo) {
             (press.offers_undo, self.visit.unsaved) = (true, true);
         }
@@ -311,8 +314,7 @@ impl Run {
 
     /// The step of the last press, if it has written nothing and a timer that it started may yet.
     pub(super) fn owed_step(&self) -> Option<u32> {
-        let is_unsent = |step| !self.traffic.wrote_for(step) && !self.traffic.navigated_for(step);
-        let press = self.listening.press.as_ref().filter(|press| is_unsent(press.cause.step))?;
+        let press = self.listening.press.as_ref().filter(|press| self.is_unsent(press))?;
         let longest_ms = if press.offers_undo { UNDO_MS } else { TIMER_MS };
         let is_withheld = self.traffic.writes().wrong().is_some_and(|(_, cause)| cause == press.cause);
         (!is_withheld && self.timers.are_running(press.at, longest_ms, self.now)).then_some(press.cause.step)

@@ -56,6 +56,9 @@ impl Run {
 
     /// The fills whose values a press on `target` is meant to send.
     pub(super) fn sent_by(&self, target: Option<NodeRef>, page: &Observation) -> Vec<Step> {
+        if self.filled.is_empty() {
+            return Vec::new();
+        }
         // A row, and a form with fields of its own, send only what is in them.
         let is_bound = |up: &NodeRef| {
             up.is_record()

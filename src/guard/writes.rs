@@ -180,9 +180,8 @@ impl<'a> Writes<'a> {
 
     /// A write that left with another value for this label, because nothing could stop it.
     pub fn escaped(self) -> Option<(&'a str, &'a str)> {
-        let answered = self.telling().filter(|it| it.answer().is_some());
-        answered
-            .into_iter()
+        self.telling()
+            .filter(|it| it.answer().is_some())
             .find_map(|it| Some((&*it.request.endpoint, it.request.graded(Grade::Contradicted).next()?)))
     }
 

@@ -38,7 +38,8 @@ pub fn offers(field: &Field, want: &Want) -> bool {
 /// The group's members, and which of them the value names.
 pub fn wanted_members<'a>(field: &Field<'a>, want: &Want) -> (Vec<NodeRef<'a>>, Vec<usize>) {
     let members = members(field);
-    let wanted = want.items().iter().filter_map(|item| best_index(&labels(&members), item).ok()).collect();
+    let labels = labels(&members);
+    let wanted = want.items().iter().filter_map(|item| best_index(&labels, item).ok()).collect();
     (members, wanted)
 }
 

@@ -120,9 +120,7 @@ impl<'a, D: Driver> Hand<'a, D> {
     pub fn mismatch(&self) -> Trouble {
         let Some(field) = self.field(&self.page) else { return Trouble::Contact(Contact::Missed) };
         Trouble::Refused(match super::shown(&field, &self.job.want) {
-            _ if field.node.is_input(&["password"]) || self.job.want.text().has_secret() => {
-                "will not hold the value".into()
-            }
+            _ if super::is_unseen(&field, &self.job.want) => "will not hold the value".into(),
             shown if shown.is_empty() => format!("will not hold {}", quote(&self.job.want.to_string())),
             shown => format!("will not hold {}: it shows {}", quote(&self.job.want.to_string()), quote(&shown)),
         })

@@ -222,6 +222,11 @@ pub fn reading(field: &Field, want: &Want) -> u64 {
     }
 }
 
+/// A password or a secret, which no look shows.
+pub fn is_unseen(field: &Field, want: &Want) -> bool {
+    field.node.is_input(&["password"]) || want.text().has_secret()
+}
+
 /// Whether filling it may ask the server for its options.
 pub fn is_searched(field: &Field, want: &Want) -> bool {
     matches!(family(field, want), Family::Dropdown | Family::Multiselect) || suggestion::standing(field.node).is_some()
@@ -280,7 +285,7 @@ pub async fn perform(job: &Job, driver: &mut impl Driver) -> Result<Outcome, Hal
     let name = job.locator.describe();
     Ok(match done {
         Ok(()) => {
-            let is_hidden = field.node.is_input(&["password"]) || job.want.text().has_secret();
+            let is_hidden = is_unseen(&field, &job.want);
             let after = hand.field(&hand.page);
             let evidence = match after.as_ref().map(|field| shown(field, &job.want)) {
                 Some(_) if is_hidden => format!("{name} holds the value"),

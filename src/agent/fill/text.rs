@@ -17,7 +17,7 @@ pub async fn fill(hand: &mut Hand<'_, impl Driver>) -> Done {
     if hand.job.is_refill && shows(&field, &wanted) && suggestion::standing(entry).is_some() {
         return suggestion::take_standing(hand).await;
     }
-    let is_unseen = text.has_secret() || entry.is_input(&["password"]);
+    let is_unseen = super::is_unseen(&field, &hand.job.want);
     // A query goes in whole, since the results for its beginning might come last.
     let is_query = entry.role() == Role::Searchbox || suggestion::is_search(entry, &hand.job.locator.name);
     // In a phone field, the key for a plus may open the list of countries.
