@@ -12,8 +12,15 @@ export function linkTo(view: string, query: Record<string, string> = {}): string
   return given.size > 0 ? `#${view}?${given}` : `#${view}`;
 }
 
+function routeOf(hash: string): Route {
+  const [view = '', query] = hash.slice(1).split('?');
+  return { view, query: new URLSearchParams(query) };
+}
+
 /** Changes the view's query and adds nothing to the browser's history. */
-export function refine({ view, query }: Route, changes: Record<string, string>): void {
+export function refine(changes: Record<string, string>): void {
+  // The route that was last drawn may be older than the address.
+  const { view, query } = routeOf(location.hash);
   history.replaceState(null, '', linkTo(view, { ...Object.fromEntries(query), ...changes }));
   dispatchEvent(new HashChangeEvent('hashchange'));
 }
@@ -26,6 +33,5 @@ export function useRoute(): Route {
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
   }, []);
-  const [view = '', query] = hash.slice(1).split('?');
-  return { view, query: new URLSearchParams(query) };
+  return routeOf(hash);
 }

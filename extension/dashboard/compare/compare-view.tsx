@@ -35,7 +35,7 @@ export function CompareView({ route, runs }: ViewProps): VNode {
   }
   const names = namesOf([left, right]);
   const choices = runs.filter((run, index) => index < MOST_CHOICES || run === left || run === right);
-  const choose = (change: Record<string, string>) => refine(route, { left: left.id, right: right.id, ...change });
+  const choose = (change: Record<string, string>) => refine({ left: left.id, right: right.id, ...change });
   return (
     <>
       {title}

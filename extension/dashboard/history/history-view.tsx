@@ -59,14 +59,14 @@ function Filters({ route }: { route: Route }): VNode {
         label="Search"
         placeholder="Goal, address or reason"
         value={query.get('text') ?? ''}
-        onChange={(text) => refine(route, { text })}
+        onChange={(text) => refine({ text })}
       />
       <Labelled label="Result">
         {(naming) => (
           <select
             {...naming}
             value={query.get('status') ?? ''}
-            onInput={(event) => refine(route, { status: event.currentTarget.value })}
+            onInput={(event) => refine({ status: event.currentTarget.value })}
           >
             <option value="">Any</option>
             <option value={NOT_COMPLETE}>Not complete</option>
@@ -78,7 +78,7 @@ function Filters({ route }: { route: Route }): VNode {
           </select>
         )}
       </Labelled>
-      <Checkbox isTicked={query.has('pinned')} onChange={(isOn) => refine(route, { pinned: isOn ? 'yes' : '' })}>
+      <Checkbox isTicked={query.has('pinned')} onChange={(isOn) => refine({ pinned: isOn ? 'yes' : '' })}>
         Pinned only
       </Checkbox>
     </search>
