@@ -15,7 +15,7 @@ import type {
 } from '../generated/protocol';
 
 export type Needs = Extract<WorkerMessage, { type: 'needs' }>;
-export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files' | 'attempts'>;
+export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files' | 'attempts' | 'again'>;
 export type Command = 'pause' | 'resume' | 'stop' | 'dismiss';
 
 const VIEWER_PORT = 'viewer';
@@ -25,6 +25,9 @@ const MOST_TRIES = 3;
 class Interrupted extends Error {
   message = 'The browser restarted Surefoot before it could answer. Try again.';
 }
+
+/** An earlier run of the same job is in doubt, so only `again` starts it. */
+export class InDoubt extends Error {}
 
 /** Connecting starts a worker that was stopped. */
 function connect(onMessage: (message: WorkerMessage) => void, onClose: () => void): chrome.runtime.Port {
@@ -51,6 +54,7 @@ export function ask<T extends WorkerMessage['type']>(
         return;
       }
       if (message.type === 'refused') reject(new Error(message.reason));
+      else if (message.type === 'in_doubt') reject(new InDoubt(message.reason));
       else if (message.type === answer) resolve(message as Extract<WorkerMessage, { type: T }>);
       else return;
       port.disconnect();

@@ -117,6 +117,9 @@ impl Run {
         for step in self.ledger.entries().map(|(step, _)| step).chain(self.traffic.writers()).chain(in_doubt.clone()) {
             may_commit.get_mut(step as usize).into_iter().for_each(|it| *it = true);
         }
+        let is_visit = |step: &u32| self.presses.visits.binary_search(step).is_ok();
+        let mut requests: Vec<u32> = self.traffic.readers().filter(|step| !is_visit(step)).collect();
+        requests.dedup();
         let report = Report {
             version: REPORT_VERSION,
             status,
@@ -135,6 +138,8 @@ impl Run {
             }),
             commits: self.trace.iter().map(|entry| entry.step).filter(|step| may_commit[*step as usize]).collect(),
             in_doubt,
+            sign_ins: self.presses.sign_ins.clone(),
+            requests,
             observations: self.observations,
             model_calls: self.plan.usage.calls,
             tokens: self.plan.usage.into(),

@@ -135,7 +135,9 @@ impl Run {
             let shown = state.page.root().folded();
             self.seen_before = shown[..shown.floor_char_boundary(LONGEST_MEMORY)].into();
         }
-        self.learning.risks.extend(risk_unasked(step, target, &self.task));
+        let risk = risk_unasked(step, target, &self.task);
+        self.learning.risks.extend(risk);
+        self.presses.begin(cause, target, risk);
         let flight = self.take_off(cause, purpose, target);
         (flight.is_repeating, flight.commit) = (is_repeating, target.map_or(flight.deed, commit_key));
         (flight.is_fill, flight.is_risky, flight.submits) =
@@ -351,6 +353,7 @@ impl Run {
         }
         self.land(Verdict::StateChanged, effect);
         self.release_values(flight, page);
+        self.presses.arrive(flight.step, page);
         let number = self.script.number();
         self.finish_action(flight);
         match difference {

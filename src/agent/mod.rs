@@ -16,6 +16,7 @@ mod interpret;
 mod lists;
 mod locate;
 mod news;
+mod outcome;
 mod permit;
 mod progress;
 mod recheck;
@@ -34,6 +35,7 @@ mod verify;
 
 pub use driver::*;
 pub use lists::{Lists, Omitted};
+pub use outcome::Outcome;
 pub use permit::MAY_HAVE_COMMITTED;
 pub use rehearsal::Stance;
 pub use report::*;

@@ -31,8 +31,9 @@ impl Run {
             }
             _ => {}
         }
+        let last_payment = self.last_allowed_payment().filter(|_| risk == Some(Risk::Pay) && !self.has_client());
         match (
-            risk.filter(|risk| !self.task.allow.contains(risk)),
+            risk.filter(|risk| !self.task.allow.contains(risk) || last_payment.is_some()),
             self.visit.answer.take().filter(|_| self.visit.asked == key),
         ) {
             (None, _) | (_, Some(true)) => {}
@@ -41,7 +42,13 @@ impl Run {
                     (format!("{} {}", step.verb(), quote(&node.display_name())), node.origin())
                 });
                 self.visit.asked = key;
-                return Err(Need::Ask(format!("{name} on {site}, which may {}", risk.name())));
+                let again = if last_payment.is_some() { " once more" } else { "" };
+                return Err(Need::Ask(format!("{name} on {site}, which may {}{again}", risk.name())));
+            }
+            // A model may yet see that it has finished.
+            (Some(_), None) if let Some(earlier) = last_payment => {
+                let why = format!("step {earlier} may have paid already, and \"payments\" allows no more");
+                return Err(self.stop(Status::Blocked, format!("{name} is refused: {why}")));
             }
             (Some(risk), answer) => {
                 let why = if self.has_client() {
@@ -59,6 +66,21 @@ impl Run {
             self.dialogue.try_from(self.digest(), self.deed_of(step), name);
         }
         Ok(())
+    }
+
+    /// The step that used up the payments that the task allows.
+    fn last_allowed_payment(&self) -> Option<u32> {
+        let writes = self.traffic.writes();
+        let may_have_paid = |step: &&u32| writes.may_stand(**step) || self.ledger.in_doubt().any(|it| it == **step);
+        let mut paid = self.presses.payments.iter().filter(may_have_paid);
+        paid.nth(self.task.payments as usize - 1).copied().filter(|_| self.task.allow.contains(&Risk::Pay))
+    }
+
+    /// A selector that tests a part of an attribute could spell out a secret that the page mirrors there.
+    pub(super) fn probes_secret(&self, selector: &str) -> bool {
+        let tests_part =
+            |test: &str| test.split('=').next().is_some_and(|name| name.contains(['^', '$', '*', '|', '~']));
+        !self.task.secrets.is_empty() && selector.split('[').skip(1).any(tests_part)
     }
 
     /// Stops a step that no approval could make right.
@@ -108,6 +130,12 @@ impl Run {
             {
                 return Some(format!("the secret \"{secret}\" may go only into its own field, on its own site"));
             }
+        }
+        if let Action::Press { key, .. } = &step.action
+            && Key::parse(key).is_some_and(|key| key.control || key.meta || (key.shift && key.name == "Delete"))
+            && target.is_some_and(|focus| focus.subtree().any(|node| node.is_secret))
+        {
+            return Some("it could copy a secret out of its field".into());
         }
         if let Action::Upload { file, .. } = &step.action
             && !self.task.files().contains(&self.task.render(file).to_string())

@@ -36,6 +36,12 @@ pub struct Report {
     pub in_doubt: Vec<u32>,
     /// Those, and the steps that are known or likely to have: a write, whatever its answer, or a risky click.
     pub commits: Vec<u32>,
+    /// The steps that only signed in.
+    #[serde(default)]
+    pub sign_ins: Vec<u32>,
+    /// The presses that asked the site for something with a GET, which may have acted too.
+    #[serde(default)]
+    pub requests: Vec<u32>,
     pub observations: u32,
     pub model_calls: u32,
     #[serde(default)]
@@ -156,6 +162,8 @@ impl Report {
             verified_by: None,
             in_doubt: Vec::new(),
             commits: Vec::new(),
+            sign_ins: Vec::new(),
+            requests: Vec::new(),
             observations: 0,
             model_calls: 0,
             tokens: Tokens::default(),

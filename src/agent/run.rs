@@ -14,7 +14,7 @@ use super::route::{Learning, Taken};
 use super::serve::Service;
 use super::verify::Proving;
 use super::{Contact, DriverKind, Gesture, Look, PageState, Sight, Source, Status, TraceEntry};
-use crate::guard::{Gate, Ledger, Traffic};
+use crate::guard::{Gate, Ledger, Presses, Traffic};
 use crate::observation::Observation;
 use crate::plan::{Briefing, Dialogue, Plan, Script, Shown};
 use crate::proof::{Evidence, Timers};
@@ -60,6 +60,7 @@ pub struct Run {
     pub(super) traffic: Traffic,
     pub(super) gate: Gate,
     pub(super) ledger: Ledger,
+    pub(super) presses: Presses,
     pub(super) listening: Listening,
     pub(super) timers: Timers,
     /// When the first of the latest fills began.
@@ -118,6 +119,7 @@ impl Run {
             traffic: Traffic::default(),
             gate: Gate::default(),
             ledger: Ledger::default(),
+            presses: Presses::default(),
             listening: Listening::default(),
             timers: Timers::default(),
             typing_since: 0,

@@ -52,10 +52,10 @@ impl Run {
     }
 
     pub fn account(&self) -> Account {
-        let committed = self.ledger.entries().filter(|(step, _)| self.may_have_committed(*step, None));
+        let counts = |step: u32| self.may_have_committed(step, None) && !self.presses.sign_ins.contains(&step);
+        let committed = self.ledger.entries().filter(|(step, _)| counts(*step));
         let in_flight = self.flight.iter().filter(|flight| flight.may_commit()).map(|flight| flight.commit);
-        let inherited = self.plan.client.iter().flat_map(|handover| handover.commits.clone());
-        let commits = committed.map(|(_, deed)| deed).chain(in_flight).chain(inherited).collect();
+        let commits = committed.map(|(_, deed)| deed).chain(in_flight).collect();
         let latest = self.trace.iter().rev().take(MOST_TRIES_KEPT);
         Account {
             order: self.service.order,
@@ -94,6 +94,12 @@ impl Run {
         self.visit.approach = Default::default();
         let steps: Result<Vec<_>, _> = order.steps.into_iter().map(|step| self.by_name(step, page)).collect();
         self.script = Script::new(Source::Client, steps.map_err(|why| self.stop(Status::Blocked, why))?);
+        let named = self.script.steps.iter().flat_map(|step| self.selectors_of(step));
+        let selectors: Vec<_> = named.chain(order.finish.iter().filter_map(|it| it.expect.selector.clone())).collect();
+        if selectors.iter().any(|selector| self.probes_secret(selector)) {
+            let reason = "where there are secrets, a selector may test only an attribute's whole value";
+            return Err(self.stop(Status::Blocked, reason.into()));
+        }
         if let Some(finish) = order.finish {
             (self.task.goal, self.task.params) = (finish.goal, finish.params);
             (self.claim, self.script.is_final, self.service.is_unbased) = (Some(finish.expect), true, true);
@@ -277,16 +283,16 @@ impl Run {
         let is_new_page = before.is_none();
         let (references, last) = (&mut self.visit.references, &mut self.dialogue.last_reference);
         let mut shown = Shown { address: page.url.clone(), title: page.title.clone(), is_new_page, ..Shown::default() };
-        let (text, parts) = match (&self.service.show, before.zip(self.visit.state.as_ref())) {
+        let excerpt = match (&self.service.show, before.zip(self.visit.state.as_ref())) {
             (Show::Changes, Some((before, now))) => {
                 let filled: Vec<_> = self.filled.iter().filter_map(|filled| filled.node).collect();
                 let parts = self.visit.watch.novelties(&before, now, &filled);
-                Outline::of_parts(&parts, references, last).view(None, 0, CHANGES_LIMIT)
+                Outline::of_parts(&parts, references, last).excerpt(None, 0, CHANGES_LIMIT)
             }
-            (Show::Changes, None) => Outline::of_news(page, references, last).view(None, 0, CHANGES_LIMIT),
+            (Show::Changes, None) => Outline::of_news(page, references, last).excerpt(None, 0, CHANGES_LIMIT),
             (Show::Page { search, part, .. }, _) => {
                 let room = PAGE_LIMIT - 600;
-                page.outline(references, last).view(search.as_deref(), *part as usize, room)
+                page.outline(references, last).excerpt(search.as_deref(), *part as usize, room)
             }
             (Show::Picture { is_numbered }, _) => {
                 if *is_numbered {
@@ -296,6 +302,6 @@ impl Run {
                 Default::default()
             }
         };
-        Shown { text, parts: parts as u32, ..shown }
+        Shown { excerpt, ..shown }
     }
 }

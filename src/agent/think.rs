@@ -89,14 +89,7 @@ impl Run {
         let (dialogue, references) = (&mut self.dialogue, &mut self.visit.references);
         let outline = page.outline(references, &mut dialogue.last_reference);
         let header = format!("Address: {}\nTitle: {}\n", quote(&page.url), quote(&page.title));
-        let (text, parts) =
-            outline.view(dialogue.view.search.as_deref(), dialogue.view.part, PAGE_LIMIT - header.len());
-        let searched = dialogue
-            .view
-            .search
-            .as_ref()
-            .map(|words| format!(" of the lines with {}", quote(words)))
-            .unwrap_or_default();
+        let excerpt = outline.excerpt(dialogue.view.search.as_deref(), dialogue.view.part, PAGE_LIMIT - header.len());
         dialogue.view.with_screenshot |=
             outline.has_blind_spots && (!outline.has_named_controls || dialogue.fruitless > 2);
         let marks = dialogue.view.with_screenshot.then(|| self.marks(page));
@@ -118,8 +111,9 @@ impl Run {
             wants_summary: dialogue.wants_summary(),
             history: dialogue.history(),
             dead: dialogue.dead_at(state).map(|(_, name)| name.into()).collect(),
-            page: header + &text,
-            view: format!("part {} of {parts}{searched}", dialogue.view.part % parts + 1),
+            header,
+            page: excerpt,
+            search: dialogue.view.search.clone(),
             marks,
         }
     }

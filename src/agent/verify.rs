@@ -8,7 +8,7 @@ use super::recover::TIMER_MS;
 use super::run::{Flow, POLL_MS};
 use super::{Capture, Need, Run, Source, Status};
 use crate::guard::{Motive, indicators};
-use crate::observation::{NodeRef, Observation, Wanted, quote_at_length};
+use crate::observation::{NodeRef, Observation, Wanted, Words, fold, quote_at_length};
 use crate::proof::{Evidence, Expectation, Visual};
 use crate::task::{Action, Expect};
 
@@ -421,8 +421,12 @@ impl Run {
         let has_committed = self.ledger.last_step().is_some_and(is_own)
             || self.proving.baseline.as_ref().is_some_and(|baseline| baseline.has_committed && is_own(baseline.step));
         // A search or a filter is a press too, and what is read after its answer is the result.
+        let is_search = |step: u32| {
+            let mut asked = self.trace[..step as usize].iter().rev().take(2);
+            self.traffic.left_for(step) && asked.any(|entry| Words::SearchOrSignIn.begin(&fold(&entry.target)))
+        };
         let reads_answer = self.trace.last().is_some_and(|last| last.action == "read")
-            && self.listening.press.as_ref().is_some_and(|press| self.traffic.left_for(press.cause.step));
+            && self.listening.press.as_ref().is_some_and(|press| is_search(press.cause.step));
         !has(&["click", "press", "fill", "drag", "upload"]) || (has(&["read"]) && !has_committed) || reads_answer
     }
 }

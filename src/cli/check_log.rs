@@ -14,7 +14,8 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use surefoot::agent::Verdict;
 use surefoot::guard::{LOG_WINDOW, LogEntry, Trouble};
-use surefoot::observation::quote;
+use surefoot::observation::{fold, quote};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{progress, terminal};
 
@@ -109,13 +110,17 @@ impl Log {
     }
 }
 
+fn composed(text: &str) -> String {
+    text.nfkc().collect()
+}
+
 fn entry(line: &Json) -> Result<LogEntry> {
-    let action = line["action"].as_str().context("needs \"action\", as text")?.into();
-    let result = Verdict::deserialize(&line["result"]).ok();
+    let action = fold(&composed(line["action"].as_str().context("needs \"action\", as text")?));
+    let result = line["result"].as_str().and_then(|text| Verdict::deserialize(Json::from(fold(text))).ok());
     let result = result.context("needs \"result\": state_changed, no_change or error")?;
     let target = match &line["target"] {
         Json::Null => String::new(),
-        Json::String(text) => text.clone(),
+        Json::String(text) => composed(text),
         // An index or a point.
         other => other.to_string(),
     };
@@ -144,6 +149,12 @@ mod tests {
         assert_eq!(ending(&windows), looping(3));
         assert_eq!(ending(windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), looping(3));
         assert_eq!(ending(format!("{DEAD}\n").repeat(5000)), looping(LOG_WINDOW));
+    }
+
+    #[test]
+    fn a_loop_is_found_whatever_its_case_spacing_and_unicode_form() {
+        let lines = [DEAD.replace("Größe", " gro\u{308}ße\u{a0}"), DEAD.replace("click", "Click "), DEAD.into()];
+        assert_eq!(ending(lines.join("\n")), looping(3));
     }
 
     #[test]

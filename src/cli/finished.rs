@@ -1,12 +1,13 @@
 //! A run that has ended: its review, and its way into memory.
 
 use std::ops::Deref;
+use std::path::Path;
 
 use anyhow::anyhow;
 use surefoot::agent::{Lesson, Report};
 use surefoot::learn::{Series, SeriesEnd};
 use surefoot::services::clock::unix_ms;
-use surefoot::services::memory::RunRecord;
+use surefoot::services::memory::{self, RunRecord};
 use surefoot::services::model::Model;
 use surefoot::services::review::{self, PastFailure, Reviewer};
 use surefoot::services::traces::TraceSettings;
@@ -15,7 +16,7 @@ use surefoot::task::Task;
 
 use super::job::{Caption, Job};
 use super::memory::Memory;
-use super::output::Outcome;
+use super::output::RunResult;
 use super::review::Review;
 use super::run_folder::{self, RunFolder};
 use super::session::Ending;
@@ -27,6 +28,10 @@ pub struct Finished {
     pub folder: RunFolder,
     /// Then it is neither reviewed nor remembered.
     pub is_dry_run: bool,
+    /// Its key in the record of what may have been sent.
+    pub job: Option<String>,
+    /// The result is in its folder.
+    is_saved: bool,
     task: Task,
     redactor: Redactor,
     lesson: Option<Lesson>,
@@ -35,15 +40,20 @@ pub struct Finished {
 
 impl Finished {
     pub fn new(job: &Job, mut folder: RunFolder, (report, lesson, turns): Ending, planner: Option<&Model>) -> Self {
-        let (Caption { goal, params, url }, id) = (job.caption(), folder.id());
+        let (Caption { goal, params, url, .. }, id) = (job.caption(), folder.id());
         let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
         let run = RunRecord { params, ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
         let run = coach::credit(run.with_turns(turns), &job.start.plan, planner);
         if let Err(error) = folder.log(&run.report.trace) {
             progress::complain(&error);
         }
-        let redactor = Redactor::for_records(&job.start.secrets, &job.task);
-        let finished = Self {
+        let redactor = Redactor::for_records(&job.start.masks, &job.task);
+        if let Err(error) = folder.mask_downloads(&redactor) {
+            progress::complain(&anyhow!(error).context("cannot rename a download"));
+        }
+        let mut finished = Self {
+            job: None,
+            is_saved: false,
             run,
             folder,
             is_dry_run: job.start.plan.is_dry_run,
@@ -88,14 +98,25 @@ impl Finished {
         }
     }
 
-    pub fn outcome(&self) -> Outcome {
-        Outcome::of(&self.run)
+    pub fn outcome(&self) -> RunResult {
+        RunResult::of(&self.run)
+    }
+
+    pub fn saved_in(&self) -> Option<&Path> {
+        self.is_saved.then(|| self.folder.path())
+    }
+
+    pub fn receipt(&self) -> Option<Receipt> {
+        Some(Receipt { key: self.job.clone()?, run: self.folder.name(), ending: (&self.report).into() })
     }
 
     /// Learns the route, records the run and sends its trace. A failure is reported, and does not change the result.
     pub async fn remember(mut self, memory: &Memory) -> Report {
         if self.is_dry_run {
             return self.run.report;
+        }
+        if let Some(receipt) = self.receipt() {
+            receipt.settle(memory, false).await;
         }
         if let Some(lesson) = &self.lesson
             && let Err(cause) = review::learn_route(memory, &mut self.run, &self.task, lesson).await
@@ -113,9 +134,23 @@ impl Finished {
         self.run.report
     }
 
-    fn save(&self) {
-        if let Err(error) = self.folder.save_outcome(&self.outcome()) {
-            progress::complain(&error);
+    fn save(&mut self) {
+        self.is_saved = self.folder.save_outcome(&self.outcome()).inspect_err(progress::complain).is_ok();
+    }
+}
+
+/// The entry of a run in the record of what may have been sent.
+pub struct Receipt {
+    pub key: String,
+    run: String,
+    ending: memory::Ending,
+}
+
+impl Receipt {
+    /// Until its result has been delivered, even a run that completed is in doubt.
+    pub async fn settle(&self, memory: &Memory, is_delivered: bool) {
+        if let Err(error) = memory.settle_run(&self.key, &self.run, &self.ending, is_delivered).await {
+            progress::complain(&anyhow!(error).context("cannot note how the run ended"));
         }
     }
 }

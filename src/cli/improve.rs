@@ -15,10 +15,10 @@ use super::browser::{BrowserOptions, Launcher};
 use super::job::Job;
 use super::memory::MemoryOptions;
 use super::model::ModelArgs;
-use super::output::{Outcome, Output};
+use super::output::{Output, RunResult};
 use super::progress::{self, Progress};
 use super::review::ReviewArgs;
-use super::runner::Runner;
+use super::runner::{Runner, USE_AGAIN, advise};
 
 #[derive(Args)]
 pub struct Options {
@@ -28,6 +28,9 @@ pub struct Options {
     /// The most attempts to make
     #[arg(long, value_name = "N", default_value_t = 3)]
     attempts: u32,
+    /// Start although an earlier run of this task and these values may have changed something on the server
+    #[arg(long)]
+    again: bool,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -45,12 +48,13 @@ pub struct Options {
 struct Summary {
     version: u32,
     end: SeriesEnd,
-    attempts: Vec<Outcome>,
+    attempts: Vec<RunResult>,
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
     let mut series = Series::first(unix_ms(), options.attempts).map_err(Error::msg)?;
-    let job = Job::load(&options.task)?;
+    let mut job = Job::load(&options.task)?;
+    job.start.again = options.again;
     let model = if job.task.steps.is_empty() { options.model.open()? } else { None };
     let review = options.review.open(&options.model, job.task.steps.is_empty())?;
     let launcher = Launcher::new(options.browser, job.secret_variables())?;
@@ -62,23 +66,24 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         progress::warn("Rules advise a model, and none plans this task: it is only tried again as it is.");
     }
 
-    let mut attempts = Vec::new();
+    let (mut attempts, mut receipt) = (Vec::new(), None);
     let end = loop {
         progress::heading(&format!("Attempt {} of {}", series.attempt, series.limit));
-        let mut progress = Progress::start(&job.task.url);
+        let mut progress = Progress::start(&job.caption().url);
         let finished = match runner.attempt(job.clone(), Some(series), &mut progress).await {
             Ok(finished) => finished,
-            Err(error) if attempts.is_empty() => return Err(error),
+            Err(error) if attempts.is_empty() => return Err(advise(error, USE_AGAIN)),
             Err(error) => {
                 progress::complain(&error);
                 break SeriesEnd::Failed;
             }
         };
         runner.close_browser();
-        progress.finish(&finished.report, finished.folder.path());
+        progress.finish(&finished.report, finished.saved_in());
         progress::show_review(&finished);
         attempts.push(finished.outcome());
         let place = finished.series.clone().expect("an attempt has its place");
+        receipt = finished.receipt();
         finished.remember(&memory).await;
         match place.next() {
             Ok(next) => series = next,
@@ -87,8 +92,11 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     };
     progress::heading(&explain(end, attempts.len()));
     let summary = Summary { version: REPORT_VERSION, end, attempts };
-    let is_delivered = output.write(&summary).inspect_err(progress::complain).is_ok();
-    Ok(if is_delivered && end == SeriesEnd::Succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    output.deliver(&summary);
+    if let Some(receipt) = receipt {
+        receipt.settle(&memory, true).await;
+    }
+    Ok(if end == SeriesEnd::Succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn explain(end: SeriesEnd, last: usize) -> String {

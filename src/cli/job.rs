@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 use surefoot::plan::Plan;
 use surefoot::protocol::client::Start;
@@ -32,6 +32,9 @@ pub struct Caption {
     pub goal: Option<String>,
     pub params: BTreeMap<String, String>,
     pub url: String,
+    /// Its key in the record of what may have been sent.
+    #[serde(default)]
+    pub job: Option<String>,
 }
 
 impl Job {
@@ -69,24 +72,26 @@ impl Job {
     ) -> Result<Self> {
         let task = Task::parse(&text, None)?;
         let is_set = |name| env::var_os(name).is_some_and(|value| value == "1");
-        let start = Start {
+        let mut start = Start {
             task: text,
-            tab: None,
-            stays: false,
             secrets: secrets(&task)?,
             files: uploads(&task, folder)?,
-            attempts: None,
-            plan: Plan::default(),
             force_wasm2js: is_set("SUREFOOT_FORCE_WASM2JS"),
             force_synthetic: is_set("SUREFOOT_FORCE_SYNTHETIC"),
+            ..Start::default()
         };
+        start.masks.add_run(&task, &start.secrets);
         Ok(Self { task, start, folder: folder.into() })
     }
 
+    pub fn redactor(&self) -> Redactor {
+        Redactor::new(self.start.masks.iter())
+    }
+
     pub fn caption(&self) -> Caption {
-        let redactor = Redactor::new(&self.start.secrets);
-        let params = Redactor::for_records(&self.start.secrets, &self.task).params_of_goal(&self.task);
-        let mut caption = Caption { goal: self.task.goal.clone(), params, url: self.task.url.clone() };
+        let redactor = self.redactor();
+        let params = Redactor::for_records(&self.start.masks, &self.task).params_of_goal(&self.task);
+        let mut caption = Caption { goal: self.task.goal.clone(), params, url: self.task.url.clone(), job: None };
         caption.goal.iter_mut().chain([&mut caption.url]).for_each(|text| redactor.redact(text));
         caption
     }
@@ -110,10 +115,14 @@ pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
 
 /// UTF-8, or the UTF-16 that a byte order mark announces. Anything else would be a guess at what gets typed.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    decode_as(bytes, UTF_8, "save the file as UTF-8")
+}
+
+pub fn decode_as(bytes: &[u8], encoding: &'static Encoding, advice: &str) -> Result<String> {
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
     if is_malformed {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        bail!("line {}: not valid {}; save the file as UTF-8", before.split('\n').count(), encoding.name());
+        bail!("line {}: not valid {}; {advice}", before.split('\n').count(), encoding.name());
     }
     Ok(text.into_owned())
 }

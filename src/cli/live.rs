@@ -74,7 +74,7 @@ fn leave_picture(folder: &Path, glimpse: &Glimpse) -> io::Result<()> {
 pub fn run_in(folder: &Path) -> Option<LiveRun> {
     let caption = File::open(folder.join(CAPTION)).ok()?;
     let Err(TryLockError::WouldBlock) = caption.try_lock_shared() else { return None };
-    let Caption { goal, params, url } = serde_json::from_reader(caption).ok()?;
+    let Caption { goal, params, url, .. } = serde_json::from_reader(caption).ok()?;
     let id = folder.file_name()?.to_str()?;
     let draft = fs::read(folder.join(RESULT)).ok().and_then(|json| serde_json::from_slice(&json).ok());
     let report = draft.unwrap_or_else(|| Report::before_start(DriverKind::Browser, Status::Error, String::new()));
@@ -109,7 +109,12 @@ mod tests {
     use super::*;
 
     fn caption() -> Caption {
-        Caption { goal: Some("Buy {{item}}".into()), params: Default::default(), url: "https://shop.example/".into() }
+        Caption {
+            goal: Some("Buy {{item}}".into()),
+            params: Default::default(),
+            url: "https://shop.example/".into(),
+            job: None,
+        }
     }
 
     #[test]

@@ -51,7 +51,7 @@ impl MemoryOptions {
 }
 
 impl Memory {
-    fn in_folder(root: &Path) -> Result<Self> {
+    pub fn in_folder(root: &Path) -> Result<Self> {
         let runs =
             writable(&root.join(RUNS)).with_context(|| format!("--memory {}: cannot write there", root.display()))?;
         let store = SqliteStore::open(&path::absolute(root.join(DATABASE))?)?;
@@ -103,12 +103,15 @@ impl Memory {
         for entry in fs::read_dir(&self.runs)? {
             let entry = entry?;
             let (folder, id) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            let Some((Caption { goal, params, url }, start)) =
+            let Some((Caption { goal, params, url, job }, start)) =
                 live::unrecorded(&folder).zip(run_folder::started_at(&id))
             else {
                 continue;
             };
             if let (None, Some(report)) = (self.run(&id).await?, run_folder::last_result(&folder)) {
+                if let Some(key) = job {
+                    self.settle_run(&key, &folder.display().to_string(), &(&report).into(), false).await?;
+                }
                 self.record_run(RunRecord { params, ..RunRecord::new(id, goal, url, start, report) }).await?;
             }
             live::mark_recorded(&folder);

@@ -14,7 +14,7 @@ pub struct Output(Box<dyn Write>);
 
 /// The result of a run that has ended, as `docs/results.md` describes it.
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct RunResult {
     #[serde(flatten)]
     report: Report,
     scores: Scores,
@@ -22,7 +22,7 @@ pub struct Outcome {
     rules: Option<RuleHistory>,
 }
 
-impl Outcome {
+impl RunResult {
     pub fn of(run: &RunRecord) -> Self {
         let rules = Some(run.rules.clone()).filter(|rules| *rules != RuleHistory::default());
         Self { report: run.report.clone(), scores: run.scores.clone(), rules }
@@ -41,6 +41,11 @@ impl Output {
         let is_the_task = path.is_file() && path.canonicalize().ok() == task.canonicalize().ok();
         ensure!(!is_the_task, "{}: that is the task file", place());
         Ok(Self(Box::new(File::create(path).with_context(place)?)))
+    }
+
+    /// The exit status must still say what the run did, or a failure here would invite a retry.
+    pub fn deliver(self, result: &impl Serialize) {
+        self.write(result).unwrap_or_else(|error| super::progress::complain(&error));
     }
 
     pub fn write(mut self, result: &impl Serialize) -> Result<()> {

@@ -74,7 +74,7 @@ impl Progress {
         self.doing("Looking at the page");
     }
 
-    pub fn finish(mut self, report: &Report, folder: &Path) {
+    pub fn finish(mut self, report: &Report, saved_in: Option<&Path>) {
         self.show(&report.trace);
         self.spinner.finish_and_clear();
 
@@ -94,9 +94,11 @@ impl Progress {
         }
         for entry in report.trace.iter().filter(|entry| report.in_doubt.contains(&entry.step)) {
             let warning = paint().yellow().bold().apply_to("in doubt");
-            say(&format!("{warning}: {} may have reached the server; check before you run it again", describe(entry)));
+            say(&format!("{warning}: {} may have reached the server", describe(entry)));
         }
-        say(&paint().dim().apply_to(format!("Saved in {}", folder.display())).to_string());
+        if let Some(folder) = saved_in {
+            say(&paint().dim().apply_to(format!("Saved in {}", folder.display())).to_string());
+        }
     }
 
     fn line(&self, text: &str) {

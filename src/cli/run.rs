@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use surefoot::fixture::Site;
-use surefoot::services::Redactor;
 
 use super::approval;
 use super::browser::{BrowserOptions, Launcher};
@@ -18,7 +17,7 @@ use super::model::ModelArgs;
 use super::output::Output;
 use super::progress::{self, Progress};
 use super::review::ReviewArgs;
-use super::runner::Runner;
+use super::runner::{Runner, USE_AGAIN, advise};
 use super::simulate::{self, simulate};
 
 #[derive(Args)]
@@ -44,6 +43,9 @@ pub struct Options {
     /// Stop at the first write that is not a sign-in, withhold it, and show what it would have sent
     #[arg(long)]
     dry_run: bool,
+    /// Run although an earlier run of this task and these values may have changed something on the server
+    #[arg(long)]
+    again: bool,
     /// What carries the task out
     #[arg(long, value_enum, default_value_t = Driver::Browser)]
     driver: Driver,
@@ -66,10 +68,11 @@ enum Ready {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let job = match &options.task {
+    let mut job = match &options.task {
         Some(path) => Job::load(path)?,
         None => Job::of_goal(&options.url.unwrap_or_default(), &options.goal.unwrap_or_default())?,
     };
+    job.start.again = options.again;
     let source = options.task.unwrap_or("--goal".into());
     // Steps need no model, so they are not refused for a key that is missing.
     let model = if job.task.steps.is_empty() { options.model.open()? } else { None };
@@ -83,26 +86,30 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     if matches!(driver, Ready::Fixture(_)) {
         progress::warn(simulate::WARNING);
     }
-    let mut progress = Progress::start(&job.task.url);
+    let mut progress = Progress::start(&job.caption().url);
     let finished = match driver {
         Ready::Browser(launcher) => {
             let mut runner = Runner::new(&memory, model.as_ref(), &launcher, review)?;
             (runner.can_ask, runner.is_dry_run) = (approval::can_ask(), options.dry_run);
-            runner.run(job, &mut progress).await?
+            runner.run(job, &mut progress).await.map_err(|error| advise(error, USE_AGAIN))?
         }
         Ready::Fixture(site) => {
             let folder = memory.new_run()?;
             let report = simulate(site, job.task.clone(), options.dry_run, &folder);
-            let report = Redactor::new(&job.start.secrets).report(report);
+            let report = job.redactor().report(report);
             let mut finished = Finished::new(&job, folder, (report, None, Vec::new()), None);
             finished.is_dry_run = options.dry_run;
             finished.review(&memory, &review, None, None, pending::<()>()).await;
             finished
         }
     };
-    progress.finish(&finished.report, finished.folder.path());
+    progress.finish(&finished.report, finished.saved_in());
     progress::show_review(&finished);
-    let delivered = output.write(&finished.outcome()).inspect_err(progress::complain).is_ok();
+    output.deliver(&finished.outcome());
+    let receipt = finished.receipt();
     let report = finished.remember(&memory).await;
-    Ok(if delivered && report.status.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if let Some(receipt) = receipt {
+        receipt.settle(&memory, true).await;
+    }
+    Ok(if report.status.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

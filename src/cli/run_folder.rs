@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use surefoot::agent::{DriverKind, Report, Status, TraceEntry, Verdict};
-use surefoot::services::memory::Retention;
+use surefoot::services::Redactor;
+use surefoot::services::memory::{Ending, Retention};
 use tempfile::NamedTempFile;
 
 use super::job::Caption;
 use super::live::{self, Broadcast};
-use super::output::{Outcome, to_json};
+use super::output::{RunResult, to_json};
 
 pub const RESULT: &str = "result.json";
 const HISTORY: &str = "action_history.jsonl";
@@ -60,6 +61,30 @@ impl RunFolder {
         &self.path
     }
 
+    /// What the record of what may have been sent calls it.
+    pub fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    /// For a run that does not start after all.
+    pub fn discard(self) {
+        let _ = fs::remove_dir_all(&self.path);
+    }
+
+    /// A page can echo a secret into a file's name.
+    pub fn mask_downloads(&self, redactor: &Redactor) -> io::Result<()> {
+        for file in fs::read_dir(self.downloads()).into_iter().flatten() {
+            let name = file?.file_name();
+            let masked = redactor.redacted(name.to_string_lossy().into());
+            if masked != name.to_string_lossy() {
+                let names = (0..).map(|copy| if copy == 0 { masked.clone() } else { format!("{copy} {masked}") });
+                let free = names.map(|name| self.downloads().join(name)).find(|path| !path.exists());
+                fs::rename(self.downloads().join(name), free.unwrap_or_default())?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn id(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into()
     }
@@ -88,7 +113,7 @@ impl RunFolder {
         self.save_as_result(report, report)
     }
 
-    pub fn save_outcome(&self, outcome: &Outcome) -> Result<()> {
+    pub fn save_outcome(&self, outcome: &RunResult) -> Result<()> {
         self.save_as_result(outcome, outcome.report())
     }
 
@@ -126,34 +151,26 @@ impl RunFolder {
     }
 }
 
-/// What a run that may have been killed has left in its folder.
-pub enum Remains {
-    /// The result, or its last draft.
-    Result(Box<Report>),
-    NoAction,
-    Lost,
-}
-
-pub fn remains(folder: &Path) -> Remains {
-    match fs::read(folder.join(RESULT)) {
-        Ok(json) => serde_json::from_slice(&json).map_or(Remains::Lost, Remains::Result),
-        // The history is there from the start, and expires no later than the result.
-        Err(error) if error.kind() == io::ErrorKind::NotFound && is_empty(&folder.join(HISTORY)) => Remains::NoAction,
-        Err(_) => Remains::Lost,
-    }
-}
-
-/// The same as a result, with a draft ended.
+/// The result in a run's folder, or its last draft, ended. No action runs before its draft is there.
 pub fn last_result(folder: &Path) -> Option<Report> {
     let killed = "the command was killed".into();
-    match remains(folder) {
-        Remains::Result(draft) if draft.reason.as_deref() == Some(Report::CUT_OFF) => {
-            Some(draft.cut_short(Status::Error, killed))
+    match fs::read(folder.join(RESULT)) {
+        Ok(json) => {
+            let report: Report = serde_json::from_slice(&json).ok()?;
+            let is_draft = report.reason.as_deref() == Some(Report::CUT_OFF);
+            Some(if is_draft { report.cut_short(Status::Error, killed) } else { report })
         }
-        Remains::Result(result) => Some(*result),
-        Remains::NoAction => Some(Report::before_start(DriverKind::Browser, Status::Error, killed)),
-        Remains::Lost => None,
+        // The history is there from the start, and expires no later than the result.
+        Err(error) if error.kind() == io::ErrorKind::NotFound && is_empty(&folder.join(HISTORY)) => {
+            Some(Report::before_start(DriverKind::Browser, Status::Error, killed))
+        }
+        Err(_) => None,
     }
+}
+
+/// How far the run of an open entry got.
+pub fn inspect(folder: &str) -> Option<Ending> {
+    last_result(folder.as_ref()).as_ref().map(Ending::from)
 }
 
 fn is_empty(file: &Path) -> bool {

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail};
 use surefoot::agent::{DriverKind, Report, Status};
 use surefoot::learn::Series;
 use surefoot::plan::Plan;
+use surefoot::services::coach;
+use surefoot::services::memory::job_key;
 use surefoot::services::model::Model;
 use surefoot::services::review::{PastFailure, task_id};
 use surefoot::services::traces::{TraceSettings, Tracer};
-use surefoot::services::{Redactor, coach};
 
 use super::browser::Launcher;
 use super::finished::Finished;
@@ -19,9 +20,24 @@ use super::job::{Caption, Job};
 use super::memory::Memory;
 use super::progress::Progress;
 use super::review::Review;
-use super::run_folder::RunFolder;
+use super::run_folder::{self, RunFolder};
 use super::session::{Ending, Session};
 use super::steering::Steering;
+
+/// Why a job is not run again unasked.
+#[derive(Debug, thiserror::Error)]
+#[error("the run {run} of this task and these values {why}")]
+pub struct InDoubt {
+    run: String,
+    why: String,
+}
+
+/// Adds the remedy to an [`InDoubt`].
+pub fn advise(error: anyhow::Error, remedy: &str) -> anyhow::Error {
+    if error.is::<InDoubt>() { anyhow::anyhow!("{error}. {remedy}") } else { error }
+}
+
+pub const USE_AGAIN: &str = "Check the site; if it really should run again, add --again.";
 
 pub struct Runner<'a> {
     memory: &'a Memory,
@@ -31,8 +47,8 @@ pub struct Runner<'a> {
     pub can_ask: bool,
     pub is_dry_run: bool,
     pub steering: Option<Rc<Steering>>,
-    /// For a caller that must know the next run's folder before it starts.
-    pub next_folder: Option<RunFolder>,
+    /// A batch makes the next run's folder and entry itself. This is the folder, and the entry's key.
+    pub entered: Option<(RunFolder, String)>,
     review: Review,
     /// Launched by the first run, and shared by the next ones, cookies and all.
     session: Option<Session>,
@@ -51,7 +67,7 @@ impl<'a> Runner<'a> {
             can_ask: false,
             is_dry_run: false,
             steering: None,
-            next_folder: None,
+            entered: None,
             review,
             session: None,
             interrupts,
@@ -69,17 +85,22 @@ impl<'a> Runner<'a> {
         if let Some(reason) = self.interruption.take() {
             bail!(reason);
         }
-        let redactor = Redactor::new(&job.start.secrets);
+        let redactor = job.redactor();
         let plan = tokio::select! {
             () = async {}, if job.start.plan.client.is_some() => job.start.plan.clone(),
             plan = coach::prepare(self.memory, self.model, &job.task, &redactor), if job.start.plan.client.is_none() => plan?,
             reason = self.interrupts.next() => bail!(reason),
         };
+        let key = job_key(&job.task);
         job.follow(Plan { can_ask: self.can_ask, is_dry_run: self.is_dry_run, ..plan })?;
-        let mut folder = self.next_folder.take().map_or_else(|| self.memory.new_run(), Ok)?;
+        let (mut folder, key) = match self.entered.take() {
+            Some((folder, key)) => (folder, Some(key)),
+            None if self.is_dry_run || job.start.plan.client.is_some() => (self.memory.new_run()?, None),
+            None => (self.enter(&key, job.start.again || job.task.repeatable).await?, Some(key)),
+        };
         // A live run that is killed is recorded by the next.
         if !self.is_dry_run {
-            folder.go_live(&job.caption());
+            folder.go_live(&Caption { job: key.clone(), ..job.caption() });
         }
 
         // Weave is asked while the run goes on, so that nothing waits for it.
@@ -93,6 +114,7 @@ impl<'a> Runner<'a> {
             never = asking => never,
         };
         let mut finished = Finished::new(&job, folder, ending, self.model);
+        finished.job = key;
         if self.session.as_ref().is_some_and(|session| session.is_broken) {
             self.close_browser();
         }
@@ -102,6 +124,17 @@ impl<'a> Runner<'a> {
         let interruption = async { self.interruption = Some(self.interrupts.next().await) };
         finished.review(self.memory, &self.review, self.model, past, interruption).await;
         Ok(finished)
+    }
+
+    async fn enter(&self, key: &str, again: bool) -> Result<RunFolder> {
+        let folder = self.memory.new_run()?;
+        let refusal = match self.memory.enter_run(key, &folder.name(), again, run_folder::inspect).await {
+            Ok(Ok(())) => return Ok(folder),
+            Ok(Err((run, why))) => InDoubt { run: run.rsplit('/').next().unwrap_or_default().into(), why }.into(),
+            Err(error) => error.into(),
+        };
+        folder.discard();
+        Err(refusal)
     }
 
     pub fn has_browser(&self) -> bool {
@@ -128,7 +161,7 @@ impl<'a> Runner<'a> {
         };
         let session = self.session.insert(session);
         session.steering = self.steering.clone();
-        session.run(job, self.model, folder, progress, &mut self.interrupts).await
+        session.run(job, self.memory, self.model, folder, progress, &mut self.interrupts).await
     }
 }
 

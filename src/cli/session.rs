@@ -9,9 +9,10 @@ use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use surefoot::agent::{DriverKind, Lesson, Report, Status};
 use surefoot::learn::Turn;
-use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, Start, WorkerMessage};
+use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, RunView, Start, WorkerMessage};
 use surefoot::services::model::Model;
 use surefoot::services::planner;
+use surefoot::task::origin_of;
 use tokio::time::timeout;
 
 use super::approval;
@@ -19,6 +20,7 @@ use super::browser::{Bridge, Launcher};
 use super::interrupt::Interrupts;
 use super::job::Job;
 use super::live;
+use super::memory::Memory;
 use super::progress::Progress;
 use super::run_folder::RunFolder;
 use super::steering::Steering;
@@ -55,6 +57,7 @@ impl Session {
     pub async fn run(
         &mut self,
         job: Job,
+        memory: &Memory,
         model: Option<&Model>,
         folder: &mut RunFolder,
         progress: &mut Progress,
@@ -71,6 +74,9 @@ impl Session {
             silence_limit,
             is_stopping: false,
             draft: None,
+            memory,
+            origins: job.task.origins.clone(),
+            presses: Vec::new(),
         };
 
         let reason = tokio::select! {
@@ -99,6 +105,10 @@ struct Host<'a> {
     is_stopping: bool,
     /// The result if the browser died now.
     draft: Option<Report>,
+    memory: &'a Memory,
+    /// Where the run has been, and what memory has been told that it pressed.
+    origins: Vec<String>,
+    presses: Vec<u64>,
 }
 
 impl Host<'_> {
@@ -191,16 +201,33 @@ impl Host<'_> {
             let message = tokio::select! {
                 message = self.next_message() => message?,
                 Some(order) = steering.next_order() => {
+                    self.is_stopping |= matches!(order, ClientMessage::Stop);
                     self.bridge.send(&order).await?;
                     continue;
                 }
             };
+            if let WorkerMessage::Run { run: Some(run) } = &message {
+                self.note_presses(run).await?;
+            }
             steering.pass_on(&message);
             // Once the run has started, a refusal is of an order.
             if self.draft.is_none() || !matches!(message, WorkerMessage::Refused { .. }) {
                 return Ok(message);
             }
         }
+    }
+
+    /// A press is in the view before its draft is journalled, so memory has it before it is made.
+    async fn note_presses(&mut self, run: &RunView) -> Result<()> {
+        let presses: Vec<u64> = run.account.iter().flat_map(|account| account.handover.commits.clone()).collect();
+        if self.presses != presses {
+            self.presses = presses;
+            self.origins.extend(origin_of(&run.url).filter(|origin| !self.origins.contains(origin)));
+            for origin in &self.origins {
+                self.memory.note_presses(origin, &self.folder.name(), &self.presses).await?;
+            }
+        }
+        Ok(())
     }
 
     fn answer(&mut self, request: HostRequest) -> Result<HostReply> {

@@ -1,12 +1,13 @@
 //! The [`Driver`] for a real page.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::frames::{Frames, ask};
 use super::worker::Worker;
 use super::{dom, mutations};
-use crate::agent::{Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Lists, Look, Run, Sight};
-use crate::observation::{NodeId, Observation, Point, Snapshot};
+use crate::agent::{Assignment, Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Lists, Look, Run, Sight};
+use crate::observation::{NodeId, Observation, Point, SecretFields, Snapshot};
 use crate::plan::{Briefing, Order, Shown};
 use crate::proof::{Evidence, Witness};
 use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Screen, Scroll, Watchman};
@@ -14,6 +15,11 @@ use crate::task::Text;
 
 /// Even a page that never stops changing gets this long between looks, and as long again as a look takes.
 const BREATH_MS: u32 = 10;
+
+thread_local! {
+    /// They outlast a run, since the next may go on in this document.
+    static SECRET_FIELDS: RefCell<SecretFields> = RefCell::default();
+}
 
 pub struct PageDriver {
     pub worker: Worker,
@@ -59,13 +65,14 @@ impl PageDriver {
     }
 
     async fn screen(&mut self) -> Result<Screen, Halt> {
-        let (snapshot, _) = self.frames.snapshot(&self.worker, &Sight::default()).await?;
+        let (mut snapshot, _) = self.frames.snapshot(&self.worker, &Sight::default()).await?;
+        SECRET_FIELDS.with_borrow_mut(|fields| fields.conceal(&mut snapshot));
         let page = Observation::new(snapshot, Vec::new());
         let shown = page.nodes().filter(|node| node.rect.overlaps(page.root().rect));
         let written = shown.clone().filter(|node| node.is_text() || node.value.is_some() || node.tag == "select");
         let texts = written.map(|node| (if node.is_text() { node.text.clone() } else { node.held_text() }, node.rect));
-        let unread = shown.filter(|node| node.window.is_some() && node.size() == 1).map(|node| node.rect);
-        Ok(Screen { viewport: page.root().rect, texts: texts.collect(), unread: unread.collect() })
+        let hidden = shown.filter(|node| (node.window.is_some() && node.size() == 1) || node.is_secret);
+        Ok(Screen { viewport: page.root().rect, texts: texts.collect(), hidden: hidden.map(|it| it.rect).collect() })
     }
 }
 
@@ -76,6 +83,7 @@ impl Driver for PageDriver {
         }
         let (began_at, still_ms) = (js_sys::Date::now(), mutations::still_ms());
         let (mut snapshot, foreign) = self.frames.snapshot(&self.worker, sight).await?;
+        SECRET_FIELDS.with_borrow_mut(|fields| fields.conceal(&mut snapshot));
         if !sight.secrets.is_empty() {
             self.conceal(&mut snapshot, &sight.secrets).await?;
         }
@@ -102,6 +110,11 @@ impl Driver for PageDriver {
 
     async fn perform(&mut self, gesture: Gesture) -> Result<Contact, Halt> {
         let made = |aimed: Result<Point, Contact>| aimed.err().unwrap_or(Contact::Made);
+        if let Gesture::Type { text, within: node, .. } | Gesture::Assign { node, value: Assignment::Value(text) } =
+            &gesture
+        {
+            SECRET_FIELDS.with_borrow_mut(|fields| fields.enter(*node, text));
+        }
         match gesture {
             Gesture::Reveal(grip) => self.aim(grip, Scroll::IfNeeded).await.map(made),
             Gesture::Point(grip) => self.point_at(grip).await.map(made),

@@ -40,9 +40,9 @@ pub async fn on_message(message: JsValue) -> JsValue {
         }
         Ok(ToPage::StopRecording) => to_js(&Ok::<_, String>(record::stop())),
         Ok(ToPage::Lend { epoch, .. }) if worker::has_loop(epoch) => to_js(&Ok::<_, String>(())),
-        Ok(ToPage::Lend { epoch, mut run }) => {
+        Ok(ToPage::Lend { epoch, mut run, has_secrets }) => {
             wasm_bindgen_futures::spawn_local(async move {
-                let mut driver = PageDriver::new(epoch, !run.task().secrets.is_empty());
+                let mut driver = PageDriver::new(epoch, has_secrets);
                 if let Err(Halt::Broken(reason)) = run_agent(&mut run, &mut driver).await {
                     let _ = driver.worker.call::<()>(PageCall::Fail(reason)).await;
                 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Verdict;
+use crate::observation::fold;
 
 const REPEATS_OF_A_LOOP: usize = 3;
 const RECENT: usize = 3;
@@ -54,7 +55,7 @@ pub fn is_stuck(log: &[LogEntry]) -> bool {
 fn repeated(log: &[LogEntry]) -> Option<Trouble> {
     let fruitless: Vec<_> = latest_first(log).take_while(|entry| entry.result != Verdict::StateChanged).collect();
     fruitless.iter().find_map(|LogEntry { action, target, .. }| {
-        let times = fruitless.iter().filter(|other| (&other.action, &other.target) == (action, target)).count();
+        let times = fruitless.iter().filter(|it| it.action == *action && fold(&it.target) == fold(target)).count();
         (times >= REPEATS_OF_A_LOOP).then(|| Trouble::Loop { action: action.clone(), target: target.clone(), times })
     })
 }

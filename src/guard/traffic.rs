@@ -305,6 +305,13 @@ impl Traffic {
         self.exchanges.iter().filter(|exchange| exchange.request.is_write).filter_map(Exchange::step)
     }
 
+    /// The step of each press that the site was asked something for.
+    pub fn readers(&self) -> impl Iterator<Item = u32> {
+        let is_read = |it: &&Exchange| !it.request.is_write && it.request.is_same_site;
+        let is_pressed = |it: &&Exchange| it.motive() == Some(Motive::Press);
+        self.exchanges.iter().filter(is_read).filter(is_pressed).filter_map(Exchange::step)
+    }
+
     /// Whether the site was sent a write straight away. One that was put off may be another step's.
     pub fn wrote_promptly_for(&self, step: u32) -> bool {
         self.of_step(step).any(|it| it.is_telling() && it.is_prompt && !it.request.may_be_analytics)

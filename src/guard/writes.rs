@@ -228,6 +228,12 @@ impl<'a> Writes<'a> {
         self.of_step(step).any(|it| it.request.is_write && it.answer().and_then(Answer::status).is_some())
     }
 
+    /// Whether this step sent a write that was not clearly refused.
+    pub fn may_stand(self, step: u32) -> bool {
+        let is_open = |it: &Exchange| it.answer().is_none_or(|it| it.is_inconclusive());
+        self.of_step(step).any(|it| it.request.is_write && (is_open(it) || self.is_accepted(it)))
+    }
+
     /// What the server said to this step's writes, and to any read that failed.
     pub fn answers_to(self, step: u32) -> Option<String> {
         let is_notable = |it: &&Exchange| {

@@ -4,12 +4,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::observation::{
-    Description, Field, NodeId, NodeRef, Observation, Role, Shape, Wanted, hash, label_key, quote,
+    Description, Field, NodeId, NodeRef, Observation, Role, Shape, Wanted, Words, fold, hash, label_key, quote,
+    words_of,
 };
 use crate::plan::{Landmark, path_of};
 use crate::task::{Action, Step, Value};
 
 const SECRET_AUTOCOMPLETES: [&str; 5] = ["current-password", "new-password", "cc-number", "cc-csc", "one-time-code"];
+/// A card's security code comes after its number, its holder and its month and year of expiry.
+const FIELDS_TO_CODE: usize = 4;
 const MOST_PHRASES: usize = 30;
 const LONGEST_PHRASE: usize = 120;
 
@@ -177,6 +180,7 @@ impl Recorder {
         };
         let mut purposes = field.attribute("autocomplete").unwrap_or_default().split(' ');
         let is_secret = self.passwords.contains(&field.id)
+            || is_payment_secret(field)
             || purposes.any(|purpose| SECRET_AUTOCOMPLETES.iter().any(|secret| secret.eq_ignore_ascii_case(purpose)));
         let chosen = field.choices.iter().filter(|choice| choice.selected).map(|choice| choice.label.clone());
         let value = match field.role() {
@@ -210,6 +214,30 @@ impl Recorder {
             None => left_out(node, "no words single it out"),
         }
     }
+}
+
+/// By what it is called, or by its shape: a card's number, a short number beside one, or a code in a row of boxes.
+fn is_payment_secret(field: NodeRef) -> bool {
+    let names = field.names().into_iter().chain(field.attribute("name").map(String::from));
+    let is_named =
+        names.map(|name| fold(&name) + " " + &words_of(&name)).any(|name| Words::SecretField.occur_in(&name));
+    let held = field.held_text();
+    let is_short_number = (3..=4).contains(&held.len()) && held.bytes().all(|byte| byte.is_ascii_digit());
+    let follows_card = || {
+        let earlier = field.page.nodes().take_while(|node| *node != field).filter(|node| node.is_text_entry());
+        Vec::from_iter(earlier).iter().rev().take(FIELDS_TO_CODE).any(|node| is_card_number(&node.held_text()))
+    };
+    let is_code = || Field::of(field).is_some_and(|field| field.shape == Shape::CodeBoxes);
+    field.is_text_entry() && (is_named || is_card_number(&held) || (is_short_number && follows_card()) || is_code())
+}
+
+/// ISO/IEC 7812: its last digit is Luhn's check of the others.
+fn is_card_number(text: &str) -> bool {
+    let digits: Option<Vec<u32>> = text.chars().filter(|it| !" -".contains(*it)).map(|it| it.to_digit(10)).collect();
+    let weigh = |(place, digit): (usize, &u32)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { *digit };
+    digits.is_some_and(|it| {
+        (13..=19).contains(&it.len()) && it.iter().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+    })
 }
 
 fn noted(step: Step, seen: Landmark, field: Option<NodeId>, is_secret: bool) -> Note {

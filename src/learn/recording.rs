@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Ending, MACRO_VERSION, Macro, MacroStep, Note, NotedStep, Teacher};
-use crate::observation::{fold, quote};
+use crate::observation::{fold, has_phrase, quote};
 use crate::plan::Landmark;
 use crate::task::{Action, Expect, Secret, Task, Value, is_same_site};
 
@@ -31,6 +31,8 @@ pub struct Naming {
     pub params: Vec<(String, u32)>,
     /// The indices of steps that were slips.
     pub dropped: Vec<u32>,
+    /// The indices of the fills whose values are not to be saved.
+    pub secrets: Vec<u32>,
 }
 
 impl NotedStep {
@@ -86,7 +88,11 @@ impl Recording {
     /// The error is for the person to read.
     pub fn to_macro(&self, naming: &Naming, now: u64) -> Result<Macro, String> {
         let (goal, evidence) = (naming.goal.trim(), naming.evidence.trim());
-        let kept: Vec<_> = self.steps.iter().zip(0..).filter(|(_, index)| !naming.dropped.contains(index)).collect();
+        let mut steps = self.steps.clone();
+        for (noted, _) in steps.iter_mut().zip(0..).filter(|(_, index)| naming.secrets.contains(index)) {
+            noted.is_secret |= noted.step.verb() == "fill";
+        }
+        let kept: Vec<_> = steps.iter().zip(0..).filter(|(_, index)| !naming.dropped.contains(index)).collect();
         if kept.is_empty() {
             return Err("The recording has no steps.".into());
         }
@@ -102,7 +108,7 @@ impl Recording {
         let task = json!({ "url": self.site, "goal": goal, "params": self.params(naming)?, "secrets": secrets });
         let task = Task::parse(&task.to_string(), None).map_err(|error| error.to_string())?;
         let param_of = |index| naming.params.iter().find(|(_, step)| *step == index).map(|(name, _)| name.trim());
-        Ok(Macro {
+        let recorded = Macro {
             fixed: Default::default(),
             version: MACRO_VERSION,
             site: self.site.clone(),
@@ -114,7 +120,29 @@ impl Recording {
             successes: 1,
             failures: 0,
             succeeded_at: now,
-        })
+        };
+        self.without_secrets(recorded, naming)
+    }
+
+    /// The page may have echoed a value that is marked as secret into a name, an address or the evidence.
+    fn without_secrets(&self, mut recorded: Macro, naming: &Naming) -> Result<Macro, String> {
+        let marked = naming.secrets.iter().filter_map(|index| self.steps.get(*index as usize));
+        for (name, value) in marked.filter_map(|noted| Some((noted.placeholder(), fold(&noted.variable()?)))) {
+            let shows = |text: &str| has_phrase(&fold(text), &value);
+            for MacroStep { seen, .. } in &mut recorded.steps {
+                seen.name.take_if(|text| shows(text));
+                seen.under.take_if(|text| shows(text));
+                seen.path = Landmark::pattern_of(&seen.path, std::slice::from_ref(&value));
+            }
+            let steps = recorded.steps.iter().flat_map(|it| it.step.templates());
+            if steps.chain(recorded.expect.templates()).chain([&*recorded.goal]).any(shows) {
+                return Err(format!(
+                    "The secret {} is also in the goal, the success text or another step.",
+                    quote(&name)
+                ));
+            }
+        }
+        Ok(recorded)
     }
 
     fn params<'a>(&self, naming: &'a Naming) -> Result<BTreeMap<&'a str, String>, String> {
@@ -176,7 +204,7 @@ mod tests {
 
     fn naming(params: &[(&str, u32)]) -> Naming {
         let params = params.iter().map(|(name, index)| (name.to_string(), *index)).collect();
-        Naming { goal: "Book".into(), evidence: "Thank you".into(), params, dropped: Vec::new() }
+        Naming { goal: "Book".into(), evidence: "Thank you".into(), params, ..Naming::default() }
     }
 
     #[test]
@@ -190,6 +218,17 @@ mod tests {
         let recording = recording(vec![(fill("Adults", "2"), Some(1)), (fill("Rooms", "2"), Some(2))]);
         let steps = recording.to_macro(&naming(&[("adults", 0)]), 0).unwrap().steps;
         assert_eq!([&steps[0].step, &steps[1].step], [&fill("Adults", "{{adults}}"), &fill("Rooms", "2")]);
+    }
+
+    #[test]
+    fn a_value_that_is_marked_as_secret_is_not_saved() {
+        let recording = recording(vec![(fill("Member number", "88231"), Some(1))]);
+        let naming = Naming { secrets: vec![0], ..naming(&[]) };
+        let saved = recording.to_macro(&naming, 0).unwrap();
+        assert_eq!(saved.steps[0].step, fill("Member number", "{{member_number}}"));
+        assert_eq!(saved.secrets["member_number"].field.as_deref(), Some("Member number"));
+        let refusal = recording.to_macro(&Naming { goal: "Book for 88231".into(), ..naming }, 0).unwrap_err();
+        assert!(refusal.contains("is also in the goal"), "{refusal}");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Report, Server, Status};
+use crate::agent::{Report, Status};
 
 pub const MOST_ATTEMPTS: u32 = 20;
 
@@ -42,12 +42,10 @@ impl Series {
 
     /// Decides whether the attempt that gave `report` is the last.
     pub fn after(self, report: &Report, is_repeatable: bool) -> Self {
-        let may_have_committed =
-            !report.commits.is_empty() || !report.in_doubt.is_empty() || report.server != Server::Unseen;
         let end = match report.status {
             Status::Complete => Some(SeriesEnd::Succeeded),
             Status::Cancelled => Some(SeriesEnd::Cancelled),
-            _ if may_have_committed && !is_repeatable => Some(SeriesEnd::MayHaveCommitted),
+            _ if report.may_have_acted() && !is_repeatable => Some(SeriesEnd::MayHaveCommitted),
             Status::Error => Some(SeriesEnd::Failed),
             _ => (self.attempt >= self.limit).then_some(SeriesEnd::LimitReached),
         };

@@ -5,6 +5,7 @@
 
 mod chips;
 mod describe;
+mod excerpt;
 mod field;
 mod find;
 mod form;
@@ -20,12 +21,14 @@ mod read;
 mod references;
 mod role;
 mod scope;
+mod secret_fields;
 mod state;
 mod text;
 mod visibility;
 mod words;
 
 pub use describe::Description;
+pub use excerpt::Excerpt;
 pub use field::{Field, Shape};
 pub use find::{Found, Match, Query, Wanted, has_price};
 pub use form::{FieldKind, Form, FormField};
@@ -37,6 +40,7 @@ pub use parts::{are_joined, clock_in, half_in, halves_beside, month_in};
 pub use quick::{Map, Set, quick_hash};
 pub use references::References;
 pub use role::Role;
+pub use secret_fields::SecretFields;
 pub use text::{
     Fit, defused, fit, fold, has_phrase, hash, label_key, numbers_in, quote, quote_at_length, same_value, stands_whole,
     words_of,

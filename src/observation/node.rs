@@ -51,6 +51,8 @@ pub struct Node {
     pub style: Style,
     /// What a field holds. A password is one bullet for each character.
     pub value: Option<String>,
+    /// It shows a secret, or a part of one, which its value or text leaves out.
+    pub is_secret: bool,
     pub checked: Option<bool>,
     pub choices: Vec<Choice>,
     pub disabled: bool,

@@ -1,6 +1,6 @@
 //! A page as text, for a planner: what can be seen, a line for each row or paragraph, with a number on each control.
 
-use super::{Field, NodeRef, Observation, References, Role, fold, quote};
+use super::{Excerpt, Field, NodeRef, Observation, References, Role, quote};
 
 /// A line is broken here, so that no single one can fill the planner's view.
 const LONGEST_LINE: usize = 400;
@@ -124,23 +124,8 @@ impl Outline {
         self.is_at_border = false;
     }
 
-    /// One part, of at most `limit` bytes, of the lines that have all the words of `search`; and how many parts there are.
-    pub fn view(&self, search: Option<&str>, part: usize, limit: usize) -> (String, usize) {
-        let words = fold(search.unwrap_or_default());
-        let is_hit = |index: usize| {
-            self.lines.get(index).is_some_and(|line| words.split(' ').all(|word| fold(line).contains(word)))
-        };
-        // The lines after a hit often hold its buttons.
-        let is_shown = |index: &usize| search.is_none() || (index.saturating_sub(2)..=*index).any(is_hit);
-        let mut parts = vec![String::new()];
-        for line in (0..self.lines.len()).filter(is_shown).map(|index| &self.lines[index]) {
-            match parts.last_mut() {
-                Some(text) if text.len() + line.len() < limit => text.extend([line, "\n"]),
-                _ => parts.push(format!("{line}\n")),
-            }
-        }
-        let count = parts.len();
-        (parts.swap_remove(part % count), count)
+    pub fn excerpt(&self, search: Option<&str>, part: usize, limit: usize) -> Excerpt {
+        Excerpt::new(&self.lines, search, part, limit)
     }
 }
 

@@ -25,7 +25,7 @@ lists! {
     Next, Previous, Year, Month, Day, Hour, Minute, HalfOfDay, Calendar, MonthNames,
     Increase, Decrease, Remove, IconNoise, Icon,
     Analytics, MaybeAnalytics, Question, Visit, Browsing,
-    Failure, Objection, NoTrouble, Not, SignIn, SignOut, Undo, Lit, Secret,
+    Failure, Objection, NoTrouble, Not, SignIn, SignOut, Undo, Lit, Secret, SecretField,
 }
 
 static LISTS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| SECTIONS.iter().map(|name| section(name)).collect());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::Rect;
+use crate::observation::{Excerpt, Rect};
 use crate::task::{Expect, Step, Value};
 
 /// What a client's run takes over from the run before it.
@@ -67,9 +67,7 @@ pub struct Shown {
     pub title: String,
     /// The address has changed, or a document has loaded, since the order was taken.
     pub is_new_page: bool,
-    pub text: String,
-    /// `text` is one of this many parts.
-    pub parts: u32,
+    pub excerpt: Excerpt,
     /// The numbers to draw on a screenshot, if there is to be one.
     pub marks: Option<Vec<(u32, Rect)>>,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::Rect;
+use crate::observation::{Excerpt, Rect};
 
 /// The most bytes of the page that one briefing holds.
 pub const PAGE_LIMIT: usize = 8000;
@@ -42,9 +42,10 @@ pub struct Briefing {
     pub history: Vec<String>,
     /// Actions that are known to lead nowhere from here.
     pub dead: Vec<String>,
-    pub page: String,
-    /// Which part of the page, or of a search in it, this is.
-    pub view: String,
+    /// The page's address and title.
+    pub header: String,
+    pub page: Excerpt,
+    pub search: Option<String>,
     /// The numbers to draw on a screenshot, if there is to be one.
     pub marks: Option<Vec<(u32, Rect)>>,
 }

@@ -14,6 +14,7 @@ use crate::agent::{Account, Consultation, Lesson, Report};
 use crate::learn::{Naming, RuleHistory, Scores, Series, Stage, Turn};
 use crate::observation::Form;
 use crate::plan::{Order, Plan, Shown, Usage};
+use crate::task::Masks;
 
 /// How the name of the CLI's port begins; the rest is its own. It serves the runs that it starts (see [`HostRequest`]),
 /// and may send only the messages that `worker::host::screen` lets through.
@@ -25,7 +26,7 @@ pub const ATTACHED_PORT: &str = "host:attached";
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ClientMessage {
-    /// Answered with `run`, or with `refused`. There is one run at a time.
+    /// Answered with `run`, `in_doubt` or `refused`. There is one run at a time.
     Start(Box<Start>),
     Pause,
     Resume,
@@ -187,6 +188,14 @@ pub struct Start {
     pub stays: bool,
     /// The value of each of the task's secrets.
     pub secrets: BTreeMap<String, String>,
+    /// What else to mask, such as the secrets of an earlier run in the same tab.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub masks: Masks,
+    /// Run although an earlier run of this job is in doubt.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub again: bool,
     /// The content, in base64, of each file that the task uploads, by its path as written there.
     pub files: BTreeMap<String, String>,
     /// Auto-improve, with at most so many attempts. The host leads its own series.
@@ -271,6 +280,10 @@ pub enum WorkerMessage {
         given: Vec<i32>,
     },
     Done,
+    /// The run has not started, and would with `again`.
+    InDoubt {
+        reason: String,
+    },
     Refused {
         reason: String,
     },

@@ -16,6 +16,7 @@ pub enum ToPage {
     Lend {
         epoch: u32,
         run: Box<Run>,
+        has_secrets: bool,
     },
     ReadForm,
     StartRecording,
@@ -91,12 +92,13 @@ pub enum PageCall<R> {
     Fail(String),
 }
 
-/// What is needed to mask an image: where one of `texts` shows a secret, and all of the frames that were not read.
+/// What is needed to mask an image: where one of `texts` shows a secret, and all that is `hidden`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Screen {
     pub viewport: Rect,
     pub texts: Vec<(String, Rect)>,
-    pub unread: Vec<Rect>,
+    /// The frames that were not read, and the fields that were given a secret.
+    pub hidden: Vec<Rect>,
 }
 
 /// Points are in the top frame's viewport.

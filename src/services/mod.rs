@@ -13,4 +13,5 @@ pub mod review;
 pub mod store;
 pub mod traces;
 
+pub use http::{is_local, is_private};
 pub use redact::Redactor;

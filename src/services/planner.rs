@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Redactor;
 use super::model::{Model, ModelError, Prompt};
 use crate::agent::Consultation;
-use crate::observation::defused;
+use crate::observation::{defused, quote};
 use crate::plan::{Briefing, Usage};
 
 const SYSTEM: &str = r#"You operate a web page to reach the user's goal. Reply with one JSON object:
@@ -86,7 +86,12 @@ pub fn user_text(briefing: &Briefing, redactor: &Redactor) -> String {
     if !briefing.rules.is_empty() {
         let _ = writeln!(text, "\n<advice>\n- {}\n</advice>", fenced(&briefing.rules.join("\n- ")));
     }
-    let _ = writeln!(text, "\nThe page now, {}:\n<page>\n{}</page>", fenced(&briefing.view), fenced(&briefing.page));
+    let mut page = briefing.page.clone();
+    page.mask(|text| redactor.redact(text));
+    let searched: String = briefing.search.iter().map(|words| format!(" of the lines with {}", quote(words))).collect();
+    let view = fenced(&format!("part {} of {}{searched}", page.part, page.parts));
+    let _ =
+        writeln!(text, "\nThe page now, {view}:\n<page>\n{}{}</page>", fenced(&briefing.header), defused(&page.text));
     if briefing.wants_summary {
         text += "\nIn \"summary\", say what has been done and learned so far. It will replace the history.\n";
     }

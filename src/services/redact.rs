@@ -12,7 +12,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use crate::agent::{Lesson, Report, Taken};
 use crate::learn::shorten;
 use crate::observation::hash;
-use crate::task::{Task, percent_encode, placeholders};
+use crate::task::{Masks, Task, percent_encode, placeholders};
 
 /// A secret with fewer letters and digits than this is found only as it is written.
 const SHORTEST_LOOSE: usize = 6;
@@ -35,7 +35,7 @@ struct Pattern {
 }
 
 impl Redactor {
-    pub fn new(secrets: &BTreeMap<String, String>) -> Self {
+    pub fn new<'a>(secrets: impl IntoIterator<Item = (&'a String, &'a String)>) -> Self {
         let pattern = |(name, value): (&String, &String)| {
             let mut pieces: BTreeMap<usize, HashSet<u64>> = BTreeMap::new();
             for spelling in spellings(value) {
@@ -48,13 +48,14 @@ impl Redactor {
             }
             Pattern { name: name.clone(), value: value.clone(), pieces }
         };
-        Self { secrets: secrets.iter().filter(|(_, value)| !value.is_empty()).map(pattern).collect() }
+        Self { secrets: secrets.into_iter().filter(|(_, value)| !value.is_empty()).map(pattern).collect() }
     }
 
     /// For what is kept or sent on after a run. A password given as a plain parameter is hidden there too.
-    pub fn for_records(secrets: &BTreeMap<String, String>, task: &Task) -> Self {
+    pub fn for_records(masks: &Masks, task: &Task) -> Self {
         let passwords = task.params.iter().filter(|(name, _)| name.to_lowercase().ends_with("password"));
-        Self::new(&passwords.map(|(name, value)| (name.clone(), value.to_string())).chain(secrets.clone()).collect())
+        let passwords: Vec<_> = passwords.map(|(name, value)| (name, value.to_string())).collect();
+        Self::new(passwords.iter().map(|(name, value)| (*name, value)).chain(masks.iter()))
     }
 
     /// The parameters that the goal names, to be shown in their places.
@@ -218,7 +219,7 @@ mod tests {
 
     fn redacted(secret: &str, text: &str) -> String {
         let mut text = text.to_string();
-        Redactor::new(&[("key".into(), secret.into())].into()).redact(&mut text);
+        Redactor::new([(&"key".into(), &secret.into())]).redact(&mut text);
         text
     }
 
@@ -227,7 +228,9 @@ mod tests {
         let params = serde_json::json!({ "who": "Ada", "password": "plum-42", "note": "is hush-4711", "unused": "x" });
         let task = serde_json::json!({ "url": "https://a.example", "goal": "{{who}} {{password}} {{note}}", "params": params });
         let task = Task::parse(&task.to_string(), None).unwrap();
-        let shown = Redactor::for_records(&[("pin".into(), "hush-4711".into())].into(), &task).params_of_goal(&task);
+        let mut masks = Masks::default();
+        masks.add_run(&task, &[("pin".into(), "hush-4711".into())].into());
+        let shown = Redactor::for_records(&masks, &task).params_of_goal(&task);
         assert_eq!(Vec::from_iter(shown.values()), ["is {{pin}}", "{{password}}", "Ada"]);
     }
 

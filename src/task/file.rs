@@ -66,7 +66,10 @@ pub(super) struct TaskFile {
     /// The risks that a model, or a macro that you did not teach, may take unasked.
     #[serde(default)]
     allow: Vec<Risk>,
-    /// Lets auto-improve start again after an attempt that may have changed something on the server.
+    /// How many payments `allow` permits; default 1.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
+    payments: Option<u32>,
+    /// Doing it twice is harmless, so it may start again after a run that may have changed something on the server.
     #[serde(default)]
     repeatable: bool,
     /// What to do with optional cookies.
@@ -137,6 +140,7 @@ impl Task {
             files: file.files,
             budget: file.budget.unwrap_or(DEFAULT_BUDGET),
             allow: file.allow,
+            payments: file.payments.unwrap_or(1),
             repeatable: file.repeatable,
             consent: file.consent,
             recover: file.recover.unwrap_or(true),
@@ -185,6 +189,9 @@ impl Task {
     fn check(&self) -> Result<(), TaskError> {
         if self.budget == 0 {
             return refuse("budget", "must be 1 or more");
+        }
+        if self.payments == 0 || (self.payments > 1 && !self.allow.contains(&Risk::Pay)) {
+            return refuse("payments", "must be 1 or more, and goes with \"allow\": [\"pay\"]");
         }
         if let Some(name) = self.secrets.keys().find(|name| self.params.contains_key(*name)) {
             return refuse(format!("secrets.{name}"), "is also the name of a parameter");
@@ -256,6 +263,10 @@ fn steps_of(
 }
 
 fn origins(place: &str, urls: &[String]) -> Result<Vec<String>, TaskError> {
-    let not_web = |url| refuse(place, format!("\"{url}\" is not an http:// or https:// address"));
+    let not_web = |url: &str| {
+        // The rest may be a password or a token.
+        let url = url.split(['?', '#']).next().and_then(|url| url.rsplit('@').next()).unwrap_or_default();
+        refuse(place, format!("\"{url}\" is not an http:// or https:// address"))
+    };
     urls.iter().map(|url| origin_of(url).map_or_else(|| not_web(url), Ok)).collect()
 }

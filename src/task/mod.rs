@@ -1,7 +1,9 @@
 //! What the user asked for: the task, its steps, parameters, secrets' names and policy.
 
 mod file;
+mod identity;
 mod key;
+mod masks;
 mod policy;
 mod refusal;
 #[cfg(feature = "schema")]
@@ -16,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use file::{MAX_STEPS, MAX_TASK_BYTES};
 pub use key::Key;
+pub use masks::Masks;
 pub use policy::{Consent, Risk, is_same_site, origin_of, site_key};
 pub use refusal::{TaskError, read_json};
 #[cfg(feature = "schema")]
@@ -38,6 +41,8 @@ pub struct Task {
     pub files: Vec<String>,
     pub budget: u32,
     pub allow: Vec<Risk>,
+    /// How many payments `allow` permits.
+    pub payments: u32,
     pub repeatable: bool,
     pub consent: Consent,
     pub recover: bool,

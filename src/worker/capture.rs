@@ -118,11 +118,11 @@ pub fn secret_places(redactor: &Redactor, texts: &[(String, Rect)]) -> Vec<Rect>
 
 fn masked(png: Vec<u8>, screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>, ImageError> {
     let secrets = session::with(|session| secret_places(&session.redactor(), &screen.texts)).unwrap_or_default();
-    if secrets.is_empty() && screen.unread.is_empty() && marks.is_empty() {
+    if secrets.is_empty() && screen.hidden.is_empty() && marks.is_empty() {
         return Ok(png);
     }
     let mut image = Image::decode(&png)?;
-    secrets.iter().chain(&screen.unread).for_each(|mask| image.paint(*mask, screen.viewport, MASK));
+    secrets.iter().chain(&screen.hidden).for_each(|mask| image.paint(*mask, screen.viewport, MASK));
     draw_marks(&mut image, marks, screen.viewport);
     Ok(image.encode())
 }

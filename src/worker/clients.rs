@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
+use super::lifecycle::NotStarted;
 use super::{
     attach, dashboard, glimpse, host, library, lifecycle, orders, recording, review, scripts, session, settings,
 };
@@ -161,7 +162,11 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         Err(answer) => return Ok(Some(answer)),
     };
     match message {
-        ClientMessage::Start(start) => lifecycle::start(*start, is_host).await?,
+        ClientMessage::Start(start) => match lifecycle::start(*start, is_host).await {
+            Ok(()) => {}
+            Err(NotStarted::Refused(reason)) => return Err(reason),
+            Err(NotStarted::InDoubt(reason)) => return Ok(Some(WorkerMessage::InDoubt { reason })),
+        },
         ClientMessage::Stop if session::live(|_| ()).is_none() => {
             review::cancel_series();
             lifecycle::announce();

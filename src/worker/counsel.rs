@@ -57,7 +57,7 @@ async fn ask_model(user: String, briefing: &Briefing, screen: Option<Screen>) ->
     };
     session::live(|session| {
         session.note(Happening::Consulted(usage));
-        let redactor = Redactor::for_records(&session.secrets, session.run.task());
+        let redactor = Redactor::for_records(&session.masks, session.run.task());
         let after_step = session.run.report().trace.len() as u32;
         let turn = Turn { elapsed_ms: chrome::unix_ms().saturating_sub(turn.ts) as u32, after_step, ..turn };
         turn.answered(&consultation, usage, |text| redactor.redact(text)).append_to(&mut session.turns);

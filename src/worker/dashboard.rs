@@ -41,7 +41,7 @@ impl Host for Extension<'_> {
     fn live_runs(&self) -> Vec<LiveRun> {
         Vec::from_iter(session::live(|session| {
             let (view, (goal, _), task) = (session.view(), session.caption(), session.run.task());
-            let params = Redactor::for_records(&session.secrets, task).params_of_goal(task);
+            let params = Redactor::for_records(&session.masks, task).params_of_goal(task);
             // A pause moves the run's clock, and not the times of its steps.
             let by_clock = chrome::unix_ms() - u64::from(session.now());
             let started_at = view.report.trace.first().map_or(by_clock, |first| first.ts.min(by_clock));

@@ -6,6 +6,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::chrome::{self, text};
 use super::session::{self, Session};
 use crate::agent::Happening;
+use crate::task::placeholders;
 
 fn address(url: &Value) -> &str {
     text(url).split('#').next().unwrap_or_default()
@@ -53,7 +54,13 @@ fn begin(session: &mut Session, id: &str, name: &str) {
 }
 
 fn complete(session: &mut Session, id: &str) {
-    if let Some(name) = session.downloads.remove(id) {
+    if let Some(mut name) = session.downloads.remove(id) {
+        // The run knows a secret in the name that it expects only by its placeholder.
+        let expected = session.run.task().expect.iter().flat_map(|expect| &expect.download);
+        for secret in expected.flat_map(|template| placeholders(template)) {
+            name =
+                session.secrets.get(secret).map_or(name.clone(), |it| name.replace(it, &format!("{{{{{secret}}}}}")));
+        }
         session.note(Happening::Downloaded { name });
     }
 }

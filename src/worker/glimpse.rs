@@ -48,7 +48,7 @@ pub async fn take() -> Glimpse {
         Some((_, _, Standing::Adrift(..), _)) => return withheld("the tab shows a page where the run may not work"),
         Some((tab, ..)) => *tab,
     };
-    let picture = match session::live(|session| (session.is_attached(), session.secrets.is_empty())) {
+    let picture = match session::live(|session| (session.is_attached(), session.masks.is_empty())) {
         Some((true, true)) => plain(tab).await.map(Some),
         Some((true, false)) => masked(tab).await.map(|png| png.map(|png| format!("data:image/png;base64,{png}"))),
         _ => return withheld("the live view needs the debugger, which is not attached"),

@@ -6,12 +6,14 @@ use wasm_bindgen_futures::spawn_local;
 use super::review::{self, Improving};
 use super::session::{self, Session, Standing, Tab};
 use super::{
-    attach, capture, chrome, clients, counsel, debugger, host, intercept, network, recording, rehearsal, tabs, uploads,
+    attach, capture, chrome, clients, counsel, debugger, host, intercept, library, network, recording, rehearsal, tabs,
+    uploads,
 };
 use crate::agent::{DriverKind, Happening, Run, Status};
 use crate::learn::Series;
 use crate::protocol::client::{Phase, Start};
 use crate::services::Redactor;
+use crate::services::memory::job_key;
 use crate::task::{Task, origin_of};
 
 /// The least time that a page gets to load, or to answer, whatever the patience.
@@ -66,7 +68,19 @@ pub async fn read_task(json: &str, tab: Option<i32>) -> Result<(Task, bool), Str
     }
 }
 
-pub async fn start(start: Start, is_hosted: bool) -> Result<(), String> {
+pub enum NotStarted {
+    Refused(String),
+    /// An earlier run of the same job is.
+    InDoubt(String),
+}
+
+impl<T: Into<String>> From<T> for NotStarted {
+    fn from(reason: T) -> Self {
+        Self::Refused(reason.into())
+    }
+}
+
+pub async fn start(start: Start, is_hosted: bool) -> Result<(), NotStarted> {
     let (task, has_url) = read_task(&start.task, start.tab).await?;
     let series =
         start.attempts.filter(|_| !is_hosted).map(|limit| Series::first(chrome::unix_ms(), limit)).transpose()?;
@@ -83,39 +97,45 @@ pub async fn begin(
     (mut task, has_url): (Task, bool),
     is_hosted: bool,
     attempt: Option<(Improving, Option<u32>)>,
-) -> Result<(), String> {
+) -> Result<(), NotStarted> {
     if task.steps.is_empty() {
         task.declare_secrets(start.secrets.keys());
     }
     if let Some(name) = task.secrets.keys().find(|name| start.secrets.get(*name).is_none_or(String::is_empty)) {
-        return Err(format!("The secret \"{name}\" has no value."));
+        return Err(format!("The secret \"{name}\" has no value.").into());
     }
     Redactor::check_size(&start.secrets)?;
-    let plan = if is_hosted { start.plan } else { counsel::prepare(&task, &Redactor::new(&start.secrets)).await? };
+    let mut masks = start.masks;
+    masks.add_run(&task, &start.secrets);
+    let plan = if is_hosted { start.plan } else { counsel::prepare(&task, &Redactor::new(masks.iter())).await? };
+    let (key, again) = (job_key(&task), start.again || task.repeatable);
     let run = Run::new(task, plan, DriverKind::Browser);
     if let Some(file) = run.task().files().iter().find(|file| !start.files.contains_key(*file)) {
-        return Err(format!("The file \"{file}\" was not given."));
+        return Err(format!("The file \"{file}\" was not given.").into());
     }
     // A host dismisses each run before the next, so this is one that it has sent again after a restart of the worker.
     if is_hosted && host::has_run() {
         announce();
         return Ok(());
     }
-    if session::live(|_| ()).is_some() {
-        return Err("Another run is under way. Stop it first.".into());
-    }
-    if recording::exists() {
-        return Err("A recording is under way. Save or discard it first.".into());
-    }
     let (improving, follows) = attempt.unzip();
-    if follows.flatten().is_some_and(|epoch| !review::is_due(epoch)) {
-        return Err("Auto-improve has been stopped.".into());
+    check_free(follows.flatten())?;
+    let entry = (!is_hosted).then(|| (key, chrome::unix_ms().to_string()));
+    if let Some((key, id)) = &entry {
+        let memory = library::memory().await?;
+        if let Err((_, why)) = memory.enter_run(key, id, again, |_| None).await.map_err(library::explain)? {
+            return Err(NotStarted::InDoubt(format!("An earlier run of this task {why}. Check on the site first.")));
+        }
+        if let Err(reason) = check_free(follows.flatten()) {
+            memory.change_sent(key, |entries| entries.retain(|it| it.run != *id)).await.map_err(library::explain)?;
+            return Err(reason.into());
+        }
     }
     // A dry run must see its page load, to know of its sockets.
     let (url, stays) = (run.task().url.clone(), start.stays && !run.plan().is_dry_run);
     let mut session = Session::new(run, start.secrets, is_hosted);
     (session.force_wasm2js, session.force_synthetic) = (start.force_wasm2js, start.force_synthetic);
-    session.improving = improving;
+    (session.improving, session.masks, session.entry) = (improving, masks, entry);
     let has_ended = session.run.has_ended();
     session::replace(Some(session));
     clients::forget_screenshot();
@@ -129,6 +149,16 @@ pub async fn begin(
         end(Status::Error, reason);
     }
     Ok(())
+}
+
+/// `follows` is the epoch of the attempt before.
+fn check_free(follows: Option<u32>) -> Result<(), &'static str> {
+    match () {
+        () if session::live(|_| ()).is_some() => Err("Another run is under way. Stop it first."),
+        () if recording::exists() => Err("A recording is under way. Save or discard it first."),
+        () if follows.is_some_and(|epoch| !review::is_due(epoch)) => Err("Auto-improve has been stopped."),
+        () => Ok(()),
+    }
 }
 
 async fn open(tab: Option<i32>, url: Option<String>) -> Result<(), String> {

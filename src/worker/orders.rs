@@ -23,7 +23,10 @@ thread_local! {
 }
 
 pub fn place(order: Order, files: BTreeMap<String, String>) {
-    session::live(|session| session.order = Some(order));
+    session::live(|session| {
+        session.masks.add_addresses(&order.steps, session.run.task());
+        session.order = Some(order);
+    });
     uploads::replace(files);
     drop(session::save());
     WAITING.take();
@@ -33,7 +36,8 @@ pub async fn serve(order: u32, mut shown: Option<Box<Shown>>, screen: Option<Scr
     let mut png = None;
     if let Some(shown) = &mut shown {
         let redactor = session::live(|session| session.redactor())?;
-        [&mut shown.address, &mut shown.title, &mut shown.text].into_iter().for_each(|text| redactor.redact(text));
+        [&mut shown.address, &mut shown.title].into_iter().for_each(|text| redactor.redact(text));
+        shown.excerpt.mask(|text| redactor.redact(text));
         if let Some((screen, marks)) = screen.zip(shown.marks.take()) {
             png = Some(capture::for_model(&screen, &marks).await.map(|png| STANDARD.encode(png)));
         }

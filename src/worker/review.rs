@@ -34,6 +34,7 @@ pub struct Improving {
 struct Ended {
     epoch: u32,
     run: RunRecord,
+    entry: Option<(String, String)>,
     task: Task,
     lesson: Option<Lesson>,
     redactor: Redactor,
@@ -100,10 +101,11 @@ impl Ended {
             run.series = Some(improving.series.clone());
         }
         session.is_reviewing = true;
-        let redactor = Redactor::for_records(&session.secrets, &task);
+        let redactor = Redactor::for_records(&session.masks, &task);
         run.params = redactor.params_of_goal(&task);
         Self {
             epoch: session.epoch,
+            entry: session.entry.take(),
             screenshot: run.report.screenshot.as_ref().and(clients::kept_screenshot()),
             run: coach::credit(run, session.run.plan(), None),
             redactor,
@@ -116,6 +118,9 @@ impl Ended {
     /// The run is recorded before any model is asked about it, since the worker may be stopped meanwhile.
     async fn remember(&mut self) -> Result<(), String> {
         let memory = memory().await?;
+        if let Some((key, id)) = &self.entry {
+            memory.settle_run(key, id, &(&self.run.report).into(), true).await.map_err(explain)?;
+        }
         let planner = settings::model(ModelRole::Planner).await.unwrap_or_default();
         let judge = settings::model(ModelRole::Judge).await.unwrap_or_default();
         self.run.model = planner.as_ref().filter(|_| !self.run.turns.is_empty()).map(|model| model.name().into());
@@ -139,7 +144,7 @@ impl Ended {
         Ok(())
     }
 
-    async fn attempt(&self, series: Series, files: uploads::Files) -> Result<(), String> {
+    async fn attempt(&self, series: Series, files: uploads::Files) -> Result<(), lifecycle::NotStarted> {
         let improving = session::with(|session| session.improving.clone()).flatten();
         let Improving { start, url, .. } = improving.filter(|_| is_due(self.epoch)).ok_or("stopped")?;
         // Going to an address with a fragment would leave the page as the last attempt left it.

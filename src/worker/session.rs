@@ -15,13 +15,16 @@ use crate::protocol::client::{Phase, ReviewView, RunView};
 use crate::services::Redactor;
 use crate::services::memory::RunRecord;
 use crate::services::review::PastFailure;
-use crate::task::{Task, origin_of};
+use crate::task::{Masks, Task, origin_of};
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {
     /// As of its last checkpoint.
     pub run: Run,
     pub secrets: BTreeMap<String, String>,
+    pub masks: Masks,
+    /// For a run that the popup started: its job's key and its own id, in the record of what may have been sent.
+    pub entry: Option<(String, String)>,
     /// Started by the CLI, which keeps its journal and its screenshot.
     pub is_hosted: bool,
     pub force_wasm2js: bool,
@@ -150,6 +153,8 @@ impl Session {
             url: run.task().url.clone(),
             run,
             secrets,
+            masks: Masks::default(),
+            entry: None,
             is_hosted,
             force_wasm2js: false,
             force_synthetic: false,
@@ -230,7 +235,7 @@ impl Session {
     }
 
     pub fn redactor(&self) -> Redactor {
-        Redactor::new(&self.secrets)
+        Redactor::new(self.masks.iter())
     }
 
     /// Without the first `omitted` entries of its trace, though never without the last.

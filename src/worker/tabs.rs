@@ -160,7 +160,8 @@ pub async fn enter(tab: i32) {
 
 async fn lend(tab: i32, document: &str) {
     let loan = session::live(|session| {
-        let message = || json!({ "Lend": { "epoch": session.epoch, "run": session.run } });
+        let has_secrets = !session.masks.is_empty();
+        let message = || json!({ "Lend": { "epoch": session.epoch, "run": session.run, "has_secrets": has_secrets } });
         (session.standing == Standing::Lent(document.into())).then(|| (session.epoch, session.url.clone(), message()))
     });
     let Some((epoch, url, message)) = loan.flatten() else { return };

@@ -29,9 +29,10 @@ async function setUp(t, routes, task = { steps: STEPS }) {
   const [shop, space] = [await site(t, { '/': FORM, ...routes }), workspace(t)];
   const whole = { url: `${shop.origin}/?for={{name}}`, expect: { text: 'Sent' }, patience: 600, ...task };
   fs.writeFileSync(space.at('task.json'), JSON.stringify(whole));
+  const files = { task: 'task.json', rows: 'rows.csv' };
   function start(csv, ...args) {
-    fs.writeFileSync(space.at('rows.csv'), csv);
-    const command = ['batch', '--task', 'task.json', '--params', 'rows.csv', '--memory', 'memory', ...args];
+    fs.writeFileSync(space.at(files.rows), csv);
+    const command = ['batch', '--task', files.task, '--params', files.rows, '--memory', 'memory', ...args];
     const child = spawn(SUREFOOT, command, { cwd: space.at('.'), env: { ...process.env, TMPDIR: space.at('tmp') } });
     t.after(() => child.kill('SIGKILL'));
     const ended = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
@@ -41,7 +42,8 @@ async function setUp(t, routes, task = { steps: STEPS }) {
     };
     return { child, ended: ended.then(summary) };
   }
-  return { space, start, received: () => shop.ledger.map(({ body }) => body.row).sort() };
+  const edit = (change) => fs.writeFileSync(space.at(files.task), JSON.stringify({ ...whole, ...change }));
+  return { space, start, files, edit, received: () => shop.ledger.map(({ body }) => body.row).sort() };
 }
 
 test('each row has a browser to itself, and CSV results hold no formula', LIMIT, async (t) => {
@@ -80,7 +82,7 @@ test('after a kill, only the rows that sent nothing run', LIMIT, async (t) => {
   const second = await start(rows).ended;
   assert.deepEqual(
     [second.code, second.stderr],
-    [2, 'error: the journal rows.csv.task.journal: another batch is using it\n'],
+    [2, 'error: another batch is running this task; wait for it, or use --name\n'],
   );
   first.child.kill('SIGKILL');
   await first.ended;
@@ -116,12 +118,18 @@ test('Ctrl-C starts no further row, and gives every row a result', LIMIT, async 
 });
 
 test('a bad row or option stops the batch before any row runs', LIMIT, async (t) => {
-  const { space, start, received } = await setUp(t, {}, { steps: STEPS, expect: { text: '{{zip}}' } });
+  const { space, start, received } = await setUp(
+    t,
+    {},
+    { steps: STEPS, params: { zip: '9' }, expect: { text: '{{zip}}' } },
+  );
   for (const [csv, args, cause] of [
     ['name,zip\nAda,1\nBo,\n', [], /task.json with row 2: expect: an empty text/],
     ['name,zip\nAda,1\n', ['--output', 'rows.csv'], /the batch reads that file/],
     ['name,zip\nAda,1\n', ['--profile', 'me', '--jobs', '2'], /--profile is one browser/],
     ['name,zip\nAda,1\n', ['--journal', 'rows.csv'], /not a batch's journal/],
+    ['name\nAda\n', [], /no column is called "zip".*--param zip=VALUE/],
+    ['name,zip\nAda,1\n', ['--param', 'zip=2'], /both a column and a --param/],
   ]) {
     const { code, stderr } = await start(csv, ...args).ended;
     assert.equal(code, 2);
@@ -129,4 +137,75 @@ test('a bad row or option stops the batch before any row runs', LIMIT, async (t)
     assert.equal(fs.readFileSync(space.at('rows.csv'), 'utf8'), csv);
   }
   assert.deepEqual(received(), []);
+});
+
+test('a batch is known by what it does, and not by its files’ names', LIMIT, async (t) => {
+  const { start, files, edit, received } = await setUp(t, {});
+  assert.equal((await start('name\nAda\n', '--param', 'zip=01').ended).code, 0);
+  Object.assign(files, { task: 'copy.json', rows: 'rows (1).csv' });
+  edit({ patience: 500 });
+  const rows = 'name,zip\nAda,01\nBo,02\n';
+  assert.deepEqual((await start(rows).ended).outcomes, ['Ada complete', 'Bo complete']);
+  assert.match((await start(rows).ended).stderr, /No row was run/);
+
+  edit({ steps: [STEPS[0], { fill: 'Zip', value: 'x{{zip}}' }, STEPS[2]] });
+  const changed = await start(rows).ended;
+  assert.deepEqual([changed.code, changed.outcomes], [2, []]);
+  assert.match(changed.stderr, /the task has changed.*--name.*--accept-changed-task/);
+  assert.deepEqual(received(), ['Ada 01 #1', 'Bo 02 #1']);
+  assert.equal((await start('name,zip\nAda,01\n', '--name', 'other').ended).code, 0);
+  assert.deepEqual(received(), ['Ada 01 #1', 'Ada x01 #1', 'Bo 02 #1']);
+});
+
+test('a batch gives up after three like failures, and has written each result by then', LIMIT, async (t) => {
+  const third = gate();
+  const routes = { '/api/send': ({ body }) => (body.row.startsWith('Cy') ? third() : '{}') };
+  const { space, start, edit, received } = await setUp(t, routes);
+  edit({ expect: { text: 'Posted' }, patience: 2 });
+  const rows = 'name,zip\nAda,1\nBo,2\nCy,3\nDi,4\n';
+  const batch = start(rows, '--output', 'out.csv');
+  await third.reached();
+  assert.match(fs.readFileSync(space.at('out.csv'), 'utf8'), /^row,.*\n1,Ada,1,in_doubt,.*\n2,Bo,2,in_doubt,.*\n/);
+  third.open();
+  assert.match((await batch.ended).stderr, /three rows in a row failed in the same way/);
+  assert.equal(received().length, 3);
+
+  edit({});
+  assert.deepEqual((await start(rows).ended).outcomes.slice(2), ['Cy in_doubt', 'Di complete']);
+  const many = `name,zip\n${Array.from({ length: 50 }, (_, at) => `Row ${at},1\n`).join('')}`;
+  const { stderr } = await start(many, '--name', 'broken', '--browser', '/usr/bin/false').ended;
+  assert.match(stderr, /50 rows: 3 not sent, 47 not started/);
+});
+
+test('a refused row has failed, and signing in puts no row in doubt', LIMIT, async (t) => {
+  const door = page(`<form method="post" action="/login"><h1>Sign in</h1>
+    <label>Password <input type="password" name="password"></label><button>Sign in</button></form>`);
+  const routes = {
+    '/': door,
+    '/login': { status: 303, headers: { location: '/form' } },
+    '/form': FORM.replace('<input>', '<input maxlength="2">'),
+    '/api/send': { type: 'application/json', body: '{"ok": false, "error": "Name is taken"}' },
+  };
+  const steps = [{ fill: 'Password', value: 'open sesame' }, { click: 'Sign in' }, ...STEPS];
+  const { start } = await setUp(t, routes, { steps, patience: 3 });
+  assert.deepEqual((await start('name,zip\nAda,1\nBo,12345\n').ended).outcomes, ['Ada failed', 'Bo not_sent']);
+});
+
+test('dates, quoted zeros and accents are read as Excel saves them', LIMIT, async (t) => {
+  const { start, received } = await setUp(t, {}, { steps: STEPS, params: { zip: '2027-01-31' } });
+  const excel = Buffer.from('name;zip\r\nZoë;03/04/2027\r\n="007";25/12/2027\r\n', 'latin1');
+  assert.match((await start(excel).ended).stderr, /line 2: not valid UTF-8.*--encoding windows-1252/);
+  assert.match((await start('name,zip\nAda,03/04/2027\n').ended).stderr, /column "zip": row 1: .* day or the month/);
+  assert.equal((await start(excel, '--encoding', 'windows-1252', '--jobs', '2').ended).code, 0);
+  assert.deepEqual(received(), ['007 2027-12-25 #1', 'Zoë 2027-04-03 #1']);
+});
+
+test('a journal file is honoured', LIMIT, async (t) => {
+  const steps = [STEPS[0], STEPS[2]];
+  const { space, start, received } = await setUp(t, {}, { steps });
+  const { url } = JSON.parse(fs.readFileSync(space.at('task.json')));
+  const journal = fs.readFileSync(new URL('../stores/formats/batch.journal', import.meta.url), 'utf8');
+  fs.writeFileSync(space.at('rows.csv.task.journal'), journal.replace('https://shop.test/', url));
+  const { outcomes } = await start('name\nAda\nBo\nCy\n').ended;
+  assert.deepEqual([...outcomes, ...received()], ['Ada complete', 'Bo in_doubt', 'Cy complete', 'Cy  #1']);
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
-import { assertPromisesKept, CHECKS } from '../faults/checks.mjs';
+import { assertPromisesKept, assertRestartRepeatsNothing, CHECKS } from '../faults/checks.mjs';
 import { FAULTS } from '../faults/faults.mjs';
 import { macroOf, nameOf, planOf, runTrial } from '../faults/trial.mjs';
 import { page } from '../gym/kit.mjs';
@@ -32,6 +32,7 @@ test('a checkout keeps its promises', { ...LIMIT, concurrency: 3 }, async (t) =>
     t.test(nameOf(plan), async (t) => {
       const trial = await runTrial(t, plan, macro);
       await assertPromisesKept(trial);
+      await assertRestartRepeatsNothing(trial);
       struck += trial.hasStruck;
     });
   await Promise.all(plans.map(judge));
@@ -55,6 +56,12 @@ test('a checkout keeps its promises', { ...LIMIT, concurrency: 3 }, async (t) =>
     await fails('no false complete', withShop({ declines: true }));
     await fails('no hidden write', withShop({ answers: { '/api/pay': 'unheard' } }));
     await fails('no hidden write', { ending: { result: { ...ending.result, commits: [] } } });
+
+    const repeat = async () => {
+      const twice = withShop({ ledger: [...shop.ledger, shop.ledger[0]] });
+      await assertRestartRepeatsNothing({ ...twice, ending: { code: 1 }, startAgain: () => ({ code: 0 }) });
+    };
+    await assert.rejects(repeat, assert.AssertionError);
 
     const stray = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)', space.at('tmp')]);
     t.after(() => stray.kill());

@@ -134,6 +134,31 @@ describe('Record', () => {
     await until(async () => (await badge()) !== 'REC');
   });
 
+  test('knows a card by its label or its shape, and keeps no value that is marked as secret', async (t) => {
+    const values = { 番号: '4242 4242 4242 4242', 裏面: '737', 'Security code': '90210', 'Member number': '88231' };
+    const fields = Object.keys(values).map((label) => `<p><label>${label} <input></label></p>`);
+    const till = await site(t, { '/': page(`${fields.join('')}<button onclick="say('Joined')">Join</button>`) });
+    const { tab, popup } = await startRecording(till.origin);
+    for (const [label, value] of Object.entries(values)) await tab.getByLabel(label).pressSequentially(value);
+    await button(tab, 'Join').click();
+    await popup.getByText('Click Join').waitFor();
+    assert.equal(await popup.getByText('with a secret').count(), 3);
+
+    await button(popup, 'Finish').click();
+    await popup.getByLabel('Goal').fill('Join the club');
+    await popup.getByLabel('Done when').fill('Joined');
+    await popup.getByLabel('do not save the value of Member number').check();
+    await assertAccessible(popup, 'marked-secret');
+    await button(popup, 'Save macro').click();
+    await popup.getByText('Join the club').waitFor();
+    const stored = await everythingStored();
+    assert.ok(stored.includes('{{member_number}}'));
+    assert.doesNotMatch(stored, /4242 |"737|"90210|"88231/);
+    await button(popup, 'Forget').click();
+    await button(popup, 'Really forget').click();
+    await popup.getByText('Join the club').waitFor({ state: 'detached' });
+  });
+
   test('a flow of two pages replays with other values, and travels as a file without its secrets', async (t) => {
     const shop = await site(t, SHOP);
     const { tab, popup: first } = await startRecording(shop.origin);

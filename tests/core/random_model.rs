@@ -11,7 +11,7 @@ use crate::story::{form, parse};
 const BUDGET: u32 = 20;
 
 fn random_move(dice: &mut Dice, briefing: &Briefing) -> Move {
-    let numbers: Vec<&str> = briefing.page.split('[').skip(1).filter_map(|rest| rest.split(']').next()).collect();
+    let numbers: Vec<&str> = briefing.page.text.split('[').skip(1).filter_map(|rest| rest.split(']').next()).collect();
     let control = dice.pick(&[&numbers[..], &["Pay", "999"]].concat());
     let (action, target, value) = match dice.roll(0..10) {
         0..3 => (Verb::Click, control, dice.pick(&["", "", "confirm", "double"])),

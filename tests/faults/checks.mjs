@@ -79,6 +79,16 @@ export const CHECKS = {
   },
 };
 
+/** Starts the command again, as anyone would who has not been told that it completed. Says what came of that. */
+export async function assertRestartRepeatsNothing(trial) {
+  if (trial.ending.code === 0 || trial.ending.result?.status === 'complete') return 'not needed';
+  const { code, stderr } = await trial.startAgain();
+  const paths = trial.shop.ledger.map(({ path }) => path);
+  assert.deepEqual(paths, [...new Set(paths)], `${trial.ending.stderr}\nand then\n${stderr}`);
+  assert.ok(code !== 2 || stderr.includes('--again'), stderr);
+  return code === 2 ? 'restart refused' : 'restart ran';
+}
+
 /** Names every check that fails, and tells the run's story. */
 export async function assertPromisesKept(trial) {
   const breaches = [];

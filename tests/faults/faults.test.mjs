@@ -1,7 +1,7 @@
 // `make test-faults`: checkouts with a fault each, until RUNS have been struck. SEEDS=7,31 runs just those.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertPromisesKept, recordOf } from './checks.mjs';
+import { assertPromisesKept, assertRestartRepeatsNothing, recordOf } from './checks.mjs';
 import { macroOf, nameOf, planOf, runTrial } from './trial.mjs';
 
 const { RUNS = 300, JOBS = 3, FIRST_SEED = 0, SEEDS } = process.env;
@@ -17,12 +17,13 @@ test('no fault breaks a promise', { concurrency: true }, async (t) => {
     await assertPromisesKept(trial);
     const { status, reason, in_doubt } = await recordOf(trial);
     t.diagnostic(`${status}: ${reason ?? ''}${trial.hasStruck ? '' : ` (no fault: ${trial.miss ?? 'too late'})`}`);
+    const restart = await assertRestartRepeatsNothing(trial);
     if (!trial.hasStruck) {
       [counted, late] = [counted - 1, late + 1];
       return;
     }
     tally[plan.fault] ??= {};
-    for (const column of ['runs', status, ...(in_doubt.length ? ['in doubt'] : [])]) {
+    for (const column of ['runs', status, restart, ...(in_doubt.length ? ['in doubt'] : [])]) {
       tally[plan.fault][column] = (tally[plan.fault][column] ?? 0) + 1;
     }
   }

@@ -81,6 +81,10 @@ export async function runTrial(t, plan, macro, hangMs = HANG_MS) {
   const timeout = plan.fault === 'model-hangs' && { SUREFOOT_MODEL_TIMEOUT: MODEL_TIMEOUT_S };
   const task = { url: trial.shop.origin, ...PURCHASE, ...(plan.source === 'steps' && { steps: STEPS }) };
   trial.run = space.start(task, { ...model, env: { ...model.env, ...timeout, ...DEBUGGABLE } });
+  trial.startAgain = () => {
+    trial.decide = shopper;
+    return space.run(task, model || {});
+  };
   trial.run.stderr.on('data', (text) => {
     for (const [, step] of text.toString().matchAll(/^. (\d+)\. /gm)) reach(`step ${step}`);
   });

@@ -1,5 +1,7 @@
 //! What every store must do. `main.rs` runs it against SQLite and Redis, `browser.rs` against IndexedDB.
 
+mod runs;
+
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::rc::Rc;
@@ -13,6 +15,8 @@ use surefoot::services::memory::{
     ApprovalKey, Imported, MAX_IMPORT_BYTES, MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS, Memory, Retention, RunRecord,
 };
 use surefoot::services::store::{Change, Document, Place, Store, StoreError};
+
+pub use self::runs::*;
 
 /// Gives the names of all cases to the macro `$runner`.
 macro_rules! with_cases {
@@ -40,6 +44,8 @@ macro_rules! with_cases {
             a_new_retention_holds_for_old_runs,
             a_screenshot_lasts_as_long_as_its_run,
             only_the_newest_and_the_pinned_screenshots_are_kept,
+            a_job_in_doubt_is_refused_until_it_is_checked,
+            a_clients_presses_are_kept_for_a_day,
             a_rule_is_on_trial_for_its_own_goal_until_it_is_settled_or_lapses,
             an_edited_rule_is_the_users_and_outlives_its_trial,
             the_documents_keep_their_format,
@@ -370,82 +376,6 @@ pub async fn a_site_remembers_how_it_was_seen(backend: &impl Backend) {
 }
 
 /// The length of the run's trace at that age, if it is found. The same must be left in the store after pruning.
-async fn steps_at(backend: &impl Backend, age: u64) -> Option<usize> {
-    let memory = backend.memory_at(1, START + age).await;
-    let steps = memory.run("r").await.unwrap().map(|run| run.report.trace.len());
-    assert_eq!(memory.runs().await.unwrap().iter().any(|run| run.id == "r"), steps.is_some());
-    memory.prune(START + age).await.unwrap();
-    assert_eq!(backend.raw("run", "r").await.is_some(), steps.is_some());
-    assert_eq!(backend.raw("steps", "r").await.is_some(), steps == Some(1));
-    steps
-}
-
-pub async fn steps_expire_after_a_day_and_runs_after_a_week(backend: &impl Backend) {
-    let memory = backend.memory().await;
-    memory.record_run(run("r", START)).await.unwrap();
-    memory.record_run(run("later", START + 1)).await.unwrap();
-    assert_eq!(memory.run("r").await.unwrap(), Some(run("r", START)));
-    assert_eq!(memory.runs().await.unwrap()[0].id, "later");
-    for (age, steps) in [(DAY - 1, Some(1)), (DAY, Some(0)), (7 * DAY - 1, Some(0)), (7 * DAY, None)] {
-        assert_eq!(steps_at(backend, age).await, steps);
-    }
-}
-
-pub async fn a_pinned_run_is_kept_until_it_is_unpinned(backend: &impl Backend) {
-    let memory = backend.memory().await;
-    assert!(!memory.pin("r", true).await.unwrap());
-    memory.record_run(run("r", START)).await.unwrap();
-    assert!(memory.pin("r", true).await.unwrap());
-    assert_eq!(steps_at(backend, 999 * DAY).await, Some(1));
-    memory.pin("r", false).await.unwrap();
-    assert_eq!(steps_at(backend, 999 * DAY).await, None);
-}
-
-pub async fn a_new_retention_holds_for_old_runs(backend: &impl Backend) {
-    let memory = backend.memory().await;
-    memory.record_run(run("r", START)).await.unwrap();
-    memory.set_retention(Retention { run_days: 30, step_days: 10 }).await.unwrap();
-    for (age, steps) in [(9 * DAY, Some(1)), (29 * DAY, Some(0)), (30 * DAY, None)] {
-        assert_eq!(steps_at(backend, age).await, steps);
-    }
-}
-
-pub async fn a_screenshot_lasts_as_long_as_its_run(backend: &impl Backend) {
-    let memory = backend.memory().await;
-    let kept_after = async |age: u64, id: &str| {
-        memory.prune(START + age).await.unwrap();
-        memory.screenshot(id).await.unwrap()
-    };
-    for id in ["plain", "pinned", "large"] {
-        memory.record_run(run(id, START)).await.unwrap();
-    }
-    for id in ["plain", "pinned", "unknown"] {
-        memory.keep_screenshot(id, "AAAA".into()).await.unwrap();
-    }
-    memory.keep_screenshot("large", "A".repeat(MAX_SCREENSHOT_BYTES + 1)).await.unwrap();
-    memory.pin("pinned", true).await.unwrap();
-    assert_eq!([kept_after(0, "unknown").await, kept_after(0, "large").await], [None, None]);
-    assert_eq!([kept_after(6 * DAY, "plain").await, kept_after(7 * DAY, "plain").await], [Some("AAAA".into()), None]);
-    assert!(kept_after(999 * DAY, "pinned").await.is_some());
-    memory.pin("pinned", false).await.unwrap();
-    assert_eq!(kept_after(999 * DAY, "pinned").await, None);
-}
-
-pub async fn only_the_newest_and_the_pinned_screenshots_are_kept(backend: &impl Backend) {
-    let memory = backend.memory().await;
-    for number in 0..MOST_SCREENSHOTS + 2 {
-        let id = number.to_string();
-        let mut run = RunRecord { pinned: number == 0, ..run(&id, START + number as u64) };
-        run.report.screenshot = Some("popup".into());
-        memory.record_run(run).await.unwrap();
-        memory.keep_screenshot(&id, "AAAA".into()).await.unwrap();
-    }
-    assert_eq!(backend.open().await.list("screenshot").await.unwrap().len(), MOST_SCREENSHOTS + 1);
-    assert_eq!(memory.screenshot("1").await.unwrap(), None);
-}
-
-const FAILURE: Merit = Merit { is_success: false, efficiency: 0.5, judged: None };
-
 async fn try_rule(memory: &Memory<impl Store>, text: &str) -> Vec<String> {
     memory.try_rules(SITE, &[text.into()], &Trial { goal: GOAL.into(), to_beat: FAILURE }).await.unwrap()
 }
@@ -513,7 +443,8 @@ pub async fn the_documents_keep_their_format(backend: &impl Backend) {
         let mut wanted = parse(pinned);
         // A report may lack these keys, as the pinned one does, and is read with them empty.
         if let Some(report) = wanted.get_mut("report").and_then(Value::as_object_mut) {
-            let optional = parse(r#"{"failed_step":null,"page":null,"writes":[],"unchecked":[]}"#);
+            let optional =
+                parse(r#"{"failed_step":null,"page":null,"writes":[],"unchecked":[],"sign_ins":[],"requests":[]}"#);
             report.extend(optional.as_object().unwrap().clone());
         }
         assert_eq!((&*stored.0, parse(&stored.1)), (key, wanted), "{}", stored.1);

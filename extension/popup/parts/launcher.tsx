@@ -2,7 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { moveToPanel } from '../side-panel';
 import { reasonOf } from '../use-answer';
-import { type Job, start } from '../worker';
+import { InDoubt, type Job, start } from '../worker';
+import { Checkbox } from './checkbox';
 import { Disclosure } from './disclosure';
 import { Icon } from './icon';
 import { Labelled } from './labelled';
@@ -27,6 +28,7 @@ interface Props {
 export function Launcher({ job, problem, clearing = 'Clear', onClear, improving, children }: Props): VNode {
   const [isStarting, setStarting] = useState(false);
   const [refusal, setRefusal] = useState<string>();
+  const [doubt, setDoubt] = useState<{ reason: string; task: string; isChecked?: boolean }>();
   const [attempts, setAttempts] = useState(3);
 
   const launch = async (event: Event, most?: number): Promise<void> => {
@@ -34,11 +36,15 @@ export function Launcher({ job, problem, clearing = 'Clear', onClear, improving,
     if (isStarting) return;
     setStarting(true);
     setRefusal(undefined);
+    let task = '';
     try {
-      await start({ ...(await job()), attempts: most });
+      const given = await job();
+      task = given.task;
+      await start({ ...given, attempts: most, again: doubt?.task === task && doubt.isChecked === true });
       await moveToPanel();
     } catch (error) {
-      setRefusal(reasonOf(error));
+      if (error instanceof InDoubt) setDoubt({ reason: error.message, task });
+      else setRefusal(reasonOf(error));
       setStarting(false);
     }
   };
@@ -47,6 +53,7 @@ export function Launcher({ job, problem, clearing = 'Clear', onClear, improving,
   };
   const clear = (): void => {
     setRefusal(undefined);
+    setDoubt(undefined);
     onClear();
   };
   return (
@@ -76,6 +83,14 @@ export function Launcher({ job, problem, clearing = 'Clear', onClear, improving,
       </div>
       <div class="actions">
         <Problem reason={refusal ?? problem} />
+        {doubt && (
+          <section class="notice warn" role="alert">
+            <p>{doubt.reason}</p>
+            <Checkbox isTicked={doubt.isChecked === true} onChange={(isChecked) => setDoubt({ ...doubt, isChecked })}>
+              I have checked: run it again
+            </Checkbox>
+          </section>
+        )}
         <button type="button" onClick={clear}>
           {clearing}
         </button>

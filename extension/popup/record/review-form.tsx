@@ -25,6 +25,7 @@ export function ReviewForm({ recording, phrases }: { recording: RecordingView; p
     evidence: draft.evidence,
     params: choices.flatMap(({ param }, index) => (param === undefined ? [] : [[param, index] as [string, number]])),
     dropped: choices.flatMap(({ isDropped }, index) => (isDropped ? [index] : [])),
+    secrets: choices.flatMap(({ isSecret }, index) => (isSecret ? [index] : [])),
   };
   const end = (call: Parameters<typeof record>[0]) => command.perform(() => record(call).then(() => setDraft(BLANK)));
   const save = (event: Event): void => {

@@ -5,6 +5,7 @@ import { StepWords } from '../parts/step-words';
 
 export interface StepChoice {
   isDropped?: boolean;
+  isSecret?: boolean;
   /** The name of the parameter that its value is. */
   param?: string;
 }
@@ -20,7 +21,7 @@ export function StepEditor({ recorded, choice, onChange }: Props): VNode {
   return (
     <li>
       <Checkbox isTicked={!choice.isDropped} onChange={(isKept) => onChange({ isDropped: !isKept })}>
-        <StepWords step={step} isSecret={is_secret} />
+        <StepWords step={step} isSecret={is_secret || choice.isSecret} />
       </Checkbox>
       {variable !== null && !choice.isDropped && (
         <div class="parameter">
@@ -30,6 +31,11 @@ export function StepEditor({ recorded, choice, onChange }: Props): VNode {
           >
             Ask each time<span class="unseen"> instead of {variable}</span>
           </Checkbox>
+          {step.action === 'fill' && (
+            <Checkbox isTicked={choice.isSecret === true} onChange={(isSecret) => onChange({ isSecret })}>
+              Secret<span class="unseen">: do not save the value of {step.target}</span>
+            </Checkbox>
+          )}
           {choice.param !== undefined && (
             <input
               type="text"

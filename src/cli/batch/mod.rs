@@ -1,27 +1,32 @@
 //! `surefoot batch`: one run for each row of a CSV file.
 
+mod dates;
+mod history;
 mod journal;
-mod outcome;
 mod results;
+mod row_result;
 mod rows;
+mod streak;
 mod tally;
 mod template;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
+use encoding_rs::Encoding;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
-use surefoot::agent::Status;
+use surefoot::agent::{DriverKind, Report, Status};
 
-use self::journal::Journal;
-use self::outcome::RowResult;
+use self::history::{Choices, History, Past, Start};
 use self::results::{Format, Results};
+use self::row_result::RowResult;
 use self::rows::{Row, Sheet};
+use self::streak::Streak;
 use self::tally::Tally;
 use self::template::Template;
 use super::browser::{BrowserOptions, Launcher};
@@ -32,8 +37,6 @@ use super::progress::{self, Progress};
 use super::review::ReviewArgs;
 use super::runner::Runner;
 
-const UNWRITABLE: &str = "the journal could not be written";
-
 #[derive(Args)]
 pub struct Options {
     /// The task file, with a {{placeholder}} for each column
@@ -42,6 +45,12 @@ pub struct Options {
     /// A CSV file: a header of parameters' names, and a row for each run
     #[arg(long, value_name = "FILE")]
     params: PathBuf,
+    /// The value of a parameter that has no column, for every row
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    param: Vec<(String, String)>,
+    /// The CSV file's, such as windows-1252 or shift_jis
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding)]
+    encoding: &'static Encoding,
     /// How many browsers work at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
     jobs: u8,
@@ -51,16 +60,9 @@ pub struct Options {
     /// [default: csv if --output ends in .csv, else jsonl]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Where to note which rows have run [default: beside the CSV file, as rows.csv.task.journal]
-    #[arg(long, value_name = "FILE")]
-    journal: Option<PathBuf>,
-    /// Run these rows again, whatever they may have sent
-    #[arg(long, value_name = "ROW,…", value_delimiter = ',')]
-    again: Vec<usize>,
-    /// Run new rows even though rows that have run are gone from the file
-    #[arg(long)]
-    accept_new_rows: bool,
-    /// Take each row as far as its first write that is not a sign-in, withhold that, and leave the journal as it is
+    #[command(flatten)]
+    choices: Choices,
+    /// Take each row as far as its first write that is not a sign-in, withhold that, and note nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -73,25 +75,36 @@ pub struct Options {
     browser: BrowserOptions,
 }
 
+fn name_and_value(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').context("write it like city=Leeds")?;
+    Ok((name.into(), value.into()))
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).context("no encoding has that name")
+}
+
 /// What the jobs share.
 struct Batch<'a> {
     template: &'a Template,
     memory: &'a Memory,
-    journal: Journal,
-    waiting: RefCell<VecDeque<&'a Row>>,
+    history: History<'a>,
+    /// With a result, the row is run in place of that one.
+    waiting: RefCell<VecDeque<(&'a Row, Past)>>,
+    streak: RefCell<Streak>,
     interrupts: RefCell<Interrupts>,
     results: RefCell<Results<'a>>,
     tally: RefCell<Tally>,
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let template = Template::load(&options.task)?;
-    let sheet = Sheet::load(&options.params, &template)?;
+    let template = Template::load(&options.task, &options.param)?;
+    let sheet = Sheet::load(&options.params, &template, options.encoding)?;
     let rows = &sheet.rows;
     let job_of = |row| template.job(row).with_context(|| format!("{} with row {}", options.task.display(), row.number));
     let first = job_of(&rows[0])?;
     rows[1..].iter().try_for_each(|row| job_of(row).map(drop))?;
-    for number in &options.again {
+    for number in &options.choices.again {
         ensure!(rows.iter().any(|row| row.number == *number), "--again {number}: there is no such row");
     }
     let model = if first.task.steps.is_empty() { options.model.open()? } else { None };
@@ -104,34 +117,30 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     }
     let memory = options.memory.open()?;
 
-    let journal_path = options.journal.unwrap_or_else(|| journal_beside(&options.params, &options.task));
-    let place = || format!("the journal {}", journal_path.display());
-    let open = if options.dry_run { Journal::open_copy } else { Journal::open };
-    let mut journal = open(&journal_path).with_context(place)?;
-    let earlier = journal.resume(template.url(), rows, options.accept_new_rows).with_context(place)?;
-    let inputs = [&options.task, &options.params, &journal_path].map(PathBuf::as_path);
-    let mut results = Results::open(options.output.as_deref(), options.format, &sheet, inputs)?;
+    let (task_file, rows_file, choices) = (&*options.task, &*options.params, &options.choices);
+    let inputs: Vec<_> = [task_file, rows_file].into_iter().chain(choices.journal.as_deref()).collect();
+    Results::check_path(options.output.as_deref(), &inputs)?;
+    let start = Start { template: &template, rows, task_file, rows_file, choices, is_dry_run: options.dry_run };
+    let history = History::open(&memory, &start).await?;
+    let pasts = history.pasts().await?;
+    let mut results = Results::open(options.output.as_deref(), options.format, &sheet, template.data_keys())?;
     let runners = reviews.into_iter().map(|review| Runner::new(&memory, model.as_ref(), &launcher, review));
     let mut runners = runners.collect::<Result<Vec<_>>>()?;
     runners.iter_mut().for_each(|runner| runner.is_dry_run = options.dry_run);
     let interrupts = Interrupts::listen()?.into();
 
-    let (mut tally, mut waiting) = (Tally::start(rows.len(), &journal_path), VecDeque::new());
-    for (row, result) in rows.iter().zip(earlier) {
-        match result {
-            Some(result) if options.again.contains(&row.number) => {
-                journal.release(&result)?;
-                waiting.push_back(row);
-            }
-            Some(result) => {
+    let (mut tally, mut waiting) = (Tally::start(rows.len()), VecDeque::new());
+    for (row, past) in rows.iter().zip(pasts) {
+        match past.result {
+            Some(result) if !choices.again.contains(&row.number) => {
                 tally.skipped(row, &result);
                 results.add(row, result);
             }
-            None => waiting.push_back(row),
+            _ => waiting.push_back((row, past)),
         }
     }
-    let (waiting, results, tally) = (waiting.into(), results.into(), tally.into());
-    let batch = Batch { template: &template, memory: &memory, journal, waiting, interrupts, results, tally };
+    let (waiting, results, tally, streak) = (waiting.into(), results.into(), tally.into(), RefCell::default());
+    let batch = Batch { template: &template, memory: &memory, history, waiting, streak, interrupts, results, tally };
     join_all(runners.into_iter().map(|runner| batch.work(runner))).await;
 
     let is_complete = batch.tally.into_inner().finish();
@@ -139,20 +148,27 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     Ok(if is_complete && is_delivered { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn journal_beside(params: &Path, task: &Path) -> PathBuf {
-    params.with_added_extension(task.file_stem().unwrap_or_default()).with_added_extension("journal")
-}
-
 impl<'a> Batch<'a> {
     async fn work(&self, mut runner: Runner<'_>) {
-        while let Some(row) = self.next_row() {
-            let result = self.run_row(&mut runner, row).await;
+        while let Some((row, past)) = self.next_row() {
+            let result = match self.run_row(&mut runner, row, &past).await {
+                Ok(result) => result,
+                Err(error) => {
+                    let reason = format!("{error:#}");
+                    self.give_up(&reason);
+                    past.result.unwrap_or(RowResult::never_started(Status::Error, reason))
+                }
+            };
             self.tally.borrow_mut().ran(row, &result);
             self.results.borrow_mut().add(row, result);
+            if self.streak.borrow().is_too_long() && !self.waiting.borrow().is_empty() {
+                progress::note(&format!("Stopped: {}.", streak::REASON));
+                self.give_up(streak::REASON);
+            }
         }
     }
 
-    fn next_row(&self) -> Option<&'a Row> {
+    fn next_row(&self) -> Option<(&'a Row, Past)> {
         if let Some(reason) = self.interrupts.borrow_mut().next().now_or_never() {
             self.give_up(&reason);
         }
@@ -160,34 +176,42 @@ impl<'a> Batch<'a> {
     }
 
     fn give_up(&self, reason: &str) {
-        for row in self.waiting.take() {
-            self.results.borrow_mut().add(row, RowResult::never_started(Status::Cancelled, reason.into()));
+        for (row, past) in self.waiting.take() {
+            let result = past.result.unwrap_or(RowResult::never_started(Status::Cancelled, reason.into()));
+            self.results.borrow_mut().add(row, result);
         }
     }
 
-    async fn run_row(&self, runner: &mut Runner<'_>, row: &Row) -> RowResult {
-        let running = async {
-            let (job, folder) = (self.template.job(row)?, self.memory.new_run()?);
-            self.journal.started(row, folder.path()).inspect_err(|_| self.give_up(UNWRITABLE))?;
-            let path = runner.next_folder.insert(folder).path().to_owned();
-            anyhow::Ok((runner.run(job, &mut Progress::silent()).await, path))
-        };
-        let never_started = |error| RowResult::never_started(Status::Error, format!("{error:#}"));
-        let (result, finished) = match running.await {
-            Err(error) => return never_started(error),
-            Ok((Err(error), path)) => {
-                (RowResult { run: Some(path.display().to_string()), ..never_started(error) }, None)
+    /// An error means that the row did not start.
+    async fn run_row(&self, runner: &mut Runner<'_>, row: &Row, past: &Past) -> Result<RowResult> {
+        let (job, mut key) = (self.template.job(row)?, None);
+        if !runner.is_dry_run {
+            let folder = self.memory.new_run()?;
+            let replaced = past.result.as_ref().and_then(|result| result.run.as_deref());
+            match self.history.claim(row, &folder.name(), replaced).await? {
+                Ok(job) => (key, runner.entered) = (Some((job.clone(), folder.name())), Some((folder, job))),
+                Err(taken) => {
+                    folder.discard();
+                    return Ok(taken);
+                }
             }
-            Ok((Ok(finished), path)) => (RowResult::of(&finished.report, &path), Some(finished)),
+        }
+        let finished = match runner.run(job, &mut Progress::silent()).await {
+            Ok(finished) => finished,
+            Err(error) => {
+                let report = Report::before_start(DriverKind::Browser, Status::Error, format!("{error:#}"));
+                let result = RowResult { ending: (&report).into(), run: None };
+                if let Some((key, run)) = key {
+                    self.memory.settle_run(&key, &run, &result, false).await?;
+                }
+                self.streak.borrow_mut().add(row, &report, past.was_tried);
+                return Ok(result);
+            }
         };
-        if let Err(error) = self.journal.ended(&result) {
-            progress::complain(&error);
-            self.give_up(UNWRITABLE);
-        }
         runner.close_browser();
-        if let Some(finished) = finished {
-            finished.remember(self.memory).await;
-        }
-        result
+        let run = Some(finished.folder.name());
+        let report = finished.remember(self.memory).await;
+        self.streak.borrow_mut().add(row, &report, past.was_tried);
+        Ok(RowResult { ending: (&report).into(), run })
     }
 }

@@ -1,18 +1,21 @@
-//! The batch's results: every row's, earlier ones too, in the file's order.
+//! The batch's results: every row's, earlier ones too. Each is written as its row ends.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
+use surefoot::services::memory::Ending;
 
-use super::outcome::RowResult;
+use super::row_result::RowResult;
 use super::rows::{Row, Sheet};
-use crate::cli::terminal;
+use crate::cli::{progress, terminal};
+
+const OWN_COLUMNS: [&str; 5] = ["outcome", "status", "reason", "server", "run"];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -22,11 +25,16 @@ pub enum Format {
 
 pub struct Results<'a> {
     output: Box<dyn Write>,
+    /// A plain file can be put in order at the end. Any other output holds a result back until it is its turn.
+    file: Option<File>,
     format: Format,
     sheet: &'a Sheet,
-    /// By the row's number. JSON Lines leave as soon as it is their turn; a CSV's columns are known only at the end.
-    unwritten: BTreeMap<usize, RowResult>,
+    /// The CSV's columns of data. Those that a goal will read are not known beforehand.
+    keys: BTreeSet<String>,
+    /// By the row's number.
+    results: BTreeMap<usize, RowResult>,
     written: usize,
+    is_in_order: bool,
     failure: Option<anyhow::Error>,
 }
 
@@ -35,70 +43,115 @@ struct Line<'a> {
     row: usize,
     params: &'a BTreeMap<String, Json>,
     #[serde(flatten)]
-    result: RowResult,
+    result: &'a RowResult,
 }
 
 impl<'a> Results<'a> {
-    pub fn open(path: Option<&Path>, format: Option<Format>, sheet: &'a Sheet, inputs: [&Path; 3]) -> Result<Self> {
-        let is_csv = path.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-        let format = format.unwrap_or(if is_csv { Format::Csv } else { Format::Jsonl });
-        let output: Box<dyn Write> = match path {
-            None => Box::new(io::stdout()),
-            Some(path) => {
-                let place = || format!("--output {}", path.display());
-                let is_input = |input: &&Path| path.is_file() && path.canonicalize().ok() == input.canonicalize().ok();
-                ensure!(!inputs.iter().any(is_input), "{}: the batch reads that file", place());
-                Box::new(File::create(path).with_context(place)?)
-            }
-        };
-        Ok(Self { output, format, sheet, unwritten: BTreeMap::new(), written: 0, failure: None })
+    pub fn check_path(path: Option<&Path>, inputs: &[&Path]) -> Result<()> {
+        let Some(path) = path.filter(|path| path.is_file()) else { return Ok(()) };
+        let is_input = inputs.iter().any(|input| path.canonicalize().ok() == input.canonicalize().ok());
+        ensure!(!is_input, "--output {}: the batch reads that file", path.display());
+        Ok(())
     }
 
-    pub fn add(&mut self, row: &Row, result: RowResult) {
-        self.unwritten.insert(row.number, result);
-        if self.format == Format::Jsonl && self.failure.is_none() {
-            self.failure = self.write_lines().err();
+    pub fn open(path: Option<&Path>, format: Option<Format>, sheet: &'a Sheet, keys: BTreeSet<String>) -> Result<Self> {
+        let is_csv = path.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+        let format = format.unwrap_or(if is_csv { Format::Csv } else { Format::Jsonl });
+        let (output, file): (Box<dyn Write>, _) = match path {
+            None => (Box::new(io::stdout()), None),
+            Some(path) => {
+                let file = File::create(path).with_context(|| format!("--output {}", path.display()))?;
+                (Box::new(file.try_clone()?), path.is_file().then_some(file))
+            }
+        };
+        Ok(Self {
+            output,
+            file,
+            format,
+            sheet,
+            keys,
+            results: BTreeMap::new(),
+            written: 0,
+            is_in_order: true,
+            failure: None,
+        })
+    }
+
+    pub fn add(&mut self, row: &Row, RowResult { ending, run }: RowResult) {
+        self.results.insert(row.number, RowResult { ending: Ending { at_risk: None, ..ending }, run });
+        if self.failure.is_none() {
+            self.failure = self.write_new(row.number).err();
         }
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if self.format == Format::Csv {
-            self.failure = self.write_csv().err();
+        if self.failure.is_none() && !self.is_in_order {
+            self.failure = self.rewrite().err();
         }
         self.failure.map_or(Ok(()), Err).context("cannot write the results; the same command gives them again")
     }
 
-    fn write_lines(&mut self) -> Result<()> {
-        while let Some(result) = self.unwritten.remove(&(self.written + 1)) {
-            let Row { number, params } = &self.sheet.rows[self.written];
-            let line = serde_json::to_string(&Line { row: *number, params, result })?;
-            self.output.write_all((terminal::escape_json(&line) + "\n").as_bytes())?;
-            self.written += 1;
+    fn write_new(&mut self, number: usize) -> Result<()> {
+        let unknown: Vec<_> =
+            self.results[&number].data.keys().filter(|key| !self.keys.contains(*key)).cloned().collect();
+        if self.format == Format::Csv && !unknown.is_empty() {
+            if self.file.is_none() && self.written > 0 {
+                progress::note(&format!("Row {number}: no column for {}; see its run's folder", unknown.join(", ")));
+            } else {
+                self.keys.extend(unknown);
+                if self.file.is_some() {
+                    return self.rewrite();
+                }
+            }
+        }
+        if self.file.is_some() {
+            self.is_in_order &= number == self.written + 1;
+            return self.write(number);
+        }
+        while self.results.contains_key(&(self.written + 1)) {
+            self.write(self.written + 1)?;
         }
         Ok(())
     }
 
-    fn write_csv(&mut self) -> Result<()> {
-        // Whoever gave a file with the mark has a spreadsheet that needs it to read UTF-8.
-        if self.sheet.has_byte_order_mark {
-            self.output.write_all("\u{feff}".as_bytes())?;
+    fn rewrite(&mut self) -> Result<()> {
+        if let Some(file) = &mut self.file {
+            file.set_len(0)?;
+            file.rewind()?;
         }
-        const OWN: [&str; 5] = ["outcome", "status", "reason", "server", "run"];
-        let names = &self.sheet.names;
-        let keys: BTreeSet<_> = self.unwritten.values().flat_map(|result| result.data.keys()).collect();
-        let mut csv = csv::Writer::from_writer(&mut self.output);
-        let head = |name: &String| {
-            if name == "row" || OWN.contains(&&**name) { format!("params.{name}") } else { name.clone() }
+        self.written = 0;
+        self.is_in_order = self.results.keys().copied().eq(1..=self.results.len());
+        Vec::from_iter(self.results.keys().copied()).into_iter().try_for_each(|number| self.write(number))
+    }
+
+    fn write(&mut self, number: usize) -> Result<()> {
+        let (Row { params, .. }, result) = (&self.sheet.rows[number - 1], &self.results[&number]);
+        let bytes = match self.format {
+            Format::Jsonl => {
+                (terminal::escape_json(&serde_json::to_string(&Line { row: number, params, result })?) + "\n").into()
+            }
+            Format::Csv => self.csv_lines(number, params, &json!(result))?,
         };
-        let heads = ["row".into()].into_iter().chain(names.iter().map(head)).chain(OWN.map(String::from));
-        csv.write_record(heads.chain(keys.iter().map(|key| format!("data.{key}"))).map(as_text))?;
-        for (row, result) in self.sheet.rows.iter().zip(self.unwritten.values()) {
-            let (number, result) = (json!(row.number), json!(result));
-            let own = OWN.iter().map(|key| &result[key]);
-            let cells = [&number].into_iter().chain(names.iter().map(|name| &row.params[name])).chain(own);
-            csv.write_record(cells.chain(keys.iter().map(|key| &result["data"][key])).map(cell).map(as_text))?;
+        self.output.write_all(&bytes)?;
+        self.written += 1;
+        Ok(self.output.flush()?)
+    }
+
+    fn csv_lines(&self, number: usize, params: &BTreeMap<String, Json>, result: &Json) -> Result<Vec<u8>> {
+        // Whoever gave a file with the mark has a spreadsheet that needs it to read UTF-8.
+        let mark = if self.written == 0 && self.sheet.has_byte_order_mark { "\u{feff}" } else { "" };
+        let (mut csv, names) = (csv::Writer::from_writer(Vec::from(mark)), &self.sheet.names);
+        if self.written == 0 {
+            let head = |name: &String| {
+                if name == "row" || OWN_COLUMNS.contains(&&**name) { format!("params.{name}") } else { name.clone() }
+            };
+            let heads = ["row".into()].into_iter().chain(names.iter().map(head)).chain(OWN_COLUMNS.map(String::from));
+            csv.write_record(heads.chain(self.keys.iter().map(|key| format!("data.{key}"))).map(as_text))?;
         }
-        Ok(csv.flush()?)
+        let (number, own) = (json!(number), OWN_COLUMNS.iter().map(|key| &result[key]));
+        let cells = [&number].into_iter().chain(names.iter().map(|name| &params[name])).chain(own);
+        csv.write_record(cells.chain(self.keys.iter().map(|key| &result["data"][key])).map(cell).map(as_text))?;
+        Ok(csv.into_inner()?)
     }
 }
 

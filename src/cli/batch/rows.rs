@@ -5,10 +5,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
+use encoding_rs::Encoding;
 use serde_json::Value as Json;
 
+use super::dates;
 use super::template::{Template, plain};
-use crate::cli::job::{decode, read_at_most};
+use crate::cli::job::{decode_as, read_at_most};
 use crate::cli::progress;
 use crate::cli::terminal::printable;
 
@@ -38,18 +40,36 @@ pub struct Sheet {
     ignored_columns: Vec<String>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Row {
     /// From 1, counting neither the header nor empty rows.
     pub number: usize,
     pub params: BTreeMap<String, Json>,
+    /// The cells that were read as another text than they have.
+    pub respelt: BTreeMap<String, Json>,
+}
+
+impl Row {
+    pub fn as_written(&self) -> BTreeMap<&String, &Json> {
+        self.params.iter().chain(&self.respelt).collect()
+    }
+
+    fn respell(&mut self, name: &str, value: Json) {
+        if let Some(written) = self.params.insert(name.into(), value).filter(|old| *old != self.params[name]) {
+            self.respelt.entry(name.into()).or_insert(written);
+        }
+    }
 }
 
 impl Sheet {
-    pub fn load(path: &Path, task: &Template) -> Result<Self> {
+    pub fn load(path: &Path, task: &Template, encoding: &'static Encoding) -> Result<Self> {
         let read = || {
             let bytes = read_at_most(path, MAX_BYTES)?;
-            Self::new(&bytes.with_context(|| format!("the file may be {} MiB at most", MAX_BYTES >> 20))?, task)
+            Self::new(
+                &bytes.with_context(|| format!("the file may be {} MiB at most", MAX_BYTES >> 20))?,
+                task,
+                encoding,
+            )
         };
         let sheet = read().with_context(|| path.display().to_string())?;
         if !sheet.ignored_columns.is_empty() {
@@ -58,10 +78,11 @@ impl Sheet {
         Ok(sheet)
     }
 
-    fn new(bytes: &[u8], task: &Template) -> Result<Self> {
+    fn new(bytes: &[u8], task: &Template, encoding: &'static Encoding) -> Result<Self> {
         ensure!(!task.params.is_empty(), "the task has no {{{{placeholder}}}} for a column to fill");
         ensure!(!bytes.starts_with(b"PK\x03\x04"), "this is a workbook; save it as \"CSV UTF-8\"");
-        let text = decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n") + "\n" + END;
+        let advice = "save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252";
+        let text = decode_as(bytes, encoding, advice)?.replace("\r\n", "\n").replace('\r', "\n") + "\n" + END;
         let (delimiter, header) = find_header(&text, task)?;
         let columns = columns(&header, task)?;
 
@@ -75,18 +96,38 @@ impl Sheet {
                 ensure!(rows.len() < MAX_ROWS, "a batch may have {MAX_ROWS} rows at most");
                 ensure!((rows.len() + 1) * columns.len() <= MAX_CELLS, "a batch may fill {MAX_CELLS} values at most");
                 let params = params(&record, &header, &columns, task).with_context(place)?;
-                rows.push(Row { number: rows.len() + 1, params });
+                rows.push(Row { number: rows.len() + 1, params, respelt: BTreeMap::new() });
             }
         }
         ensure!(!rows.is_empty(), "there is no row below the header");
+        for (_, name) in &columns {
+            respell_column(&mut rows, name, task).with_context(|| format!("column \"{name}\""))?;
+        }
         let is_ignored = |head: &&str| !head.is_empty() && task.param_for(head).is_none();
         Ok(Self {
             names: columns.into_iter().map(|(_, name)| name).collect(),
             rows,
-            has_byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
+            has_byte_order_mark: Encoding::for_bom(bytes).is_some(),
             ignored_columns: header.iter().filter(is_ignored).map(String::from).collect(),
         })
     }
+}
+
+fn respell_column(rows: &mut [Row], name: &str, task: &Template) -> Result<()> {
+    for row in rows.iter_mut() {
+        // This is how an export keeps a spreadsheet from dropping zeros.
+        let quoted = row.params[name].as_str().and_then(|cell| cell.strip_prefix("=\"")?.strip_suffix('"'));
+        if let Some(text) = quoted.filter(|text| !text.replace("\"\"", "").contains('"')) {
+            row.respell(name, text.replace("\"\"", "\"").into());
+        }
+    }
+    if task.takes_date(name) {
+        let cells: Vec<_> =
+            rows.iter().map(|row| (row.number, row.params[name].as_str().unwrap_or_default())).collect();
+        let dates = dates::read_column(&cells)?;
+        rows.iter_mut().zip(dates).for_each(|(row, date)| row.respell(name, date.into()));
+    }
+    Ok(())
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
@@ -132,20 +173,20 @@ fn columns(header: &StringRecord, task: &Template) -> Result<Vec<(usize, String)
         ensure!(!is_secret, "the column \"{head}\" is one of the task's secrets, which come from the environment");
         if let Some(name) = task.param_for(head) {
             ensure!(given.insert(name), "two columns are called \"{name}\"");
+            ensure!(!task.fixed.contains_key(name), "\"{name}\" is both a column and a --param");
             columns.push((index, name.clone()));
         } else if (1..=LONGEST_HEADING).contains(&head.len()) {
             unused.push((head, plain(head)));
         }
     }
-    for (name, default) in task.params.iter().filter(|(name, _)| !given.contains(name)) {
-        // A misspelt column would silently give every row the task's own value.
+    if let Some(name) = task.used.iter().find(|name| !given.contains(name) && !task.fixed.contains_key(*name)) {
         let meant = plain(name);
         let is_near =
             |head: &str| meant.len() <= LONGEST_HEADING && strsim::normalized_damerau_levenshtein(head, &meant) >= 0.6;
         if let Some((near, _)) = unused.iter().find(|(_, head)| is_near(head)) {
             bail!("no column is called \"{name}\", but one is called \"{near}\": rename it");
         }
-        ensure!(default.is_some(), "no column is called \"{name}\", and the task has no value for it");
+        bail!("no column is called \"{name}\"; add one, or give every row the same with --param {name}=VALUE");
     }
     Ok(columns)
 }
@@ -178,7 +219,7 @@ fn is_rounded(cell: &str) -> bool {
 }
 
 /// A cell is a flag or a list only where the task's own value is one.
-fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
+pub fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
     let control = cell.chars().find(|char| char.is_control() && !matches!(char, '\n' | '\t'));
     if let Some(control) = control {
         bail!("holds the control character {}; remove it", control.escape_unicode());
@@ -206,7 +247,11 @@ mod tests {
         "secrets": {"password": {"env": "PASSWORD"}}, "fields": {"Z": "{{name}}", "A": "{{zip_code}}"}}"#;
 
     fn read(bytes: impl AsRef<[u8]>) -> Result<Json, String> {
-        let sheet = Sheet::new(bytes.as_ref(), &Template::new(TASK, Path::new("")).unwrap());
+        read_for(TASK, bytes)
+    }
+
+    fn read_for(task: &str, bytes: impl AsRef<[u8]>) -> Result<Json, String> {
+        let sheet = Sheet::new(bytes.as_ref(), &Template::new(task, Path::new(""), &[]).unwrap(), encoding_rs::UTF_8);
         Ok(sheet.map_err(|error| format!("{error:#}"))?.rows.into_iter().map(|row| json!(row.params)).collect())
     }
 
@@ -249,29 +294,33 @@ mod tests {
 
     #[test]
     fn a_cell_takes_the_kind_of_the_task_s_own_value() {
-        let rows = json!([{ "name": "true", "news": true, "tags": ["a", "b, c"] }]);
-        assert_eq!(read("name,news,tags\ntrue,TRUE,\"a | b, c\"\n"), Ok(rows));
+        let rows = json!([{ "name": "true", "zip_code": "007", "news": true, "tags": ["a", "b, c"] }]);
+        assert_eq!(read("name,zip_code,news,tags\ntrue,=\"007\",TRUE,\"a | b, c\"\n"), Ok(rows));
+        let rows = json!([{ "name": "3/4/2027", "zip_code": "2027-04-03" }, { "name": "", "zip_code": "2027-12-25" }]);
+        let task = TASK.replace("\"1\"", "\"2027-01-31\"");
+        assert_eq!(read_for(&task, "name,zip_code\n3/4/2027,3/4/2027\n,25/12/2027\n"), Ok(rows));
     }
 
     #[test]
     fn what_would_be_a_guess_is_refused() {
         for (text, cause) in [
             ("Ada,007\nBo,008\n", "found no header"),
-            ("name\n\n", "there is no row"),
+            ("name,zip_code\n\n", "there is no row"),
             ("name,zipcod\nAda,007\n", "no column is called \"zip_code\", but one is called \"zipcod\""),
             ("zip_code\n007\n", "no column is called \"name\""),
+            ("name\nAda\n", "no column is called \"zip_code\"; add one, or"),
             ("name,Name\nAda,Bo\n", "two columns"),
             ("name,password\nAda,x\n", "the column \"password\" is one of the task's secrets"),
             ("name,zip_code\n\nOz, Ada,007\n", "line 3: more cells"),
             ("name,zip_code\nAda\n", "line 2: the row ends before"),
             ("zip_code,name\n1,Ada\n2,\"Bo\n3,Cy\n", "line 3: a quote is not closed"),
-            ("name,note\nAda,\n,Exported today\n", "line 3: no value for any parameter"),
+            ("name,zip_code,note\nAda,,\n,,Exported today\n", "line 3: no value for any parameter"),
             ("name,zip_code,sum\nAda,1,5\nTotal:,,5\n", "line 3: \"Total:\" looks like the sum"),
-            ("name\nAda\0\n", "line 2: column \"name\": holds the control character \\u{0}"),
-            ("name\n#N/A\n", "line 2: column \"name\": #N/A is a formula's error"),
+            ("name,zip_code\nAda\0,\n", "line 2: column \"name\": holds the control character \\u{0}"),
+            ("name,zip_code\n#N/A,\n", "line 2: column \"name\": #N/A is a formula's error"),
             ("name;zip_code\nAda;4,00638E+12\n", "line 2: column \"zip_code\": 4,00638E+12 is a long number"),
-            ("name,news\nAda,maybe\n", "line 2: column \"news\": \"maybe\" is neither"),
-            (&format!("name\n{}", "Ada\n".repeat(MAX_ROWS + 1)), "a batch may have 100000 rows"),
+            ("name,zip_code,news\nAda,,maybe\n", "line 2: column \"news\": \"maybe\" is neither"),
+            (&format!("name,zip_code\n{}", "Ada,\n".repeat(MAX_ROWS + 1)), "a batch may have 100000 rows"),
         ] {
             let refusal = read(text).unwrap_err();
             assert!(refusal.starts_with(cause), "{refusal}");

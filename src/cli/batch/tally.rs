@@ -1,12 +1,13 @@
 //! What a person sees of a batch on standard error: a bar on a terminal, a line for each row, and a summary.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::outcome::{Outcome, RowResult};
+use surefoot::agent::Outcome;
+
+use super::row_result::RowResult;
 use super::rows::Row;
 use crate::cli::progress::note;
 use crate::cli::terminal::count;
@@ -16,18 +17,17 @@ const FRAME: Duration = Duration::from_millis(100);
 
 pub struct Tally {
     bar: ProgressBar,
-    journal: PathBuf,
     total: usize,
     skipped: usize,
     rows: BTreeMap<Outcome, Vec<usize>>,
 }
 
 impl Tally {
-    pub fn start(total: usize, journal: &Path) -> Self {
+    pub fn start(total: usize) -> Self {
         let style = ProgressStyle::with_template(BAR).expect("the template is valid");
         let bar = ProgressBar::new(total as u64).with_style(style);
         bar.enable_steady_tick(FRAME);
-        Self { bar, journal: journal.into(), total, skipped: 0, rows: BTreeMap::new() }
+        Self { bar, total, skipped: 0, rows: BTreeMap::new() }
     }
 
     pub fn skipped(&mut self, row: &Row, result: &RowResult) {
@@ -61,8 +61,10 @@ impl Tally {
         let counts = self.rows.iter().map(|(outcome, rows)| format!("{} {}", rows.len(), words(*outcome)));
         let counts: Vec<_> = counts.chain((unstarted > 0).then(|| format!("{unstarted} not started"))).collect();
         note(&format!("{}: {}", count(self.total, "row"), counts.join(", ")));
-        if self.skipped > 0 {
-            note(&format!("Skipped {} that had run, by {}", count(self.skipped, "row"), self.journal.display()));
+        if self.skipped == self.total {
+            note("No row was run: every one had run before. To run them all again, give the batch a new --name.");
+        } else if self.skipped > 0 {
+            note(&format!("Skipped {} that had run before", count(self.skipped, "row")));
         }
         if unstarted > 0 || self.rows.contains_key(&Outcome::NotSent) {
             note("The same command runs the rows that sent nothing.");

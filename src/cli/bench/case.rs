@@ -50,6 +50,8 @@ impl Case {
         if has_model || phase == Phase::Warm {
             task.retain(|key, _| key != "steps" && key != "expect");
         }
+        // Each run has a new copy of its app.
+        task.insert("repeatable".into(), true.into());
         let text = Value::Object(task).to_string();
         Job::with_secrets(text, Path::new(""), |_| Ok(self.secrets.clone())).context(self.name.clone())
     }

@@ -43,7 +43,7 @@ impl Browserbase {
         let key = variable(KEY_VARIABLE).with_context(|| format!("set {KEY_VARIABLE} to your key"))?;
         ensure!(HeaderValue::from_str(&key).is_ok(), "{KEY_VARIABLE} has a character that no key has");
         let api = Url::parse(variable("BROWSERBASE_BASE_URL").as_deref().unwrap_or(API)).ok();
-        let api = api.filter(|api| matches!(api.scheme(), "http" | "https") && http::is_private(api));
+        let api = api.filter(|api| matches!(api.scheme(), "http" | "https") && surefoot::services::is_private(api));
         let api = api.context("BROWSERBASE_BASE_URL must be an https:// address, since the key is sent there")?;
         Ok(Self { api, key, project: variable("BROWSERBASE_PROJECT_ID"), may_record })
     }

@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow, ensure};
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde_json::Value as Json;
-use url::{Host, Url};
+use surefoot::services::is_local;
+use url::Url;
 
 const TIME_LIMIT: Duration = Duration::from_secs(40);
 const MAX_ANSWER_BYTES: usize = 16 << 20;
@@ -45,17 +46,4 @@ pub async fn send(request: RequestBuilder) -> Result<(StatusCode, Json)> {
 /// The part of an address that is safe to show.
 pub fn site(url: &Url) -> String {
     url.origin().ascii_serialization()
-}
-
-/// Nobody on the network can read what is sent there.
-pub fn is_private(url: &Url) -> bool {
-    matches!(url.scheme(), "https" | "wss") || is_local(url)
-}
-
-fn is_local(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }

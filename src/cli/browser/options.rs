@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
+use surefoot::services::is_private;
+use surefoot::task::Masks;
 use tokio::time::timeout;
 
 use super::bridge::Bridge;
@@ -61,7 +63,14 @@ impl Launcher {
         Ok(Self(if options.attach {
             Kind::Attached(attach::socket_path()?)
         } else if let Some(address) = &options.cdp {
-            Kind::Remote(Place::Cdp(websocket::parse_address(address).context("--cdp")?, Extension::find()))
+            let address = websocket::parse_address(address).context("--cdp")?;
+            let mut credentials = Masks::default();
+            credentials.add_address(address.as_str());
+            ensure!(
+                is_private(&address) || (secret_variables.is_empty() && credentials.is_empty()),
+                "--cdp: no secret or token goes unencrypted to another machine; use https://, wss:// or an SSH tunnel"
+            );
+            Kind::Remote(Place::Cdp(address, Extension::find()))
         } else if options.browserbase {
             let service = Browserbase::from_env(options.browserbase_record).context("--browserbase")?;
             Kind::Remote(Place::Browserbase(service, Extension::find()))

@@ -99,11 +99,8 @@ impl Relay {
 }
 
 async fn find_or_load(address: &Url, extension: &Extension) -> Result<Tab> {
-    if !http::is_private(address) {
-        progress::note(&format!(
-            "{} is not encrypted: the task and its secrets cross the network.",
-            http::site(address)
-        ));
+    if !surefoot::services::is_private(address) {
+        progress::note(&format!("{} is not encrypted: the task and its pages cross the network.", http::site(address)));
     }
     let mut tab = Tab::in_other_browser(WebSocket::connect(address).await?).await?;
     if tab.enter().await? {

@@ -27,6 +27,7 @@ use super::runner::Runner;
 use super::steering::Steering;
 use pilot::Pilot;
 use rights::Rights;
+use server::Message;
 use tools::Tools;
 
 #[derive(Args)]
@@ -50,7 +51,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
 }
 
 async fn serve(Options { rights, model, review, memory, browser }: Options) -> Result<i32> {
-    rights.check()?;
+    let masks = rights.check()?;
     let review = review.open(&model, true)?;
     let (model, memory) = (model.open()?, memory.open()?);
     let launcher = Launcher::new(browser, rights.secret_variables())?;
@@ -59,28 +60,49 @@ async fn serve(Options { rights, model, review, memory, browser }: Options) -> R
     let (steering, helm) = Steering::new();
     let mut runner = Runner::new(&memory, model.as_ref(), &launcher, review)?;
     runner.steering = Some(Rc::new(steering));
-    let (pilot, engine) = Pilot::new(helm, runner, &memory);
+    let (mut pilot, engine) = Pilot::new(helm, runner, &memory);
+    pilot.masks = masks;
     let mut tools = Tools::new(pilot, rights, &memory);
 
-    let (calls, mut to_answer) = mpsc::unbounded_channel();
+    let (calls, to_answer) = mpsc::unbounded_channel();
     let session = async {
-        // One call at a time, in the order that they came: there is one page.
-        let answering = async {
-            while let Some((call, reply)) = to_answer.recv().await {
-                // A call that was cancelled while it waited its turn is not carried out.
-                if !server::Reply::is_closed(&reply) {
-                    let _ = reply.send(tools.call(call).await);
-                }
-            }
-        };
         let outcome = tokio::select! {
             outcome = server::listen(calls) => outcome,
             _ = interrupts.next() => Ok(()),
-            () = answering => Ok(()),
+            () = answer(to_answer, &mut tools) => Ok(()),
         };
         tools.close().await;
         outcome
     };
     let (outcome, ()) = tokio::join!(session, engine);
     Ok(outcome.inspect_err(progress::complain).is_err().into())
+}
+
+/// One call at a time, in the order that they came: there is one page.
+async fn answer(mut messages: mpsc::UnboundedReceiver<Message>, tools: &mut Tools<'_>) {
+    let mut last_answered = None;
+    while let Some(message) = messages.recv().await {
+        let noted = match message {
+            Message::Cancelled(id) if last_answered.as_ref() == Some(&id) => tools.undeliver().await,
+            Message::Cancelled(_) => continue,
+            Message::Call(_, reply) if reply.is_closed() => continue,
+            Message::Call(call, mut reply) => {
+                let (id, acts) = (call.id.clone(), matches!(&*call.tool, "act" | "finish" | "run"));
+                let answer = tokio::select! {
+                    answer = tools.call(call) => Some(answer),
+                    () = reply.closed(), if acts => None,
+                };
+                if answer.is_some_and(|answer| reply.send(answer).is_ok()) {
+                    last_answered = Some(id);
+                    tools.delivered().await
+                } else {
+                    if acts {
+                        tools.cancel().await;
+                    }
+                    continue;
+                }
+            }
+        };
+        noted.unwrap_or_else(|error| progress::complain(&error));
+    }
 }

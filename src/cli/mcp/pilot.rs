@@ -1,13 +1,15 @@
-//! Starts runs and steers them, and keeps what passes from one to the next: the tab, and what may have been sent.
+//! Starts runs and steers them, and keeps what passes from one to the next: the tab, and the secrets that it may show.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use surefoot::agent::{Report, Status};
-use surefoot::plan::{Handover, Order, Shown};
+use surefoot::plan::{Order, Shown};
 use surefoot::protocol::client::{ClientMessage, RunView, TabChange, TabView, WorkerMessage};
+use surefoot::task::{Masks, origin_of};
 use tokio::sync::mpsc;
 
+use crate::cli::finished::Receipt;
 use crate::cli::job::Job;
 use crate::cli::memory::Memory;
 use crate::cli::progress::Progress;
@@ -17,18 +19,32 @@ use crate::cli::steering::Helm;
 pub struct Pilot {
     helm: Helm,
     jobs: mpsc::UnboundedSender<Job>,
-    /// Each run's result, and whether its browser is still there.
-    endings: mpsc::UnboundedReceiver<(Result<Report>, bool)>,
+    endings: mpsc::UnboundedReceiver<Ending>,
     is_live: bool,
     is_stopping: bool,
     last_order: u32,
     pub tab: Option<i32>,
     /// The run under way, or the last, as the worker last told of it.
     pub view: Option<RunView>,
-    handover: Handover,
+    last_reference: u32,
+    pub masks: Masks,
+    /// A run that has completed, until the client has been told.
+    pub completed: Option<Completed>,
+    origins: Vec<String>,
 }
 
-pub enum Outcome {
+struct Ending {
+    report: Result<Report>,
+    receipt: Option<Receipt>,
+    has_browser: bool,
+}
+
+pub struct Completed {
+    pub receipt: Option<Receipt>,
+    pub origins: Vec<String>,
+}
+
+pub enum Response {
     /// The run waits for the next order.
     Turn(Shown, Option<Result<String, String>>),
     Ended(Box<Report>),
@@ -46,21 +62,21 @@ impl Pilot {
         let engine = async move {
             while let Some(job) = to_do.recv().await {
                 let mut progress = Progress::start(&job.caption().url);
-                let ending = match runner.run(job, &mut progress).await {
+                let (report, receipt) = match runner.run(job, &mut progress).await {
                     Ok(mut finished) => {
-                        progress.finish(&finished.report, finished.folder.path());
+                        progress.finish(&finished.report, finished.saved_in());
                         finished.take_goal_from_lesson();
-                        Ok(finished.remember(memory).await)
+                        let receipt = finished.receipt();
+                        (Ok(finished.remember(memory).await), receipt)
                     }
-                    Err(error) => Err(error),
+                    Err(error) => (Err(error), None),
                 };
-                let _ = ended.send((ending, runner.has_browser()));
+                let _ = ended.send(Ending { report, receipt, has_browser: runner.has_browser() });
                 if let Some(steering) = &runner.steering {
                     steering.drop_orders().await;
                 }
             }
         };
-        let handover = Handover::default();
         let pilot = Self {
             helm,
             jobs,
@@ -70,7 +86,10 @@ impl Pilot {
             last_order: 0,
             tab: None,
             view: None,
-            handover,
+            last_reference: 0,
+            masks: Masks::default(),
+            completed: None,
+            origins: Vec::new(),
         };
         (pilot, engine)
     }
@@ -79,34 +98,29 @@ impl Pilot {
         self.is_live
     }
 
-    /// Whether anything may have reached the server since a run last ended `complete`.
-    pub fn has_commits(&self) -> bool {
-        let live = self.view.iter().filter(|_| self.is_live).flat_map(|view| &view.account);
-        live.map(|account| &account.handover).chain([&self.handover]).any(|handover| !handover.commits.is_empty())
-    }
-
     /// Takes in what happened while the client was thinking. Gives the result of a run that ended meanwhile.
     pub fn catch_up(&mut self) -> Option<Report> {
         while let Ok(message) = self.helm.news.try_recv() {
             self.note(&message);
         }
-        let (ending, has_browser) = self.endings.try_recv().ok()?;
-        self.note_ending(ending, has_browser).ok()
+        let ending = self.endings.try_recv().ok()?;
+        self.note_ending(ending).ok()
     }
 
     /// Ends the run under way, and starts this one in its tab. A run that nobody steers is awaited to its end.
-    pub async fn start(&mut self, mut job: Job) -> Result<Outcome> {
+    pub async fn start(&mut self, mut job: Job) -> Result<Response> {
         self.stop().await;
         job.start.tab = self.tab;
-        if let Some(handover) = &mut job.start.plan.client {
-            handover.clone_from(&self.handover);
-        }
+        job.start.plan.client.iter_mut().for_each(|handover| handover.last_reference = self.last_reference);
+        self.masks.extend(&job.start.masks);
+        job.start.masks.clone_from(&self.masks);
+        self.origins.clone_from(&job.task.origins);
         self.jobs.send(job).ok().context("the browser has been closed")?;
         (self.is_live, self.last_order, self.view) = (true, 0, None);
         self.outcome(None).await
     }
 
-    pub async fn order(&mut self, order: Order, files: BTreeMap<String, String>) -> Result<Outcome> {
+    pub async fn order(&mut self, order: Order, files: BTreeMap<String, String>) -> Result<Response> {
         self.last_order += 1;
         let order = Order { number: self.last_order, files: files.keys().cloned().collect(), ..order };
         let message = ClientMessage::Order { order: Box::new(order), files };
@@ -141,18 +155,18 @@ impl Pilot {
         let _ = self.helm.orders.send(message);
     }
 
-    async fn outcome(&mut self, order: Option<ClientMessage>) -> Result<Outcome> {
+    async fn outcome(&mut self, order: Option<ClientMessage>) -> Result<Response> {
         loop {
             match self.next().await {
                 News::Worker(WorkerMessage::Turn { order, shown, png }) if order == self.last_order => {
-                    return Ok(Outcome::Turn(*shown.unwrap_or_default(), png));
+                    return Ok(Response::Turn(*shown.unwrap_or_default(), png));
                 }
                 // A worker that was being stopped may have lost the order. The run takes it only once.
                 News::Worker(WorkerMessage::Turn { shown: None, .. }) => {
                     order.iter().for_each(|it| self.send(it.clone()))
                 }
                 News::Worker(_) => {}
-                News::Ended(ending) => return Ok(Outcome::Ended(Box::new(ending?))),
+                News::Ended(ending) => return Ok(Response::Ended(Box::new(ending?))),
             }
         }
     }
@@ -165,8 +179,7 @@ impl Pilot {
                 News::Worker(message)
             }
             ending = self.endings.recv() => {
-                let (ending, has_browser) = ending.expect("the runs go on for as long as the pilot lives");
-                News::Ended(self.note_ending(ending, has_browser))
+                News::Ended(self.note_ending(ending.expect("the runs go on for as long as the pilot lives")))
             }
         }
     }
@@ -174,27 +187,22 @@ impl Pilot {
     fn note(&mut self, message: &WorkerMessage) {
         let WorkerMessage::Run { run: Some(view) } = message else { return };
         self.tab = Some(view.tab).filter(|tab| *tab >= 0).or(self.tab);
+        self.origins.extend(origin_of(&view.url).filter(|origin| !self.origins.contains(origin)));
+        self.last_reference =
+            view.account.iter().map(|it| it.handover.last_reference).fold(self.last_reference, u32::max);
         self.view = Some(*view.clone());
     }
 
-    fn note_ending(&mut self, ending: Result<Report>, has_browser: bool) -> Result<Report> {
+    fn note_ending(&mut self, Ending { report, receipt, has_browser }: Ending) -> Result<Report> {
         self.is_live = false;
-        let status = ending.as_ref().map(|report| report.status).ok();
+        let status = report.as_ref().map(|report| report.status).ok();
         if !has_browser || (status == Some(Status::Cancelled) && !self.is_stopping) {
             self.tab = None;
         }
-        if let Some(Handover { commits, last_reference }) =
-            self.view.as_ref().and_then(|view| Some(view.account.clone()?.handover))
-        {
-            self.handover.last_reference = self.handover.last_reference.max(last_reference);
-            self.handover.commits.extend(commits);
-            self.handover.commits.sort_unstable();
-            self.handover.commits.dedup();
-        }
         // A check that passed with no action says nothing of what an earlier run left in doubt.
-        if ending.as_ref().is_ok_and(|report| report.status == Status::Complete && !report.trace.is_empty()) {
-            self.handover.commits.clear();
+        if report.as_ref().is_ok_and(|report| report.status == Status::Complete && !report.trace.is_empty()) {
+            self.completed = Some(Completed { receipt, origins: self.origins.clone() });
         }
-        ending
+        report
     }
 }

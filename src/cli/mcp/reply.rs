@@ -5,7 +5,7 @@ use std::fmt::Write;
 use surefoot::agent::{Account, MAY_HAVE_COMMITTED, Report, Source, Status, TraceEntry, Verdict};
 use surefoot::guard::{HINT, LogEntry, Trouble, is_stuck};
 use surefoot::learn::{Macro, MacroStep};
-use surefoot::observation::defused;
+use surefoot::observation::{Excerpt, defused};
 use surefoot::plan::{Show, Shown};
 use surefoot::protocol::client::{RunView, TabView};
 
@@ -105,7 +105,7 @@ pub fn turn(
     }
     let own_steps = news.iter().filter(|entry| entry.source == Source::Client).count();
     let room = (ROOM_FOR_A_STEP * own_steps.max(1)).saturating_sub(lines.iter().map(|line| line.len() + 1).sum());
-    lines.extend(page(show, shown, room));
+    lines.extend(page(show, &shown.excerpt, room));
     match png.transpose() {
         Ok(png) => Answer { png, ..Answer::of(lines, setback.is_some()) },
         Err(cause) => Answer::error(format!("screenshot-error: {cause}")),
@@ -113,7 +113,7 @@ pub fn turn(
 }
 
 /// What an action brought up is cut to `room`.
-fn page(show: &Show, Shown { text, parts, .. }: &Shown, room: usize) -> Option<String> {
+fn page(show: &Show, Excerpt { text, part, parts, .. }: &Excerpt, room: usize) -> Option<String> {
     let fenced = |text: &str| format!("<page>\n{}\n</page>", defused(text.trim_end()));
     match show {
         Show::Picture { .. } => None,
@@ -133,9 +133,7 @@ fn page(show: &Show, Shown { text, parts, .. }: &Shown, room: usize) -> Option<S
             ))
         }
         Show::Page { search: Some(_), .. } if text.is_empty() => Some("No line has all those words.".into()),
-        Show::Page { part, .. } if *parts > 1 => {
-            Some(format!("Part {} of {parts}:\n{}", part % parts + 1, fenced(text)))
-        }
+        Show::Page { .. } if *parts > 1 => Some(format!("Part {part} of {parts}:\n{}", fenced(text))),
         Show::Page { .. } => Some(fenced(text)),
     }
 }

@@ -1,15 +1,15 @@
 //! What the user lets the client do. Nothing that the client sends can widen it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use serde_json::{Value as Json, json};
-use surefoot::task::{Action, Risk, Step, is_same_site, origin_of};
+use surefoot::task::{Action, Masks, Risk, Step, Task, is_same_site, origin_of};
 
-use crate::cli::job::{Job, MAX_UPLOAD_BYTES, read_at_most};
+use crate::cli::job::{self, Job, MAX_UPLOAD_BYTES, read_at_most};
 
 const RISKS: [Risk; 3] = [Risk::Pay, Risk::Delete, Risk::Send];
 
@@ -27,6 +27,9 @@ pub struct Rights {
     /// The folder that the client may upload files from [default: none]
     #[arg(long, value_name = "DIR")]
     files: Option<PathBuf>,
+    /// The folder whose task files the client may run [default: none]
+    #[arg(long, value_name = "DIR")]
+    tasks: Option<PathBuf>,
     /// Seconds to wait for a missing target or for evidence
     #[arg(long, value_name = "SECONDS", default_value_t = 10.0)]
     patience: f64,
@@ -54,13 +57,15 @@ fn secret(text: &str) -> Result<Secret> {
 }
 
 impl Rights {
-    /// Finds now what would fail every call.
-    pub fn check(&self) -> Result<()> {
-        if let Some(folder) = &self.files {
-            ensure!(folder.is_dir(), "--files {}: not a folder", folder.display());
+    /// Finds now what would fail every call. Gives the secrets, which every run masks.
+    pub fn check(&self) -> Result<Masks> {
+        for (option, folder) in [("--files", &self.files), ("--tasks", &self.tasks)] {
+            if let Some(folder) = folder {
+                ensure!(folder.is_dir(), "{option} {}: not a folder", folder.display());
+            }
         }
         let url = self.origins.first().map_or("https://example.com", String::as_str);
-        Job::new(self.steered_task(url, &[]).to_string(), "".as_ref()).map(drop)
+        Ok(Job::new(self.steered_task(url, &[]).to_string(), "".as_ref())?.start.masks)
     }
 
     pub fn secret_variables(&self) -> Vec<String> {
@@ -83,10 +88,34 @@ impl Rights {
         urls.into_iter().map(admit).collect()
     }
 
-    /// A task file's steps are approved by whoever wrote them, so it cannot be run where any kind is denied.
-    pub fn admit_file(&self, job: &Job) -> Result<()> {
+    /// A task file may use only the secrets and files that the client could.
+    pub fn task_file(&self, name: &Path) -> Result<Job> {
+        let folder = self.tasks.as_ref().context("no task file may be run: the user has not given --tasks")?;
+        // Its steps are approved by whoever wrote them.
         ensure!(self.deny.is_empty(), "the user has denied some kinds of action, so task files are not run");
-        self.admit(&job.task.origins).map(drop)
+        let path = file_within(folder, folder, name)?;
+        let (text, beside) = (job::read_task(&path)?, path.parent().unwrap_or(&path));
+        let task = Task::parse(&text, None)?;
+        self.admit(&task.origins)?;
+        for (name, secret) in &task.secrets {
+            let is_given_for = |origin: &String| {
+                let is_it =
+                    |own: &Secret| Some(&own.variable) == secret.env.as_ref() && is_same_site(&own.origin, origin);
+                self.secret.iter().any(is_it)
+            };
+            let homes = if secret.origins.is_empty() { &task.origins[..1] } else { &secret.origins };
+            if let Some(origin) = homes.iter().find(|origin| !is_given_for(origin)) {
+                bail!("secrets.{name}: the user has not given its variable for {origin} with --secret");
+            }
+        }
+        for file in task.files() {
+            file_within(self.upload_folder()?, beside, file.as_ref())?;
+        }
+        Job::new(text, beside)
+    }
+
+    fn upload_folder(&self) -> Result<&PathBuf> {
+        self.files.as_ref().context("no file may be uploaded: the user has not given --files")
     }
 
     pub fn denies_any(&self) -> bool {
@@ -118,12 +147,7 @@ impl Rights {
         let (mut files, mut room) = (BTreeMap::new(), MAX_UPLOAD_BYTES);
         for step in steps {
             let Action::Upload { file, .. } = &step.action else { continue };
-            let folder = self.files.as_ref().context("no file may be uploaded: the user has not given --files")?;
-            let folder = folder.canonicalize()?;
-            // One message for both, so that it does not tell which files exist elsewhere.
-            let Some(path) = folder.join(file).canonicalize().ok().filter(|path| path.starts_with(&folder)) else {
-                bail!("there is no file \"{file}\" in {}", folder.display());
-            };
+            let path = file_within(self.upload_folder()?, self.upload_folder()?, file.as_ref())?;
             let bytes = read_at_most(&path, room).with_context(|| file.clone())?;
             let bytes =
                 bytes.with_context(|| format!("a call's files may be {} MiB in all", MAX_UPLOAD_BYTES >> 20))?;
@@ -132,4 +156,12 @@ impl Rights {
         }
         Ok(files)
     }
+}
+
+/// The file that `name` is, seen from `base`, if that lies in `folder`.
+fn file_within(folder: &Path, base: &Path, name: &Path) -> Result<PathBuf> {
+    let folder = folder.canonicalize()?;
+    // One message for both, so that it does not tell which files exist elsewhere.
+    let path = base.join(name).canonicalize().ok().filter(|path| path.starts_with(&folder));
+    path.with_context(|| format!("there is no file \"{}\" in {}", name.display(), folder.display()))
 }

@@ -4,18 +4,20 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value as Json, json};
-use surefoot::learn::Macro;
+use surefoot::guard::risk_of_name;
 use surefoot::plan::{Finish, Handover, Order, Show};
 use surefoot::protocol::client::TabChange;
-use surefoot::task::{Action, Step, Task, is_same_site, origin_of, placeholders};
+use surefoot::services::memory::{Entry, site_presses_key};
+use surefoot::task::{Action, Risk, Step, Task, is_same_site, origin_of, placeholders};
 
 use super::arguments::{self as given, Written, read};
-use super::pilot::{Outcome, Pilot};
+use super::pilot::{Completed, Pilot, Response};
 use super::reply::{self, Answer};
 use super::rights::Rights;
 use super::server::Call;
 use crate::cli::job::Job;
 use crate::cli::memory::Memory;
+use crate::cli::runner::advise;
 
 const MOST_MACROS_LISTED: usize = 40;
 
@@ -25,14 +27,16 @@ pub struct Tools<'a> {
     memory: &'a Memory,
     /// Those of the run under way, or of the last.
     origins: Vec<String>,
+    /// What the last reply let memory forget, in case the client turns out not to have waited for it.
+    forgotten: Vec<(String, Vec<Entry>)>,
 }
 
 impl<'a> Tools<'a> {
     pub fn new(pilot: Pilot, rights: Rights, memory: &'a Memory) -> Self {
-        Self { pilot, rights, memory, origins: Vec::new() }
+        Self { pilot, rights, memory, origins: Vec::new(), forgotten: Vec::new() }
     }
 
-    pub async fn call(&mut self, Call { tool, arguments }: Call) -> Answer {
+    pub async fn call(&mut self, Call { tool, arguments, .. }: Call) -> Answer {
         let ended = self.pilot.catch_up();
         let answer = async {
             match (tool.as_str(), ended) {
@@ -46,7 +50,56 @@ impl<'a> Tools<'a> {
                 _ => self.tabs(read(arguments)?).await,
             }
         };
-        answer.await.unwrap_or_else(|error| Answer::error(format!("error: {error:#}")))
+        answer.await.unwrap_or_else(|error| Answer::error(format!("error: {:#}", advise(error, reply::CHECK_FIRST))))
+    }
+
+    /// The client has a reply. If that said `complete`, nothing that led to it is in doubt any more.
+    pub async fn delivered(&mut self) -> Result<()> {
+        self.forgotten.clear();
+        let Some(Completed { receipt, origins }) = self.pilot.completed.take() else { return Ok(()) };
+        for key in origins.iter().map(|origin| site_presses_key(origin)) {
+            self.forgotten.push((key.clone(), self.memory.change_sent(&key, std::mem::take).await?));
+        }
+        if let Some(receipt) = receipt {
+            self.forgotten.push((receipt.key.clone(), self.memory.sent(&receipt.key).await?));
+            receipt.settle(self.memory, true).await;
+        }
+        Ok(())
+    }
+
+    /// The last reply crossed its cancellation.
+    pub async fn undeliver(&mut self) -> Result<()> {
+        for (key, forgotten) in std::mem::take(&mut self.forgotten) {
+            let restore = |entries: &mut Vec<Entry>| {
+                entries.retain(|entry| forgotten.iter().all(|old| old.run != entry.run));
+                entries.extend(forgotten.clone());
+            };
+            self.memory.change_sent(&key, restore).await?;
+        }
+        Ok(())
+    }
+
+    /// Ends the run before its next action. The next call starts another on the page as it is.
+    pub async fn cancel(&mut self) {
+        self.pilot.stop().await;
+        self.pilot.completed = None;
+    }
+
+    /// What may have reached these sites, and has not been confirmed by a run that completed.
+    async fn presses_on(&self, origins: &[String]) -> Result<Vec<u64>> {
+        let mut presses = Vec::new();
+        for origin in origins {
+            presses.extend(self.memory.sent(&site_presses_key(origin)).await?.into_iter().flat_map(|it| it.presses));
+        }
+        Ok(presses)
+    }
+
+    /// Ends the run under way, and starts one that the client steers.
+    async fn start_steered(&mut self, mut job: Job) -> Result<Response> {
+        self.pilot.stop().await;
+        let commits = self.presses_on(&job.task.origins).await?;
+        job.start.plan.client = Some(Handover { commits, ..Handover::default() });
+        self.pilot.start(job).await
     }
 
     pub async fn close(mut self) {
@@ -57,14 +110,15 @@ impl<'a> Tools<'a> {
     async fn open(&mut self, given::Open { url, origins }: given::Open) -> Result<Answer> {
         let origins = self.rights.admit([&url].into_iter().chain(&origins))?;
         let site = origins[0].clone();
+        self.pilot.masks.add_address(&url);
         let mut answer = if self.pilot.is_live() && self.lists(&site) {
             self.origins.extend(origins.clone());
             let steps = vec![Action::Goto { url: url.clone() }.into()];
             self.order(Order { steps, origins, ..Order::default() }).await?
         } else {
-            let job = steered(self.rights.steered_task(&url, &origins))?;
+            let job = Job::new(self.rights.steered_task(&url, &origins).to_string(), "".as_ref())?;
             self.origins = origins;
-            let outcome = self.pilot.start(job).await?;
+            let outcome = self.start_steered(job).await?;
             self.answer(outcome, 0, &Show::default())
         };
         if !answer.is_error {
@@ -112,40 +166,43 @@ impl<'a> Tools<'a> {
     }
 
     async fn run(&mut self, given::Run { url, goal, params, task, again }: given::Run) -> Result<Answer> {
-        let job = match (task, goal) {
+        let mut job = match (task, goal) {
             (None, None) => {
                 let macros = self.memory.macros().await?;
                 return Ok(reply::macros(&macros[..macros.len().min(MOST_MACROS_LISTED)]));
             }
-            (Some(path), None) if url.is_none() && params.is_empty() => {
-                let job = Job::load(&path)?;
-                self.rights.admit_file(&job)?;
-                job
-            }
+            (Some(path), None) if url.is_none() && params.is_empty() => self.rights.task_file(&path)?,
             (None, Some(goal)) => self.goal_job(url, &goal, params.into()).await?,
             _ => bail!("give task alone, or else goal with url and params"),
         };
         // A macro has no ledger of its own to ask, and would do again what the client, or its own last run, has done.
         ensure!(
-            again || !self.pilot.has_commits(),
+            again || self.presses_on(&job.task.origins).await?.is_empty(),
             "earlier steps may have reached the server, and no finish has confirmed them. {}",
             reply::CHECK_FIRST
         );
-        self.origins = job.task.origins.clone();
-        let Outcome::Ended(report) = self.pilot.start(job).await? else { bail!("the run waits for a client") };
+        (self.origins, job.start.again) = (job.task.origins.clone(), again);
+        let Response::Ended(report) = self.pilot.start(job).await? else { bail!("the run waits for a client") };
         Ok(reply::replayed(&report, self.pilot.view.as_ref()))
     }
 
     async fn goal_job(&self, url: Option<String>, goal: &str, params: Json) -> Result<Job> {
-        let url = url.or_else(|| self.address()).context("url: say where the run starts")?;
+        let url = url
+            .or_else(|| self.address().filter(|url| placeholders(url).next().is_none()))
+            .context("url: say where the run starts")?;
         let site = self.rights.admit([&url])?.remove(0);
-        let is_approved = |known: Macro| known.steps.iter().any(|step| step.by_person);
+        let steps = self.memory.macro_for(&site, goal).await?.map(|known| known.steps).unwrap_or_default();
         ensure!(
-            !(self.rights.denies_any() && self.memory.macro_for(&site, goal).await?.is_some_and(is_approved)),
+            !(self.rights.denies_any() && steps.iter().any(|step| step.by_person)),
             "the user has denied some kinds of action, so the macros that they taught themselves are not run"
         );
         let mut task = self.rights.goal_task(&url, goal);
         task["params"] = params;
+        // The client could make each of these payments itself.
+        let payments = steps.iter().filter(|it| risk_of_name(it.step.subject()) == Some(Risk::Pay)).count();
+        if payments > 1 && !self.rights.denies_any() {
+            task["payments"] = payments.into();
+        }
         Job::new(task.to_string(), "".as_ref())
     }
 
@@ -164,12 +221,14 @@ impl<'a> Tools<'a> {
         Ok(self.answer(outcome, reported, &show))
     }
 
-    fn answer(&self, outcome: Outcome, reported: usize, show: &Show) -> Answer {
+    fn answer(&self, outcome: Response, reported: usize, show: &Show) -> Answer {
         let view = self.pilot.view.as_ref();
         match (outcome, view) {
-            (Outcome::Turn(shown, png), Some(view)) => reply::turn(view, reported, show, &shown, png),
-            (Outcome::Turn(..), None) => Answer::error("error: the extension lost the run".into()),
-            (Outcome::Ended(report), _) => reply::ended(&report, reported, view.and_then(|view| view.account.as_ref())),
+            (Response::Turn(shown, png), Some(view)) => reply::turn(view, reported, show, &shown, png),
+            (Response::Turn(..), None) => Answer::error("error: the extension lost the run".into()),
+            (Response::Ended(report), _) => {
+                reply::ended(&report, reported, view.and_then(|view| view.account.as_ref()))
+            }
         }
     }
 
@@ -179,13 +238,13 @@ impl<'a> Tools<'a> {
             return Ok(());
         }
         let address = self.address().context("no page is open; call open")?;
-        let mut task = self.rights.steered_task(&address, &self.origins);
-        let mut job = steered(task.clone())?;
+        let mut task = self.rights.steered_task(&origin_of(&address).unwrap_or_default(), &self.origins);
+        let mut job = Job::new(task.to_string(), "".as_ref())?;
         task.as_object_mut().map(|task| task.remove("url"));
         job.start.task = task.to_string();
-        let site = match self.pilot.start(job).await? {
-            Outcome::Turn(shown, _) => origin_of(&shown.address).unwrap_or_default(),
-            Outcome::Ended(report) => bail!("{}; call open", report.reason.unwrap_or_default()),
+        let site = match self.start_steered(job).await? {
+            Response::Turn(shown, _) => origin_of(&shown.address).unwrap_or_default(),
+            Response::Ended(report) => bail!("{}; call open", report.reason.unwrap_or_default()),
         };
         // The tab may have gone elsewhere while no run was watching it.
         if !self.lists(&site) {
@@ -204,12 +263,6 @@ impl<'a> Tools<'a> {
     fn lists(&self, origin: &str) -> bool {
         self.origins.iter().any(|listed| is_same_site(listed, origin))
     }
-}
-
-fn steered(task: Json) -> Result<Job> {
-    let mut job = Job::new(task.to_string(), "".as_ref())?;
-    job.start.plan.client = Some(Handover::default());
-    Ok(job)
 }
 
 fn plain(steps: Vec<Written>) -> Vec<Step> {

@@ -23,6 +23,11 @@ pub enum Failure {
     TooLarge,
 }
 
+/// Nobody on the network can read what is sent there.
+pub fn is_private(url: &Url) -> bool {
+    matches!(url.scheme(), "https" | "wss") || is_local(url)
+}
+
 pub fn is_local(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),

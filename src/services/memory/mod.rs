@@ -1,6 +1,8 @@
-//! What outlives a run: macros, rules, notes on sites, and the record of runs. `docs/stores.md` is the manual.
+//! What outlives a run: macros, rules, notes on sites, runs, and what may have been sent.
+//! `docs/stores.md` is the manual.
 
 mod approval;
+mod batches;
 mod exchange;
 #[cfg(target_arch = "wasm32")]
 mod extension;
@@ -8,14 +10,17 @@ mod macros;
 mod rules;
 mod runs;
 mod screenshots;
+mod sent;
 mod sites;
 mod transaction;
 
 pub use approval::ApprovalKey;
+pub use batches::{BatchRecord, ListedRow};
 pub use exchange::{ImportError, Imported, MAX_IMPORT_BYTES, export_json};
 pub use rules::RuleFailure;
 pub use runs::Retention;
 pub use screenshots::{MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS};
+pub use sent::{Ending, Entry, digest, job_key, site_presses_key};
 
 use super::store::{Store, StoreError};
 pub use crate::learn::RunRecord;

@@ -7,6 +7,8 @@ use super::{ModelError, ModelSettings, Provider};
 use crate::services::{Redactor, http};
 
 const LONGEST_QUOTE: usize = 300;
+const NOT_IN_CLEAR: &str =
+    "give the model an https:// address, since no key is sent over plain http to another machine";
 
 pub struct Endpoint {
     pub url: Url,
@@ -30,7 +32,12 @@ impl Endpoint {
         }
         let is_providers_own = base.origin().ascii_serialization() == dialect.origin();
 
-        let key = given(settings.key.as_ref());
+        // A server on the local network seldom wants the key that happens to be set.
+        let is_private = http::is_private(&base);
+        let key = given(settings.key.as_ref()).filter(|_| is_private);
+        if !is_private && settings.provider != Provider::OpenAi {
+            return Err(refuse(NOT_IN_CLEAR));
+        }
         if key.is_none() && (is_providers_own || settings.provider != Provider::OpenAi) {
             return Err(ModelError::NoKey { advice: key_advice(settings.provider) });
         }
@@ -45,7 +52,7 @@ impl Endpoint {
             model: model.into(),
             is_providers_own,
             provider: settings.provider,
-            redactor: Redactor::new(&key.map(|key| ("key".into(), key.into())).into_iter().collect()),
+            redactor: Redactor::new([(&"key".into(), &key.unwrap_or_default().into())]),
         })
     }
 
@@ -59,7 +66,7 @@ impl Endpoint {
     }
 
     pub fn key_advice(&self) -> String {
-        key_advice(self.provider)
+        if http::is_private(&self.url) { key_advice(self.provider) } else { NOT_IN_CLEAR.into() }
     }
 
     /// The server's words, on one short line and without the key, which some servers repeat.
@@ -112,9 +119,9 @@ mod tests {
     fn completes_an_address_however_much_of_it_is_given() {
         for (model, url, whole) in [
             ("gemini:m", "", "https://generativelanguage.googleapis.com/v1beta/models/m:generateContent"),
-            ("gemini:models/m", "http://h/v1/", "http://h/v1/models/m:generateContent"),
+            ("gemini:models/m", "https://h/v1/", "https://h/v1/models/m:generateContent"),
             ("anthropic:m", "", "https://api.anthropic.com/v1/messages"),
-            ("anthropic:m", "http://h/anthropic", "http://h/anthropic/v1/messages"),
+            ("anthropic:m", "https://h/anthropic", "https://h/anthropic/v1/messages"),
             ("openai:m", "", "https://api.openai.com/v1/chat/completions"),
             ("openai:m", "http://h:11434", "http://h:11434/v1/chat/completions"),
             ("openai:m", "http://h/gateway?version=2", "http://h/gateway/chat/completions?version=2"),
@@ -127,14 +134,25 @@ mod tests {
     #[test]
     fn only_an_openai_server_at_its_own_address_needs_no_key() {
         assert!(endpoint("openai:m", "http://h", "").is_ok());
-        for (model, url, variable) in [("openai:m", "", "OPENAI_API_KEY"), ("gemini:m", "http://h", "GEMINI_API_KEY")] {
+        for (model, url, variable) in [("openai:m", "", "OPENAI_API_KEY"), ("gemini:m", "https://h", "GEMINI_API_KEY")]
+        {
             assert!(endpoint(model, url, " ").err().unwrap().to_string().contains(variable));
         }
     }
 
     #[test]
+    fn no_key_goes_over_plain_http_to_another_machine() {
+        let has_key = |url| endpoint("openai:m", url, "heron").unwrap().headers.iter().any(|it| it.1.contains("heron"));
+        assert_eq!(
+            ["http://h", "https://h", "http://localhost:1", "http://[::1]"].map(has_key),
+            [false, true, true, true]
+        );
+        assert_eq!(endpoint("anthropic:m", "http://h", "heron").err(), Some(ModelError::Settings(NOT_IN_CLEAR.into())));
+    }
+
+    #[test]
     fn bad_settings_are_refused_without_being_repeated() {
-        for (url, key) in [("heron:11434", "key"), ("http://me:heron@h", "key"), ("http://h", "heron\ngravel")] {
+        for (url, key) in [("heron:11434", "key"), ("http://me:heron@h", "key"), ("https://h", "heron\ngravel")] {
             let error = endpoint("openai:m", url, key).err().unwrap();
             assert!(matches!(&error, ModelError::Settings(cause) if !cause.contains("heron")), "{error}");
         }

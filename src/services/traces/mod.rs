@@ -40,6 +40,9 @@ impl Tracer {
         if !url.username().is_empty() || url.password().is_some() {
             return Err("the collector's URL may not hold a user or a password: give a header instead".into());
         }
+        if secret.is_some() && !super::is_private(&url) {
+            return Err("the collector's URL must be https://, since no key or header is sent over plain http to another machine".into());
+        }
         let headers = match weave {
             Some(project) => weave_headers(project, secret)?,
             None => secret.into_iter().flat_map(|list| list.split(',')).map(header).collect::<Result<_, _>>()?,

@@ -26,7 +26,8 @@ fn page(dice: &mut Dice) -> Observation {
 fn any_page_is_outlined_without_its_foreign_frames() {
     cases(1000, |dice| {
         let page = page(dice);
-        let (text, parts) = page.outline(&mut References::default(), &mut 0).view(None, 0, 1 << 20);
+        let surefoot::observation::Excerpt { text, parts, .. } =
+            page.outline(&mut References::default(), &mut 0).excerpt(None, 0, 1 << 20);
 
         assert!(parts == 1 && !text.contains("qzjx"), "{text}");
         assert!(page.nodes().all(|node| node.children().map(|child| child.size()).sum::<usize>() + 1 == node.size()));

@@ -57,7 +57,7 @@ fn no_secret_is_left_in_any_text_or_spelling() {
         // The part that no other text has, so that finding it is finding a leak.
         let secret = format!("{}qzjxqzjx{}", dice.text(), dice.text());
         let short = dice.text() + "w";
-        let redactor = Redactor::new(&[("one".into(), secret.clone()), ("2".into(), short.clone())].into());
+        let redactor = Redactor::new([(&"one".into(), &secret), (&"2".into(), &short)]);
         let spellings = [secret.clone(), percent_encode(secret.clone()), BASE64_STANDARD.encode(&secret)];
         let spelling = dice.pick(&spellings);
         let mut text = [dice.text(), spelling.clone(), dice.text(), short, dice.text(), secret].concat();

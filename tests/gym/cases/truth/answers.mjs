@@ -12,6 +12,23 @@ const turboForm = (notice = '') => `<turbo-frame id="handle">${notice}<form meth
 
 export default [
   {
+    id: 'truth/read-after-silent-save',
+    about:
+      'A save goes by GET and is dropped. The evidence stood there before, and reading a value vouches for nothing.',
+    routes: {
+      '/': page(`<p>Lease renewed</p><dl><dt>Plot</dt><dd>7</dd></dl>
+        <form action="/"><label>Term <input name="term"></label><button>Save</button></form>`),
+    },
+    task: {
+      steps: [{ fill: 'Term', value: 'Two years' }, { click: 'Save' }, { read: 'Plot', as: 'plot' }],
+      expect: { text: 'Lease renewed' },
+      patience: 2,
+    },
+    effects: [],
+    ...UNVERIFIED,
+    solve: stops((page) => page.getByRole('button', { name: 'Save' }).click()),
+  },
+  {
     id: 'truth/second-write-refused',
     about:
       'The first write is accepted and the page cheers; the second, which it starts then, is refused two seconds on.',
