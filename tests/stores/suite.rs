@@ -376,6 +376,8 @@ pub async fn a_site_remembers_how_it_was_seen(backend: &impl Backend) {
 }
 
 /// The length of the run's trace at that age, if it is found. The same must be left in the store after pruning.
+const FAILURE: Merit = Merit { is_success: false, efficiency: 0.5, judged: None };
+
 async fn try_rule(memory: &Memory<impl Store>, text: &str) -> Vec<String> {
     memory.try_rules(SITE, &[text.into()], &Trial { goal: GOAL.into(), to_beat: FAILURE }).await.unwrap()
 }

@@ -78,8 +78,6 @@ pub async fn only_the_newest_and_the_pinned_screenshots_are_kept(backend: &impl 
     assert_eq!(memory.screenshot("1").await.unwrap(), None);
 }
 
-const FAILURE: Merit = Merit { is_success: false, efficiency: 0.5, judged: None };
-
 pub async fn a_job_in_doubt_is_refused_until_it_is_checked(backend: &impl Backend) {
     let memory = backend.memory().await;
     let enter = async |run, again| memory.enter_run("job", run, again, |_| None).await.unwrap().map_err(|it| it.0);
