@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use surefoot::observation::Observation;
+use surefoot::page::Observation;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for line in std::io::stdin().lines() {

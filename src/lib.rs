@@ -1,17 +1,34 @@
 //! Surefoot: a browser agent that verifies every step. `docs/architecture.md` is the map.
+//!
+//! Each module uses only those above it. Everything down to `learn` is pure: no I/O, clock or randomness of its own.
 
-pub mod agent;
+mod timing;
+
+pub mod page;
+
+pub mod task;
+
+pub mod proof;
+
+pub mod guard;
+
+pub mod browser;
+
+mod fill;
+
+pub mod state;
+
+pub mod plan;
+
+pub mod run;
+
+pub mod learn;
+
 #[cfg(feature = "content-script")]
 mod content_script;
 pub mod fixture;
-pub mod guard;
-pub mod learn;
-pub mod observation;
-pub mod plan;
-pub mod proof;
 pub mod protocol;
 #[cfg(feature = "services")]
 pub mod services;
-pub mod task;
 #[cfg(feature = "worker")]
 mod worker;

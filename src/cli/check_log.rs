@@ -6,18 +6,16 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::{progress, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use surefoot::agent::Verdict;
-use surefoot::guard::{LOG_WINDOW, LogEntry, Trouble};
-use surefoot::observation::{fold, quote};
+use surefoot::guard::{LOG_WINDOW, LogEntry, Trouble, Verdict};
+use surefoot::page::{fold, quote};
 use unicode_normalization::UnicodeNormalization;
-
-use super::{progress, terminal};
 
 const MAX_LOG_BYTES: u64 = 256 << 20;
 const MAX_LINE_BYTES: u64 = 4 << 20;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, WorkerMessage};
-use surefoot::protocol::dashboard::{Glimpse, LiveRun};
+use surefoot::protocol::dashboard::{LiveRun, Preview};
 use surefoot::services::dashboard::{self, Host};
 use surefoot::services::store::StoreError;
 
@@ -79,8 +79,8 @@ impl Host for Memory {
         runs
     }
 
-    async fn glimpse(&self, id: &str) -> Glimpse {
-        folder_of(self, id).and_then(|folder| live::glimpse_of(&folder)).unwrap_or(Glimpse::Pending)
+    async fn preview(&self, id: &str) -> Preview {
+        folder_of(self, id).and_then(|folder| live::preview_of(&folder)).unwrap_or(Preview::Pending)
     }
 
     async fn screenshot(&self, id: &str) -> Result<Option<String>, StoreError> {

@@ -3,17 +3,6 @@
 use std::ops::Deref;
 use std::path::Path;
 
-use anyhow::anyhow;
-use surefoot::agent::{Lesson, Report};
-use surefoot::learn::{Series, SeriesEnd};
-use surefoot::services::clock::unix_ms;
-use surefoot::services::memory::{self, RunRecord};
-use surefoot::services::model::Model;
-use surefoot::services::review::{self, PastFailure, Reviewer};
-use surefoot::services::traces::TraceSettings;
-use surefoot::services::{Redactor, coach};
-use surefoot::task::Task;
-
 use super::job::{Caption, Job};
 use super::memory::Memory;
 use super::output::RunResult;
@@ -21,6 +10,17 @@ use super::review::Review;
 use super::run_folder::{self, RunFolder};
 use super::session::Ending;
 use super::{progress, traces};
+use anyhow::anyhow;
+use surefoot::learn::{Series, SeriesEnd};
+use surefoot::plan::Lesson;
+use surefoot::run::Report;
+use surefoot::services::clock::unix_ms;
+use surefoot::services::memory::{self, RunRecord};
+use surefoot::services::model::Model;
+use surefoot::services::review::{self, PastFailure, Reviewer};
+use surefoot::services::traces::TraceSettings;
+use surefoot::services::{Redactor, recall};
+use surefoot::task::Task;
 
 /// Its folder is written, and memory has not heard of it yet. It dereferences to its record.
 pub struct Finished {
@@ -43,7 +43,7 @@ impl Finished {
         let (Caption { goal, params, url, .. }, id) = (job.caption(), folder.id());
         let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
         let run = RunRecord { params, ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
-        let run = coach::credit(run.with_turns(turns), &job.start.plan, planner);
+        let run = recall::credit(run.with_turns(turns), &job.start.plan, planner);
         if let Err(error) = folder.log(&run.report.trace) {
             progress::complain(&error);
         }

@@ -3,13 +3,6 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Error, Result};
-use clap::Args;
-use serde::Serialize;
-use surefoot::agent::REPORT_VERSION;
-use surefoot::learn::{Series, SeriesEnd};
-use surefoot::services::clock::unix_ms;
-
 use super::approval;
 use super::browser::{BrowserOptions, Launcher};
 use super::job::Job;
@@ -19,6 +12,12 @@ use super::output::{Output, RunResult};
 use super::progress::{self, Progress};
 use super::review::ReviewArgs;
 use super::runner::{Runner, USE_AGAIN, advise};
+use anyhow::{Error, Result};
+use clap::Args;
+use serde::Serialize;
+use surefoot::learn::{Series, SeriesEnd};
+use surefoot::run::REPORT_VERSION;
+use surefoot::services::clock::unix_ms;
 
 #[derive(Args)]
 pub struct Options {

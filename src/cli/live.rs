@@ -8,16 +8,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
-use surefoot::agent::{DriverKind, Report, Status};
-use surefoot::protocol::client::{ClientMessage, Phase, WorkerMessage};
-use surefoot::protocol::dashboard::{Glimpse, LiveRun};
-use tempfile::NamedTempFile;
-use tokio::time::timeout;
-
 use super::browser::Bridge;
 use super::job::Caption;
 use super::run_folder::{self, RESULT};
+use anyhow::Result;
+use surefoot::protocol::client::{ClientMessage, Phase, WorkerMessage};
+use surefoot::protocol::dashboard::{LiveRun, Preview};
+use surefoot::run::{DriverKind, Report};
+use surefoot::state::Status;
+use tempfile::NamedTempFile;
+use tokio::time::timeout;
 
 const CAPTION: &str = "live.json";
 const WANTED: &str = "live-view.wanted";
@@ -53,20 +53,20 @@ impl Drop for Broadcast {
 pub async fn receive(bridge: &mut Bridge, folder: &Path) -> Result<WorkerMessage> {
     loop {
         if fs::remove_file(folder.join(WANTED)).is_ok() {
-            bridge.send(&ClientMessage::Glimpse).await?;
+            bridge.send(&ClientMessage::Preview).await?;
         }
         match timeout(WATCHER_POLL, bridge.receive()).await {
             // A picture that cannot be written is no fault of the run's.
-            Ok(Ok(WorkerMessage::Glimpse { glimpse })) => drop(leave_picture(folder, &glimpse)),
+            Ok(Ok(WorkerMessage::Preview { preview })) => drop(leave_picture(folder, &preview)),
             Ok(message) => return message,
             Err(_) => {}
         }
     }
 }
 
-fn leave_picture(folder: &Path, glimpse: &Glimpse) -> io::Result<()> {
+fn leave_picture(folder: &Path, preview: &Preview) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec(glimpse)?)?;
+    file.write_all(&serde_json::to_vec(preview)?)?;
     Ok(file.persist(folder.join(PICTURE)).map(drop)?)
 }
 
@@ -95,7 +95,7 @@ pub fn mark_recorded(folder: &Path) {
 }
 
 /// Takes the picture that was asked for last time, and asks for the next.
-pub fn glimpse_of(folder: &Path) -> Option<Glimpse> {
+pub fn preview_of(folder: &Path) -> Option<Preview> {
     run_in(folder)?;
     let picture = fs::read(folder.join(PICTURE));
     let _ = fs::remove_file(folder.join(PICTURE));
@@ -138,14 +138,14 @@ mod tests {
         let runs = tempfile::tempdir().unwrap();
         let folder = RunFolder::create(runs.path()).unwrap();
         let broadcast = Broadcast::begin(folder.path(), &caption()).unwrap();
-        let picture = Glimpse::Image { url: "data:,".into() };
+        let picture = Preview::Image { url: "data:,".into() };
         leave_picture(folder.path(), &picture).unwrap();
-        assert_eq!([glimpse_of(folder.path()), glimpse_of(folder.path())], [Some(picture.clone()), None]);
+        assert_eq!([preview_of(folder.path()), preview_of(folder.path())], [Some(picture.clone()), None]);
         assert!(folder.path().join(WANTED).exists());
 
         leave_picture(folder.path(), &picture).unwrap();
         drop(broadcast);
-        assert_eq!(glimpse_of(folder.path()), None);
+        assert_eq!(preview_of(folder.path()), None);
         assert!([WANTED, PICTURE].iter().all(|name| !folder.path().join(name).exists()));
     }
 }

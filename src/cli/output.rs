@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use surefoot::agent::Report;
 use surefoot::learn::{RuleHistory, Scores};
+use surefoot::run::Report;
 use surefoot::services::memory::RunRecord;
 
 pub struct Output(Box<dyn Write>);

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use super::terminal::printable;
 use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
-use surefoot::agent::{Report, TraceEntry, Verdict};
+use surefoot::guard::Verdict;
 use surefoot::learn::StageKind;
+use surefoot::run::Report;
 use surefoot::services::memory::RunRecord;
-
-use super::terminal::printable;
+use surefoot::state::TraceEntry;
 
 const SPINNER_FRAME: Duration = Duration::from_millis(80);
 

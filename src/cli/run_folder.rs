@@ -5,16 +5,18 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use serde::Serialize;
-use surefoot::agent::{DriverKind, Report, Status, TraceEntry, Verdict};
-use surefoot::services::Redactor;
-use surefoot::services::memory::{Ending, Retention};
-use tempfile::NamedTempFile;
-
 use super::job::Caption;
 use super::live::{self, Broadcast};
 use super::output::{RunResult, to_json};
+use anyhow::{Context, Result};
+use serde::Serialize;
+use surefoot::guard::Verdict;
+use surefoot::run::{DriverKind, Report};
+use surefoot::services::Redactor;
+use surefoot::services::memory::{Ending, Retention};
+use surefoot::state::{Status, TraceEntry};
+use surefoot::task::Verb;
+use tempfile::NamedTempFile;
 
 pub const RESULT: &str = "result.json";
 const HISTORY: &str = "action_history.jsonl";
@@ -33,7 +35,7 @@ pub struct RunFolder {
 #[derive(Serialize)]
 struct HistoryLine<'a> {
     step: u32,
-    action: &'a str,
+    action: &'a Verb,
     target: &'a str,
     result: Verdict,
     ts: u64,
@@ -205,12 +207,12 @@ pub fn remove(folder: &Path, files: &[PathBuf]) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use surefoot::agent::Source;
+    use surefoot::state::Source;
 
     use super::*;
 
     fn click(step: u32, result: Option<Verdict>) -> TraceEntry {
-        let (action, target) = ("click".into(), "Next".into());
+        let (action, target) = (Verb::Click, "Next".into());
         TraceEntry { step, action, target, source: Source::Task, ts: 7, result, evidence: None }
     }
 

@@ -3,16 +3,6 @@
 use std::future::pending;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail};
-use surefoot::agent::{DriverKind, Report, Status};
-use surefoot::learn::Series;
-use surefoot::plan::Plan;
-use surefoot::services::coach;
-use surefoot::services::memory::job_key;
-use surefoot::services::model::Model;
-use surefoot::services::review::{PastFailure, task_id};
-use surefoot::services::traces::{TraceSettings, Tracer};
-
 use super::browser::Launcher;
 use super::finished::Finished;
 use super::interrupt::Interrupts;
@@ -23,6 +13,16 @@ use super::review::Review;
 use super::run_folder::{self, RunFolder};
 use super::session::{Ending, Session};
 use super::steering::Steering;
+use anyhow::{Context, Result, bail};
+use surefoot::learn::Series;
+use surefoot::plan::Plan;
+use surefoot::run::{DriverKind, Report};
+use surefoot::services::memory::job_key;
+use surefoot::services::model::Model;
+use surefoot::services::recall;
+use surefoot::services::review::{PastFailure, task_id};
+use surefoot::services::traces::{TraceSettings, Tracer};
+use surefoot::state::Status;
 
 /// Why a job is not run again unasked.
 #[derive(Debug, thiserror::Error)]
@@ -88,7 +88,7 @@ impl<'a> Runner<'a> {
         let redactor = job.redactor();
         let plan = tokio::select! {
             () = async {}, if job.start.plan.client.is_some() => job.start.plan.clone(),
-            plan = coach::prepare(self.memory, self.model, &job.task, &redactor), if job.start.plan.client.is_none() => plan?,
+            plan = recall::prepare(self.memory, self.model, &job.task, &redactor), if job.start.plan.client.is_none() => plan?,
             reason = self.interrupts.next() => bail!(reason),
         };
         let key = job_key(&job.task);

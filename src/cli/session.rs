@@ -3,27 +3,27 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use futures_util::stream::FuturesUnordered;
-use futures_util::{FutureExt, StreamExt};
-use surefoot::agent::{DriverKind, Lesson, Report, Status};
-use surefoot::learn::Turn;
-use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, RunView, Start, WorkerMessage};
-use surefoot::services::model::Model;
-use surefoot::services::planner;
-use surefoot::task::origin_of;
-use tokio::time::timeout;
-
-use super::approval;
 use super::browser::{Bridge, Launcher};
 use super::interrupt::Interrupts;
 use super::job::Job;
-use super::live;
 use super::memory::Memory;
 use super::progress::Progress;
 use super::run_folder::RunFolder;
 use super::steering::Steering;
+use super::{approval, live};
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
+use surefoot::learn::Turn;
+use surefoot::plan::Lesson;
+use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, RunView, Start, WorkerMessage};
+use surefoot::run::{DriverKind, Report};
+use surefoot::services::model::Model;
+use surefoot::services::planner;
+use surefoot::state::Status;
+use surefoot::task::origin_of;
+use tokio::time::timeout;
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// How long the worker has to end a run that it was told to stop.

@@ -1,10 +1,10 @@
 //! `--driver fixture`: the real loop on a simulated page, with no browser.
 
-use surefoot::agent::{Report, Status};
-use surefoot::fixture::{FixtureDriver, Site};
-use surefoot::task::Task;
-
 use super::run_folder::RunFolder;
+use surefoot::fixture::{FixtureDriver, Site};
+use surefoot::run::Report;
+use surefoot::state::Status;
+use surefoot::task::Task;
 
 pub const WARNING: &str =
     "This is a simulation: no browser starts, nothing is sent, and it proves nothing about the site.";

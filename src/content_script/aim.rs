@@ -4,8 +4,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::{dom, registry};
-use crate::agent::{Contact, Grip};
-use crate::observation::{Point, Rect};
+use crate::browser::{Contact, Grip};
+use crate::page::{Point, Rect};
 use crate::protocol::page::Scroll;
 
 /// Fractions of the target's box, the middle first.

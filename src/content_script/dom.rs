@@ -10,7 +10,7 @@ use web_sys::{
     ShadowRoot, Window,
 };
 
-use crate::observation::{Map, Rect};
+use crate::page::{Map, Rect};
 
 #[wasm_bindgen]
 extern "C" {

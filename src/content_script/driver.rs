@@ -6,11 +6,12 @@ use std::rc::Rc;
 use super::frames::{Frames, ask};
 use super::worker::Worker;
 use super::{dom, mutations};
-use crate::agent::{Assignment, Capture, Consultation, Contact, Driver, Gesture, Grip, Halt, Lists, Look, Run, Sight};
-use crate::observation::{NodeId, Observation, Point, SecretFields, Snapshot};
-use crate::plan::{Briefing, Order, Shown};
+use crate::browser::{Assignment, Browser, Capture, Contact, Gesture, Grip, Halt, Look, LookOptions};
+use crate::page::{NodeId, Observation, Point, SecretFields, Snapshot};
+use crate::plan::{Briefing, Consultation, Order, Shown};
 use crate::proof::{Evidence, Witness};
-use crate::protocol::page::{FrameCall, FrameReply, Input, PageCall, Screen, Scroll, Watchman};
+use crate::protocol::page::{FrameCall, FrameReply, Input, InputGuard, PageCall, Screen, Scroll};
+use crate::run::{Driver, Journal, Lists};
 use crate::task::Text;
 
 /// Even a page that never stops changing gets this long between looks, and as long again as a look takes.
@@ -65,7 +66,7 @@ impl PageDriver {
     }
 
     async fn screen(&mut self) -> Result<Screen, Halt> {
-        let (mut snapshot, _) = self.frames.snapshot(&self.worker, &Sight::default()).await?;
+        let (mut snapshot, _) = self.frames.snapshot(&self.worker, &LookOptions::default()).await?;
         SECRET_FIELDS.with_borrow_mut(|fields| fields.conceal(&mut snapshot));
         let page = Observation::new(snapshot, Vec::new());
         let shown = page.nodes().filter(|node| node.rect.overlaps(page.root().rect));
@@ -76,16 +77,16 @@ impl PageDriver {
     }
 }
 
-impl Driver for PageDriver {
-    async fn look(&mut self, sight: &Sight) -> Result<Look, Halt> {
-        if sight.rest_ms > 0 {
-            dom::sleep(sight.rest_ms.saturating_sub(mutations::still_ms())).await;
+impl Browser for PageDriver {
+    async fn look(&mut self, options: &LookOptions) -> Result<Look, Halt> {
+        if options.rest_ms > 0 {
+            dom::sleep(options.rest_ms.saturating_sub(mutations::still_ms())).await;
         }
         let (began_at, still_ms) = (js_sys::Date::now(), mutations::still_ms());
-        let (mut snapshot, foreign) = self.frames.snapshot(&self.worker, sight).await?;
+        let (mut snapshot, foreign) = self.frames.snapshot(&self.worker, options).await?;
         SECRET_FIELDS.with_borrow_mut(|fields| fields.conceal(&mut snapshot));
-        if !sight.secrets.is_empty() {
-            self.conceal(&mut snapshot, &sight.secrets).await?;
+        if !options.secrets.is_empty() {
+            self.conceal(&mut snapshot, &options.secrets).await?;
         }
         if !self.page.is_of(&snapshot, &foreign) {
             self.page = Observation::new(snapshot, foreign).into();
@@ -94,7 +95,7 @@ impl Driver for PageDriver {
         self.focused_frame = page.focus().map_or(0, |focus| focus.id.frame);
         self.look_ms = (js_sys::Date::now() - began_at) as u32;
         // After the page, so that whatever the page shows has its request in the news.
-        let news = self.worker.call(PageCall::News { heard: sight.heard }).await?;
+        let news = self.worker.call(PageCall::News { heard: options.heard }).await?;
         // Mutations in other frames are not heard here.
         let is_still = !mutations::has_changed() && self.frames.is_empty();
         Ok(Look { page, news, still_ms: if is_still { still_ms } else { 0 } })
@@ -113,7 +114,7 @@ impl Driver for PageDriver {
         if let Gesture::Type { text, within: node, .. } | Gesture::Assign { node, value: Assignment::Value(text) } =
             &gesture
         {
-            SECRET_FIELDS.with_borrow_mut(|fields| fields.enter(*node, text));
+            SECRET_FIELDS.with_borrow_mut(|fields| fields.enter(*node, text.to_string(), text.has_secret()));
         }
         match gesture {
             Gesture::Reveal(grip) => self.aim(grip, Scroll::IfNeeded).await.map(made),
@@ -132,10 +133,10 @@ impl Driver for PageDriver {
             }
             Gesture::Press { key, times, within } => {
                 let frame = within.map_or(self.focused_frame, |node| node.frame);
-                self.watched(frame, Watchman::Keys { within }, Input::Press { key, times }).await
+                self.watched(frame, InputGuard::Keys { within }, Input::Press { key, times }).await
             }
             Gesture::Type { text, style, within } => {
-                self.watched(within.frame, Watchman::Keys { within: Some(within) }, Input::Type { text, style }).await
+                self.watched(within.frame, InputGuard::Keys { within: Some(within) }, Input::Type { text, style }).await
             }
             Gesture::Assign { node, value } => self.input(node.frame, Input::Assign { node, value }).await,
             Gesture::Scroll { node, by } => {
@@ -176,7 +177,9 @@ impl Driver for PageDriver {
             other => other,
         })
     }
+}
 
+impl Driver for PageDriver {
     async fn consult(&mut self, briefing: Briefing) -> Result<Consultation, Halt> {
         let screen = if briefing.marks.is_some() { Some(self.screen().await?) } else { None };
         self.worker.call(PageCall::Consult { briefing: Box::new(briefing), screen }).await
@@ -192,7 +195,7 @@ impl Driver for PageDriver {
         self.worker.call(PageCall::Ask(question)).await
     }
 
-    async fn checkpoint(&mut self, run: &mut Run) -> Result<(), Halt> {
+    async fn checkpoint(&mut self, run: &mut Journal) -> Result<(), Halt> {
         let whole = run.replace_lists(Lists::default());
         let (omitted, ends) = whole.beyond(&self.checkpointed);
         run.replace_lists(ends);

@@ -4,7 +4,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlOptionElement, HtmlSelectElement};
 
 use super::dom::{self, Computed, Tree};
-use crate::observation::{Choice, Node, Overflow, Position, Rect, Style, Tone};
+use crate::page::{Choice, Node, Overflow, Position, Rect, Style, Tone};
 
 const LONGEST_ATTRIBUTE: usize = 400;
 

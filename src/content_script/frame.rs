@@ -1,7 +1,7 @@
 //! What one frame does when the loop or the worker asks.
 
-use super::{aim, dom, facts, measure, registry, snapshot, synthetic, watchman};
-use crate::agent::Contact;
+use super::{aim, dom, facts, input_guard, measure, registry, snapshot, synthetic};
+use crate::browser::Contact;
 use crate::protocol::page::{FrameCall, FrameReply};
 
 pub async fn answer(call: FrameCall) -> FrameReply {
@@ -38,8 +38,8 @@ pub async fn answer(call: FrameCall) -> FrameReply {
                 nodes.into_iter().filter_map(registry::resolve_element).filter_map(value).collect(),
             );
         }
-        FrameCall::Arm(duty) => Some(watchman::arm(duty)),
-        FrameCall::Disarm => Some(watchman::disarm()),
+        FrameCall::Arm(duty) => Some(input_guard::arm(duty)),
+        FrameCall::Disarm => Some(input_guard::disarm()),
         FrameCall::Focus(node) => {
             synthetic::focus(node.and_then(registry::resolve_element));
             Some(Contact::Made)

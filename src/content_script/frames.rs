@@ -2,8 +2,8 @@
 
 use super::worker::Worker;
 use super::{frame, snapshot};
-use crate::agent::{Contact, Halt, Sight};
-use crate::observation::{Map, NodeId, Point, Rect, Snapshot};
+use crate::browser::{Contact, Halt, LookOptions};
+use crate::page::{Map, NodeId, Point, Rect, Snapshot};
 use crate::protocol::page::{FrameCall, FrameInfo, FrameReply, PageCall};
 
 /// For each frame in the last look: its element, and its own viewport.
@@ -32,8 +32,8 @@ impl Frames {
     }
 
     /// The whole page, and the frames in it whose origin is not listed.
-    pub async fn snapshot(&mut self, worker: &Worker, sight: &Sight) -> Result<(Snapshot, Vec<u32>), Halt> {
-        let mut page = snapshot::take(0, &sight.selectors, sight.is_thorough);
+    pub async fn snapshot(&mut self, worker: &Worker, options: &LookOptions) -> Result<(Snapshot, Vec<u32>), Halt> {
+        let mut page = snapshot::take(0, &options.selectors, options.is_thorough);
         let mut foreign = Vec::new();
         self.0.clear();
         let shows_frame = |page: &Snapshot, parent| {
@@ -46,11 +46,14 @@ impl Frames {
         }
         for FrameInfo { id, parent, is_listed } in worker.call::<Vec<FrameInfo>>(PageCall::Frames).await? {
             let is_foreign = !is_listed || foreign.contains(&parent);
-            if (is_foreign && !sight.foreign_frames) || !shows_frame(&page, parent) {
+            if (is_foreign && !options.foreign_frames) || !shows_frame(&page, parent) {
                 continue;
             }
-            let call =
-                FrameCall::Snapshot { frame: id, selectors: sight.selectors.clone(), is_thorough: sight.is_thorough };
+            let call = FrameCall::Snapshot {
+                frame: id,
+                selectors: options.selectors.clone(),
+                is_thorough: options.is_thorough,
+            };
             if let FrameReply::Snapshot(frame) = ask(worker, id, call).await?
                 && let Some(viewport) = frame.nodes.first().map(|document| document.rect)
                 && let Some(element) = page.adopt(parent, *frame)

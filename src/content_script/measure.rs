@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
 use super::{dom, registry};
-use crate::observation::{NodeId, Rect};
+use crate::page::{NodeId, Rect};
 use crate::proof::{Mark, Span};
 
 pub fn marks(node: NodeId, words: &[Span]) -> Vec<Mark> {

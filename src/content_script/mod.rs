@@ -6,22 +6,23 @@ mod driver;
 mod facts;
 mod frame;
 mod frames;
-mod keep;
+mod input_guard;
 mod measure;
 mod mutations;
 mod pointer;
 mod record;
 mod registry;
+mod reuse;
 mod snapshot;
 mod synthetic;
-mod watchman;
 mod worker;
 
 use wasm_bindgen::prelude::*;
 
-use crate::agent::{Halt, run_agent};
-use crate::observation::Observation;
+use crate::browser::Halt;
+use crate::page::Observation;
 use crate::protocol::page::{PageCall, ToPage};
+use crate::run::run_agent;
 use driver::PageDriver;
 use worker::to_js;
 

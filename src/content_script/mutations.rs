@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRecord, Node};
 
 use super::{dom, registry};
-use crate::observation::{NodeId, Set};
+use crate::page::{NodeId, Set};
 
 const INPUT_EVENTS: [&str; 13] = [
     "pointerdown",
@@ -37,7 +37,7 @@ pub struct Disturbance {
     pub is_attribute: bool,
 }
 
-struct Watcher {
+struct MutationLog {
     observer: MutationObserver,
     on_input: Closure<dyn Fn(Event)>,
     _on_mutations: Closure<dyn Fn(Array)>,
@@ -56,18 +56,17 @@ struct Watcher {
 }
 
 thread_local! {
-    static WATCHER: RefCell<Option<Watcher>> = const { RefCell::new(None) };
+    static LOG: RefCell<Option<MutationLog>> = const { RefCell::new(None) };
 }
 
-fn with_watcher<T>(work: impl FnOnce(&mut Watcher) -> T) -> Option<T> {
-    WATCHER.with_borrow_mut(|watcher| watcher.as_mut().map(work))
+fn with_log<T>(work: impl FnOnce(&mut MutationLog) -> T) -> Option<T> {
+    LOG.with_borrow_mut(|log| log.as_mut().map(work))
 }
 
-impl Watcher {
+impl MutationLog {
     fn start() -> Self {
-        let on_mutations =
-            Closure::new(|records: Array| with_watcher(|watcher| watcher.note(&records)).unwrap_or_default());
-        let on_input = Closure::new(|event: Event| with_watcher(|watcher| watcher.hear(event)).unwrap_or_default());
+        let on_mutations = Closure::new(|records: Array| with_log(|log| log.note(&records)).unwrap_or_default());
+        let on_input = Closure::new(|event: Event| with_log(|log| log.hear(event)).unwrap_or_default());
         for name in INPUT_EVENTS {
             let _ =
                 dom::window().add_event_listener_with_callback_and_bool(name, on_input.as_ref().unchecked_ref(), true);
@@ -136,12 +135,12 @@ fn with_disturbances(mut known: Vec<Disturbance>, records: &Array) -> Option<Vec
 }
 
 fn stop() {
-    let Some(watcher) = WATCHER.take() else { return };
-    watcher.observer.disconnect();
+    let Some(log) = LOG.take() else { return };
+    log.observer.disconnect();
     for name in INPUT_EVENTS {
         let _ = dom::window().remove_event_listener_with_callback_and_bool(
             name,
-            watcher.on_input.as_ref().unchecked_ref(),
+            log.on_input.as_ref().unchecked_ref(),
             true,
         );
     }
@@ -150,14 +149,14 @@ fn stop() {
 
 /// Called for each look: returns the reactions to the last input, and what has been disturbed since the last look.
 pub fn renew() -> (Vec<NodeId>, Option<Vec<Disturbance>>) {
-    WATCHER.with_borrow_mut(|watcher| {
-        let watcher = watcher.get_or_insert_with(Watcher::start);
+    LOG.with_borrow_mut(|log| {
+        let log = log.get_or_insert_with(MutationLog::start);
         let window = dom::window();
-        window.clear_timeout_with_handle(watcher.idle_timer);
-        watcher.idle_timer =
-            window.set_timeout_with_callback_and_timeout_and_arguments_0(&watcher.on_idle, IDLE_MS).unwrap_or(0);
-        watcher.has_changed = false;
-        (watcher.reactions.iter().copied().collect(), watcher.disturbances.replace(Vec::new()))
+        window.clear_timeout_with_handle(log.idle_timer);
+        log.idle_timer =
+            window.set_timeout_with_callback_and_timeout_and_arguments_0(&log.on_idle, IDLE_MS).unwrap_or(0);
+        log.has_changed = false;
+        (log.reactions.iter().copied().collect(), log.disturbances.replace(Vec::new()))
     })
 }
 
@@ -167,26 +166,26 @@ pub fn observe(tree: &Node) {
     options.set_child_list(true);
     options.set_attributes(true);
     options.set_character_data(true);
-    with_watcher(|watcher| watcher.observer.observe_with_options(tree, &options));
+    with_log(|log| log.observer.observe_with_options(tree, &options));
 }
 
 /// How long there has been no input and no mutation.
 pub fn still_ms() -> u32 {
-    with_watcher(|watcher| (Date::now() - watcher.stirred_at) as u32).unwrap_or_default()
+    with_log(|log| (Date::now() - log.stirred_at) as u32).unwrap_or_default()
 }
 
 pub fn has_changed() -> bool {
-    with_watcher(|watcher| watcher.has_changed) == Some(true)
+    with_log(|log| log.has_changed) == Some(true)
 }
 
 pub fn has_reacted() -> bool {
-    with_watcher(|watcher| !watcher.reactions.is_empty()) == Some(true)
+    with_log(|log| !log.reactions.is_empty()) == Some(true)
 }
 
 pub fn forget_reactions() {
-    with_watcher(|watcher| {
-        watcher.reactions.clear();
-        watcher.invalid.clear();
+    with_log(|log| {
+        log.reactions.clear();
+        log.invalid.clear();
     });
 }
 
@@ -197,13 +196,12 @@ pub fn invalid() -> Vec<(NodeId, String)> {
             dom::get(field, "validationMessage").as_string().filter(|it| !it.is_empty() && field.is_connected())?;
         Some((registry::id_of(field), message))
     };
-    with_watcher(|watcher| watcher.invalid.iter().filter_map(message).collect()).unwrap_or_default()
+    with_log(|log| log.invalid.iter().filter_map(message).collect()).unwrap_or_default()
 }
 
 /// Returns when the DOM has changed since the last look, or after `ms`.
 pub async fn changed_or(ms: u32) {
     if !has_changed() {
-        dom::sleep_or(ms, |resolve| with_watcher(|watcher| watcher.wake = Some(resolve.clone())).unwrap_or_default())
-            .await;
+        dom::sleep_or(ms, |resolve| with_log(|log| log.wake = Some(resolve.clone())).unwrap_or_default()).await;
     }
 }

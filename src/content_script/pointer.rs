@@ -1,13 +1,13 @@
 //! The life of a click. Scroll until a point hit-tests to the target, in its frame and in each around it. Move the
-//! pointer there, and test again, since hovering opens things and animations move them. Post a watchman, who tests
+//! pointer there, and test again, since hovering opens things and animations move them. Post a input_guard, who tests
 //! once more as the press arrives and swallows it if it would meet anything else. Press, release, and ask him.
 
 use super::driver::PageDriver;
 use super::frames::ask;
 use super::{dom, registry};
-use crate::agent::{Contact, Grip, Halt};
-use crate::observation::Point;
-use crate::protocol::page::{FrameCall, FrameReply, Input, Scroll, Watchman};
+use crate::browser::{Contact, Grip, Halt};
+use crate::page::Point;
+use crate::protocol::page::{FrameCall, FrameReply, Input, InputGuard, Scroll};
 
 /// Frames that a target gets to come to rest. One that never does is clicked as it moves.
 const MOST_CHASES: u32 = 40;
@@ -47,12 +47,12 @@ impl PageDriver {
 
     pub async fn click(&mut self, grip: Grip, input: impl FnOnce(Point) -> Input) -> Result<Contact, Halt> {
         match self.point_at(grip).await? {
-            Ok(at) => self.watched(grip.node.frame, Watchman::Pointer(grip), input(at)).await,
+            Ok(at) => self.watched(grip.node.frame, InputGuard::Pointer(grip), input(at)).await,
             Err(contact) => Ok(contact),
         }
     }
 
-    pub async fn watched(&mut self, frame: u32, duty: Watchman, input: Input) -> Result<Contact, Halt> {
+    pub async fn watched(&mut self, frame: u32, duty: InputGuard, input: Input) -> Result<Contact, Halt> {
         let posted = ask(&self.worker, frame, FrameCall::Arm(duty)).await?.contact();
         if posted != Contact::Made {
             return Ok(posted);
@@ -81,7 +81,7 @@ impl PageDriver {
                 .zip(registry::seen(to.node).filter(|_| to.node.frame == 0))
                 .map(|(at, seen)| seen.facts.rect.at(at.x, at.y))
         });
-        let held = self.watched(frame, Watchman::Pointer(from), Input::Hold(start)).await?;
+        let held = self.watched(frame, InputGuard::Pointer(from), Input::Hold(start)).await?;
         let mut at = start;
         if matches!(held, Contact::Made | Contact::Unconfirmed) {
             dom::sleep(DRAG_PAUSE_MS).await;

@@ -7,8 +7,8 @@ use web_sys::Event;
 
 use super::worker::{send_message, to_js};
 use super::{dom, registry, snapshot};
-use crate::learn::{Deed, Ending, Note, Recorder};
-use crate::observation::{Observation, Point};
+use crate::learn::{Ending, Note, Recorder, UserEvent};
+use crate::page::{Observation, Point};
 use crate::protocol::page::Recorded;
 
 const EVENTS: [&str; 7] = ["pointerdown", "keydown", "focusin", "beforeinput", "change", "blur", "pagehide"];
@@ -66,16 +66,16 @@ fn notes_of(event: &Event, recorder: &mut Recorder) -> Option<Vec<Note>> {
     let number = |name| dom::get(event, name).as_f64().unwrap_or_default() as f32;
     let key = dom::get(event, "key");
     // The event's own target stops at a closed shadow root.
-    let (deed, target) = match &*event.type_() {
+    let (kind, target) = match &*event.type_() {
         "pointerdown" if number("button") == 0.0 => {
-            (Deed::Point, registry::element_at(Point { x: number("clientX"), y: number("clientY") })?)
+            (UserEvent::Point, registry::element_at(Point { x: number("clientX"), y: number("clientY") })?)
         }
-        "keydown" if key == "Enter" && dom::get(event, "isComposing") != true => (Deed::Enter, dom::focused()?),
-        "keydown" if key == " " => (Deed::Space, dom::focused()?),
-        "focusin" => (Deed::Focus, dom::focused()?),
+        "keydown" if key == "Enter" && dom::get(event, "isComposing") != true => (UserEvent::Enter, dom::focused()?),
+        "keydown" if key == " " => (UserEvent::Space, dom::focused()?),
+        "focusin" => (UserEvent::Focus, dom::focused()?),
         // Enter raises one even where it types nothing.
-        "beforeinput" if dom::get(event, "inputType") != "insertLineBreak" => (Deed::Type, dom::focused()?),
-        "change" => (Deed::Change, event.target()?.dyn_into().ok()?),
+        "beforeinput" if dom::get(event, "inputType") != "insertLineBreak" => (UserEvent::Type, dom::focused()?),
+        "change" => (UserEvent::Change, event.target()?.dyn_into().ok()?),
         "blur" if dom::focused()?.local_name() == "iframe" => {
             return Some(vec![Note::Omission("What was done inside a frame was left out.".into())]);
         }
@@ -83,6 +83,6 @@ fn notes_of(event: &Event, recorder: &mut Recorder) -> Option<Vec<Note>> {
         _ => return None,
     };
     let id = registry::id_of(&target);
-    let is_more_typing = matches!(deed, Deed::Type | Deed::Space) && recorder.is_typing_in(id);
-    (!is_more_typing).then(|| recorder.see(&look(), deed, id))
+    let is_more_typing = matches!(kind, UserEvent::Type | UserEvent::Space) && recorder.is_typing_in(id);
+    (!is_more_typing).then(|| recorder.see(&look(), kind, id))
 }

@@ -7,13 +7,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node, ShadowRoot};
 
 use super::dom;
-use crate::observation::{self, NodeId, Point};
+use crate::page::{self, NodeId, Point};
 
 /// A node as the last snapshot saw it.
 #[derive(Clone)]
 pub struct Seen {
     pub node: Rc<Node>,
-    pub facts: Rc<observation::Node>,
+    pub facts: Rc<page::Node>,
     /// In the flat tree, which slots in closed shadow roots would not tell.
     pub parent: u32,
     /// It and its descendants.

@@ -1,7 +1,7 @@
 //! Lists the rendered nodes of this frame, in the order of the flat tree.
 //!
 //! On a large page, a quick look saves work off the screen in two ways: it keeps what has not changed since the last
-//! look (see [`super::keep`]), and gives elements that are written alike the style of the first.
+//! look (see [`super::reuse`]), and gives elements that are written alike the style of the first.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -11,10 +11,10 @@ use web_sys::{Element, HtmlSlotElement, Range};
 
 use super::dom::{self, Tree};
 use super::facts::{content_box, index_in, read_attributes, read_state, read_tones, style_of};
-use super::keep::{Earlier, Twins};
 use super::mutations;
 use super::registry::{self, Seen};
-use crate::observation::{Map, Motion, Node, Overflow, Position, Rect, Snapshot, Style, quick_hash, quote};
+use super::reuse::{Earlier, Twins};
+use crate::page::{Map, Motion, Node, Overflow, Position, Rect, Snapshot, Style, quick_hash, quote};
 
 /// A page with no more nodes than this is always read whole.
 pub const SMALL_PAGE: usize = 1000;

@@ -11,8 +11,8 @@ use web_sys::{
 };
 
 use super::{dom, mutations, registry};
-use crate::agent::{Assignment, Contact, Typing};
-use crate::observation::{NodeId, Point};
+use crate::browser::{Assignment, Contact, Typing};
+use crate::page::{NodeId, Point};
 use crate::protocol::page::{File, Input};
 use crate::task::Key;
 

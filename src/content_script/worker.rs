@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::dom;
-use crate::agent::{Halt, Run};
+use crate::browser::Halt;
 use crate::protocol::page::{FromPage, PageCall};
+use crate::run::Journal;
 
 const MOST_TRIES: u32 = 20;
 const RETRY_MS: u32 = 100;
@@ -43,13 +44,13 @@ impl Worker {
     }
 
     /// For a call that may be made twice: a worker that was stopped in the middle of it is asked again.
-    pub async fn call<T: DeserializeOwned>(&self, call: PageCall<&Run>) -> Result<T, Halt> {
+    pub async fn call<T: DeserializeOwned>(&self, call: PageCall<&Journal>) -> Result<T, Halt> {
         let reply = self.send(to_js(&FromPage { epoch: self.epoch, call }), MOST_TRIES).await?;
         read(reply.ok_or_else(|| Halt::Broken("the extension's worker does not answer".into()))?)
     }
 
     /// For input, which is never sent again. Gives nothing if the answer was lost.
-    pub async fn call_once<T: DeserializeOwned>(&self, call: PageCall<&Run>) -> Result<Option<T>, Halt> {
+    pub async fn call_once<T: DeserializeOwned>(&self, call: PageCall<&Journal>) -> Result<Option<T>, Halt> {
         self.send(to_js(&FromPage { epoch: self.epoch, call }), 1).await?.map(read).transpose()
     }
 

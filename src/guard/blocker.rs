@@ -1,7 +1,7 @@
 //! What covers a target, and the harmless ways to get it out of the way.
 
 use super::{escape_is_harmless, indicators, risk_of_name};
-use crate::observation::{NodeRef, Observation, Position, Role, Words, has_price, label_key, quote};
+use crate::page::{NodeRef, Observation, Position, Role, Words, has_price, label_key, quote};
 use crate::task::Consent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! How a page shows that it is not ready.
 
-use crate::observation::{Motion, NodeRef, Observation, Role, Words};
+use crate::page::{Motion, NodeRef, Observation, Role, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Busy {

@@ -5,7 +5,7 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use crate::observation::{Map, NodeId, NodeRef, Observation, Role, Set, Words, hash, quick_hash, quote, words_of};
+use crate::page::{Map, NodeId, NodeRef, Observation, Role, Set, Words, hash, quick_hash, quote, words_of};
 
 const CONTENT: [Aspect; 3] = [Aspect::Text, Aspect::Value, Aspect::Presence];
 

@@ -20,7 +20,7 @@ pub struct Gate {
 struct Pending {
     entered: Entered,
     /// That of its fill.
-    deed: u64,
+    key: u64,
     /// The latest press is meant to send it, so a write that contradicts it is stopped.
     is_binding: bool,
     /// A press has written since, and did not seem to send it.
@@ -29,33 +29,33 @@ struct Pending {
 
 impl Gate {
     /// Takes the place of what the same fill entered before, whose earlier values are still wrong.
-    pub fn enter(&mut self, deed: u64, mut entered: Entered) {
-        if let Some(old) = self.values.extract_if(.., |old| old.deed == deed).next() {
+    pub fn enter(&mut self, key: u64, mut entered: Entered) {
+        if let Some(old) = self.values.extract_if(.., |old| old.key == key).next() {
             entered.earlier.extend(old.entered.earlier);
         }
         let spellings: Vec<String> = entered.items.iter().flatten().map(Text::to_string).collect();
         entered.earlier.retain(|old| !spellings.contains(old));
         entered.earlier.sort();
         entered.earlier.dedup();
-        self.values.push(Pending { entered, deed, is_binding: false, is_passed_over: false });
+        self.values.push(Pending { entered, key, is_binding: false, is_passed_over: false });
         self.values.drain(..self.values.len().saturating_sub(MOST_VALUES));
     }
 
     pub fn has_label(&self, label: &str, other_than: u64) -> bool {
-        self.values.iter().any(|value| value.entered.label == label && value.deed != other_than)
+        self.values.iter().any(|value| value.entered.label == label && value.key != other_than)
     }
 
-    pub fn deed_of(&self, label: &str) -> Option<u64> {
-        self.values.iter().find(|value| value.entered.label == label).map(|value| value.deed)
+    pub fn key_of(&self, label: &str) -> Option<u64> {
+        self.values.iter().find(|value| value.entered.label == label).map(|value| value.key)
     }
 
-    pub fn label_of(&self, deed: u64) -> Option<&str> {
-        self.values.iter().find(|value| value.deed == deed).map(|value| value.entered.label.as_str())
+    pub fn label_of(&self, key: u64) -> Option<&str> {
+        self.values.iter().find(|value| value.key == key).map(|value| value.entered.label.as_str())
     }
 
     /// Holds the coming writes to the values of these fills, and to no others.
-    pub fn bind(&mut self, deeds: &[u64]) {
-        self.values.iter_mut().for_each(|value| value.is_binding = deeds.contains(&value.deed));
+    pub fn bind(&mut self, keys: &[u64]) {
+        self.values.iter_mut().for_each(|value| value.is_binding = keys.contains(&value.key));
     }
 
     /// Before the action that follows a press. It forgets what that press sent, and what can no longer be sent.
@@ -64,7 +64,7 @@ impl Gate {
         self.values.retain_mut(|value| {
             value.is_passed_over |= has_written;
             let is_sent = traffic.carrier_of(&value.entered.label, press).is_some();
-            !is_sent && (is_on_page(value.deed) || !(has_written || has_left))
+            !is_sent && (is_on_page(value.key) || !(has_written || has_left))
         });
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{NodeRef, Observation};
+use crate::page::{NodeRef, Observation};
 
 const MOST_ATTEMPTS: u8 = 3;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Verdict;
-use crate::observation::fold;
+use crate::page::fold;
 
 const REPEATS_OF_A_LOOP: usize = 3;
 const RECENT: usize = 3;

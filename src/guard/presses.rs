@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Motive};
-use crate::observation::{NodeRef, Observation, Role, Words, label_key};
+use crate::page::{NodeRef, Observation, Role, Words, label_key};
 use crate::task::Risk;
 
 /// Each list holds steps of the trace.

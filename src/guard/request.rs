@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{Words, hash, words_of};
+use crate::page::{Words, hash, words_of};
 use crate::proof::Grade;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Which controls pay, delete or send.
 
-use crate::observation::{Field, NodeRef, Role, Shape, Words, fold, has_price, hash, words_of};
+use crate::page::{Field, NodeRef, Role, Shape, Words, fold, has_price, hash, words_of};
 use crate::task::{Action, Key, Risk, Step, Task};
 
 pub fn risk_of_name(name: &str) -> Option<Risk> {

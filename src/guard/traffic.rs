@@ -3,28 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Channel, Request, Writes};
-use crate::observation::Map;
+use crate::page::Map;
 use crate::proof::{Answer, Withheld, is_sign_in_address};
+use crate::timing::*;
 
-/// A request this soon after an input, or after an answer to one, follows from it.
-const PROMPT_MS: u32 = 300;
-/// A request this soon after the end of one like it, with no input between, is the next round of a long poll.
-const CHAINED_MS: u32 = 100;
-/// A request this soon after an input was most likely sent by its handler.
-const DIRECT_MS: u32 = 80;
-/// How long a read gets to come round again and show itself a poll; and the most, when its period can be guessed.
-const ROUND_MS: u32 = 5500;
-const LONGEST_ROUND_MS: u32 = 15_000;
-/// How late a round may be, at least, behind a slow answer or on a busy computer.
-const LATE_ROUND_MS: u32 = 1000;
 /// The `may_poll_until` of a read that is known not to be the action's answer.
 const FOR_EVER: u32 = u32::MAX;
-/// Finished reads are forgotten after this long.
-const MEMORY_MS: u32 = 60_000;
 const MOST_READS: usize = 200;
-/// For this long after a frame, what comes over the socket may be its answer.
-const SOCKET_MS: u32 = 4000;
-const MEASURING_MS: u32 = 1000;
 
 /// The action that requests are put down to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +17,7 @@ pub struct Cause {
     /// Its number in the trace.
     pub step: u32,
     /// Equal for two tries at the same thing.
-    pub deed: u64,
+    pub key: u64,
     pub motive: Motive,
 }
 
@@ -143,7 +128,7 @@ impl Traffic {
         if cause.motive != Motive::Aside {
             (self.own_cause, self.socket_turn) = (self.cause, None);
         }
-        self.objections.iter_mut().for_each(|it| it.is_superseded |= it.cause.deed == cause.deed);
+        self.objections.iter_mut().for_each(|it| it.is_superseded |= it.cause.key == cause.key);
         self.input_at = self.input_at.max(now);
         self.forget_old_reads(now);
     }
@@ -169,7 +154,7 @@ impl Traffic {
             self.exchanges.iter().filter(|old| !old.is_telling()).count().saturating_sub(MOST_READS);
         self.exchanges.retain(|old| {
             let is_kept = old.request.is_write && old.cause.is_some() && !old.is_background;
-            let is_dropped = !is_kept && (reads_to_drop > 0 || now.saturating_sub(old.sent_at) > MEMORY_MS);
+            let is_dropped = !is_kept && (reads_to_drop > 0 || now.saturating_sub(old.sent_at) > READ_MEMORY_MS);
             reads_to_drop = reads_to_drop.saturating_sub(usize::from(is_dropped));
             !is_dropped
         });
@@ -189,7 +174,7 @@ impl Traffic {
         let idle = self.idle.entry(request.shape.to_string()).or_default();
         let mut is_poll = *idle >= if is_prompt || request.is_write { 2 } else { 1 };
         let mut is_idle = false;
-        let is_direct = at.saturating_sub(self.input_at) <= DIRECT_MS;
+        let is_direct = at.saturating_sub(self.input_at) <= HANDLER_MS;
         let mut round_ms = (!is_direct).then_some(ROUND_MS);
         if let Some(last) = self.exchanges.iter_mut().rfind(|last| last.request.shape == request.shape) {
             let ended_at = last.answer.as_ref().map(|(_, at)| *at).filter(|ended_at| *ended_at >= self.input_at);
@@ -203,8 +188,8 @@ impl Traffic {
             if recurs && last.may_poll_until > 0 {
                 last.may_poll_until = FOR_EVER;
             }
-            let is_same_deed = last.cause.map(|cause| cause.deed) == self.cause.map(|cause| cause.deed);
-            if !is_same_deed || last.is_background || last.may_poll_until == FOR_EVER {
+            let is_same_action = last.cause.map(|cause| cause.key) == self.cause.map(|cause| cause.key);
+            if !is_same_action || last.is_background || last.may_poll_until == FOR_EVER {
                 let period = at.saturating_sub(last.sent_at);
                 let longest = if is_direct { ROUND_MS } else { LONGEST_ROUND_MS };
                 let round = period + LATE_ROUND_MS.max(period / 4) + PROMPT_MS;
@@ -240,7 +225,7 @@ impl Traffic {
     /// A frame has come over a socket, and may report a failure in these words.
     pub fn received(&mut self, failure: Option<String>, at: u32) {
         let Some((sent_at, heard_at)) =
-            self.socket_turn.as_mut().filter(|(sent_at, _)| at.saturating_sub(*sent_at) < SOCKET_MS)
+            self.socket_turn.as_mut().filter(|(sent_at, _)| at.saturating_sub(*sent_at) < ANSWER_MS)
         else {
             return;
         };

@@ -10,18 +10,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::change::{Aspect, Change, State};
-use crate::observation::{Map, NodeId, NodeRef, Observation, Position, Role, Set};
+use crate::page::{Map, NodeId, NodeRef, Observation, Position, Role, Set};
+use crate::timing::*;
 
-/// Changes this close together are one stir.
-const ONE_STIR_MS: u32 = 120;
-const STIRS_OF_A_RESTLESS_REGION: u32 = 3;
-/// A render that the page put off to its next frame or task.
-const SOON_MS: u32 = 80;
-/// How long a doubtful change must stay: a class, new content, and content that took the place of other content or is
-/// one more item of a list. The last outlasts the usual period of a carousel or a feed.
-const STILL_LOOK_MS: u32 = 700;
-const STILL_CONTENT_MS: u32 = 1200;
-const STILL_SWAP_MS: u32 = 5500;
+const CHANGES_OF_A_RESTLESS_REGION: u32 = 3;
 
 const MOST_NOVELTIES: usize = 300;
 
@@ -36,9 +28,9 @@ pub enum Verdict {
 
 /// What the run has learned by watching one document.
 #[derive(Default)]
-pub struct Watch {
+pub struct ChangeTracker {
     latest: Option<Rc<State>>,
-    stirs: Map<u64, Stirs>,
+    activity: Map<u64, Activity>,
     restless: Set<u64>,
     /// Regions that have answered to an action before.
     responsive: Set<u64>,
@@ -47,12 +39,12 @@ pub struct Watch {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Stirs {
+struct Activity {
     count: u32,
     last_at: u32,
 }
 
-impl Watch {
+impl ChangeTracker {
     /// Takes in a look. `is_prompted` says that the agent, or an answer that it waited for, may have moved the page.
     pub fn see(&mut self, page: Rc<Observation>, now: u32, is_prompted: bool) -> Rc<State> {
         if let Some(same) = self.latest.as_ref().filter(|latest| Rc::ptr_eq(&latest.page, &page)) {
@@ -63,17 +55,17 @@ impl Watch {
         let reactions = state.page.reactions.iter().copied().collect();
         for change in state.changes_since(&earlier) {
             let is_reaction = change.is_under(&reactions);
-            let stirs = self.stirs.entry(change.region).or_default();
+            let activity = self.activity.entry(change.region).or_default();
             if change.is_clock_tick() && !is_reaction {
-                stirs.count = STIRS_OF_A_RESTLESS_REGION;
-            } else if !is_prompted && !is_reaction && (stirs.count == 0 || now - stirs.last_at >= ONE_STIR_MS) {
-                stirs.count += 1;
-                stirs.last_at = now;
+                activity.count = CHANGES_OF_A_RESTLESS_REGION;
+            } else if !is_prompted && !is_reaction && (activity.count == 0 || now - activity.last_at >= ONE_CHANGE_MS) {
+                activity.count += 1;
+                activity.last_at = now;
             }
-            if stirs.count >= STIRS_OF_A_RESTLESS_REGION {
+            if activity.count >= CHANGES_OF_A_RESTLESS_REGION {
                 self.restless.insert(change.region);
             }
-            if change.aspect != Aspect::Look && (is_reaction || stirs.count < STIRS_OF_A_RESTLESS_REGION) {
+            if change.aspect != Aspect::Look && (is_reaction || activity.count < CHANGES_OF_A_RESTLESS_REGION) {
                 self.changed_at = now;
             }
         }
@@ -124,7 +116,7 @@ impl Watch {
 }
 
 /// The judging of one action.
-pub struct Trial {
+pub struct Comparison {
     pub before: Rc<State>,
     target: Set<NodeId>,
     started_at: u32,
@@ -153,13 +145,13 @@ pub enum Setting {
     Quiet,
 }
 
-impl Trial {
+impl Comparison {
     pub fn new(before: Rc<State>, target: Option<NodeRef>, now: u32) -> Self {
         let target = target.map(|node| node.control().unwrap_or(node).id).into_iter().collect();
         Self { before, target, started_at: now, effect: None, doubts: Map::default() }
     }
 
-    pub fn weigh(&mut self, state: &State, watch: &mut Watch, now: u32, setting: Setting) {
+    pub fn weigh(&mut self, state: &State, tracker: &mut ChangeTracker, now: u32, setting: Setting) {
         let trusts_all = setting == Setting::Trusted;
         let reactions = state.page.reactions.iter().copied().collect();
         let changes = state.changes_since(&self.before);
@@ -167,13 +159,13 @@ impl Trial {
             let is_likely = || {
                 let opens_layer =
                     || change.before.is_none() && change.node().is_control() && change.node().layer().is_some();
-                let is_responsive = setting != Setting::Polled && watch.responsive.contains(&change.region);
+                let is_responsive = setting != Setting::Polled && tracker.responsive.contains(&change.region);
                 let is_expected = trusts_all || is_responsive || change.is_under(&self.target);
                 is_expected
                     || (change.aspect == Aspect::Value && change.before.is_some() && change.after.is_some())
                     || opens_layer()
             };
-            let is_calm = || !watch.is_restless(change.region) && (trusts_all || !change.is_aside());
+            let is_calm = || !tracker.is_restless(change.region) && (trusts_all || !change.is_aside());
             change.aspect != Aspect::Look && (change.is_under(&reactions) || (is_calm() && is_likely()))
         };
         let sure: Vec<&Change> = changes.iter().filter(is_sure).take(2).collect();
@@ -185,9 +177,12 @@ impl Trial {
         }
         effects.dedup();
         if !effects.is_empty() {
-            // These were no stirs. A long run would otherwise add up the times that the page was slow to show an answer.
+            // These were not its own doing. A long run would otherwise add up the times that the page was slow to show an answer.
             for change in sure.iter().filter(|_| trusts_all && self.effect.is_none()) {
-                watch.stirs.entry(change.region).and_modify(|stirs| stirs.count = stirs.count.saturating_sub(1));
+                tracker
+                    .activity
+                    .entry(change.region)
+                    .and_modify(|activity| activity.count = activity.count.saturating_sub(1));
             }
             self.effect = Some(effects.join("; "));
             return;
@@ -195,7 +190,7 @@ impl Trial {
         let regions: Set<u64> = changes.iter().map(|change| change.region).collect();
         self.doubts.retain(|region, doubt| !doubt.is_look || regions.contains(region));
         let is_doubtful = |change: &&Change| {
-            !(watch.is_restless(change.region) || change.is_aside() || (is_at_nowhere && change.node().index == 0))
+            !(tracker.is_restless(change.region) || change.is_aside() || (is_at_nowhere && change.node().index == 0))
         };
         for change in changes.iter().filter(is_doubtful) {
             let is_look = change.aspect == Aspect::Look;
@@ -211,26 +206,26 @@ impl Trial {
             doubt.came |= change.after.is_some();
             doubt.went |= change.before.is_some();
         }
-        self.doubts.retain(|region, _| !watch.is_restless(*region));
+        self.doubts.retain(|region, _| !tracker.is_restless(*region));
         if let Some((region, doubt)) =
-            self.doubts.iter().find(|(region, doubt)| self.has_stayed(**region, doubt, watch, now))
+            self.doubts.iter().find(|(region, doubt)| self.has_stayed(**region, doubt, tracker, now))
         {
-            watch.responsive.insert(*region);
+            tracker.responsive.insert(*region);
             self.effect.get_or_insert_with(|| doubt.description.clone());
         }
     }
 
-    fn has_stayed(&self, region: u64, doubt: &Doubt, watch: &Watch, now: u32) -> bool {
-        let stirs = watch.stirs.get(&region).copied().unwrap_or_default();
-        let is_soon = doubt.seen_at - self.started_at <= SOON_MS && stirs.count <= 1 && !doubt.is_polled;
-        let is_reaction = stirs.count == 0;
+    fn has_stayed(&self, region: u64, doubt: &Doubt, tracker: &ChangeTracker, now: u32) -> bool {
+        let activity = tracker.activity.get(&region).copied().unwrap_or_default();
+        let is_soon = doubt.seen_at - self.started_at <= HANDLER_MS && activity.count <= 1 && !doubt.is_polled;
+        let is_reaction = activity.count == 0;
         let needed = match doubt.is_look {
             true if is_reaction || is_soon => STILL_LOOK_MS,
             _ if doubt.is_polled && doubt.is_item => return false,
-            _ if (doubt.came && doubt.went || doubt.is_item || doubt.is_polled) && !is_soon => STILL_SWAP_MS,
+            _ if (doubt.came && doubt.went || doubt.is_item || doubt.is_polled) && !is_soon => ROUND_MS,
             _ => STILL_CONTENT_MS,
         };
-        now - doubt.seen_at.max(stirs.last_at) >= needed
+        now - doubt.seen_at.max(activity.last_at) >= needed
     }
 
     pub fn effect(&self) -> Option<&str> {

@@ -143,13 +143,13 @@ impl<'a> Writes<'a> {
         let has_its_values = |other: &Exchange| write.request.confirmed().all(|label| other.request.confirms(label));
         let has_values = write.request.confirmed().next().is_some();
         later.iter().filter(|other| other.is_telling() || other.is_own_frame()).any(|other| {
-            let is_same_deed = other.cause.map(|it| it.deed) == write.cause.map(|it| it.deed);
+            let is_same_action = other.cause.map(|it| it.key) == write.cause.map(|it| it.key);
             let is_same_place = other.request.endpoint == write.request.endpoint;
             // A check of a form that is half filled in fails by design.
             let is_check = write.motive() == Some(Motive::Fill)
                 && (has_values || write.answer().and_then(Answer::status) < Some(400));
             let is_sent_after_all = (is_check || (has_values && is_same_place)) && has_its_values(other);
-            (is_same_place && is_same_deed) || (is_sent_after_all && self.is_accepted(other))
+            (is_same_place && is_same_action) || (is_sent_after_all && self.is_accepted(other))
         })
     }
 
@@ -165,7 +165,7 @@ impl<'a> Writes<'a> {
             _ => None,
         })?;
         let is_sent = |it: &Exchange| {
-            let is_later_try = it.cause.is_some_and(|later| later.deed == cause.deed && later.step > cause.step);
+            let is_later_try = it.cause.is_some_and(|later| later.key == cause.key && later.step > cause.step);
             is_later_try
                 || (it.step() >= Some(cause.step) && it.motive() != Some(Motive::Fill) && it.request.confirms(label))
         };

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{MACRO_VERSION, Macro, MacroStep, Teacher};
-use crate::agent::{Lesson, Taken};
-use crate::task::{Secret, Task, placeholders};
+use crate::plan::Lesson;
+use crate::state::Taken;
+use crate::task::{Secret, Task, Verb, placeholders};
 
 impl Macro {
     /// Nothing is learned from a run that did not complete, or from a replay that needed no help.
@@ -56,12 +57,13 @@ fn without_dead_ends(route: &[Taken]) -> Vec<&Taken> {
     let mut kept: Vec<&Taken> = Vec::new();
     for taken in route {
         // A model that takes over often fills the form again.
-        let mut form = kept.iter().rev().take_while(|earlier| earlier.step.verb() == "fill");
+        let mut form = kept.iter().rev().take_while(|earlier| earlier.step.verb() == Verb::Fill);
         if form.find(|earlier| earlier.step.subject() == taken.step.subject()).is_some_and(|it| it.step == taken.step) {
             continue;
         }
-        let matters =
-            |earlier: &&Taken| earlier.seen.effect.is_some_and(|effect| effect.writes) || earlier.step.verb() == "read";
+        let matters = |earlier: &&Taken| {
+            earlier.seen.effect.is_some_and(|effect| effect.writes) || earlier.step.verb() == Verb::Read
+        };
         let start = kept
             .iter()
             .rposition(|earlier| earlier.from.is_some() && earlier.from == taken.from && earlier.seen.effect.is_some());

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{fold, hash};
-use crate::plan::Landmark;
-use crate::task::{Expect, Secret, Step, placeholders, site_key};
+use crate::page::{fold, hash};
+use crate::state::Landmark;
+use crate::task::{Expect, Secret, Step, Verb, placeholders, site_key};
 
 pub const MACRO_VERSION: u32 = 1;
 const LEAST_SUCCESS_PERCENT: u64 = 70;
@@ -79,8 +79,10 @@ impl Macro {
 
     /// The goal's parameters that a replay would ignore as it acts. One that only reads may use them in its check.
     pub(super) fn unused_params(&self) -> impl Iterator<Item = &str> {
-        let may_write =
-            self.steps.iter().any(|it| it.step.verb() != "read" && it.seen.effect.is_none_or(|effect| effect.writes));
+        let may_write = self
+            .steps
+            .iter()
+            .any(|it| it.step.verb() != Verb::Read && it.seen.effect.is_none_or(|effect| effect.writes));
         let checked = self.expect.templates().filter(|_| !may_write);
         let used: BTreeSet<_> =
             self.steps.iter().flat_map(|it| it.step.templates()).chain(checked).flat_map(placeholders).collect();

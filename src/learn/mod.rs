@@ -14,7 +14,7 @@ mod turn;
 
 pub use macros::{MACRO_VERSION, Macro, MacroStep, Teacher};
 pub use record::RunRecord;
-pub use recorder::{Deed, Ending, Note, NotedStep, Recorder};
+pub use recorder::{Ending, Note, NotedStep, Recorder, UserEvent};
 pub use recording::{Naming, Recording};
 pub use rules::{
     Author, LONGEST_RULE, MOST_NEW_RULES, MOST_RULES, Merit, Rule, RuleError, RuleHistory, Rulebook, Trial,

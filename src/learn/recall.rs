@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use percent_encoding::percent_decode_str;
 
 use super::Macro;
-use crate::observation::{fold, has_phrase, quote, words_of};
-use crate::plan::{Cue, Recalled, Script, Source};
+use crate::page::{fold, has_phrase, quote, words_of};
+use crate::plan::Recalled;
+use crate::state::{Cue, Script, Source};
 use crate::task::{Action, Step, Task, Value};
 
 impl Macro {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{RuleHistory, Scores, Series, Stage, Turn};
-use crate::agent::Report;
+use crate::run::Report;
 
 /// Stored as given, so its texts must have passed the redactor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

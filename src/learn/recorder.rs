@@ -3,11 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{
+use crate::page::{
     Description, Field, NodeId, NodeRef, Observation, Role, Shape, Wanted, Words, fold, hash, label_key, quote,
     words_of,
 };
-use crate::plan::{Landmark, path_of};
+use crate::state::{Landmark, path_of};
 use crate::task::{Action, Step, Value};
 
 const SECRET_AUTOCOMPLETES: [&str; 5] = ["current-password", "new-password", "cc-number", "cc-csc", "one-time-code"];
@@ -18,7 +18,7 @@ const LONGEST_PHRASE: usize = 120;
 
 /// Each but `Change` is seen before the page has answered it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum UserEvent {
     Point,
     Focus,
     Type,
@@ -81,7 +81,7 @@ impl Recorder {
         self.visit.as_ref().is_some_and(|visit| visit.id == id && visit.was_typed_in && !visit.is_over)
     }
 
-    pub fn see(&mut self, page: &Observation, deed: Deed, target: NodeId) -> Vec<Note> {
+    pub fn see(&mut self, page: &Observation, event: UserEvent, target: NodeId) -> Vec<Note> {
         for node in page.nodes().filter(|node| node.is_input(&["password"])) {
             if !self.passwords.contains(&node.id) {
                 self.passwords.push(node.id);
@@ -94,23 +94,23 @@ impl Recorder {
         if visited.is_some_and(|field| field.role() == Role::Combobox) && node.lineage().any(is_offer) {
             return notes;
         }
-        match (deed, field_at(node)) {
-            (Deed::Change, _) if node.is_input(&["file"]) => {
+        match (event, field_at(node)) {
+            (UserEvent::Change, _) if node.is_input(&["file"]) => {
                 notes.push(Note::Omission("A file was chosen. An upload needs a task file.".into()));
             }
-            (Deed::Change, Some(field)) if self.visit.as_ref().is_none_or(|visit| visit.id != field.id) => {
+            (UserEvent::Change, Some(field)) if self.visit.as_ref().is_none_or(|visit| visit.id != field.id) => {
                 // The browser's autofill, or the late event of a field that was just left.
                 notes.push(self.fill(field, describe_field(field)));
             }
-            (Deed::Enter, Some(field)) if sends_on_enter(field) => {
+            (UserEvent::Enter, Some(field)) if sends_on_enter(field) => {
                 let press = Action::Press { key: "Enter".into(), confirm: false };
-                let seen = Landmark { path: path_of(&page.url).into(), ..Landmark::default() };
+                let seen = Landmark { path: path_of(&page.url), ..Landmark::default() };
                 notes.push(noted(press.into(), seen, None, false));
                 self.move_on(page);
             }
-            (Deed::Change, _) | (Deed::Focus | Deed::Type, None) => {}
-            (_, Some(field)) => self.arrive(field, deed == Deed::Type),
-            (Deed::Space, None) if node.role() != Role::Button => {}
+            (UserEvent::Change, _) | (UserEvent::Focus | UserEvent::Type, None) => {}
+            (_, Some(field)) => self.arrive(field, event == UserEvent::Type),
+            (UserEvent::Space, None) if node.role() != Role::Button => {}
             (_, None) if node.is_input(&["file"]) || node.is_disabled() => {}
             (_, None) => notes.extend(self.click(node, visited)),
         }
@@ -274,7 +274,7 @@ fn describe(node: NodeRef, wanted: Wanted) -> Option<(Description, Landmark)> {
     let is_short = |text: &String| text.len() < 200;
     let seen = Landmark {
         in_part: false,
-        path: path_of(&node.page.url).into(),
+        path: path_of(&node.page.url),
         role: (node.role() != Role::Generic).then(|| node.role().name().into()),
         name: Some(node.display_name()).filter(|name| label_key(name) != label_key(&description.name)).filter(is_short),
         under: node.heading().filter(is_short),

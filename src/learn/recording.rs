@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Ending, MACRO_VERSION, Macro, MacroStep, Note, NotedStep, Teacher};
-use crate::observation::{fold, has_phrase, quote};
-use crate::plan::Landmark;
-use crate::task::{Action, Expect, Secret, Task, Value, is_same_site};
+use crate::page::{fold, has_phrase, quote};
+use crate::state::Landmark;
+use crate::task::{Action, Expect, Secret, Task, Value, Verb, is_same_site};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recording {
@@ -51,7 +51,7 @@ impl NotedStep {
 
     /// A name for its parameter or its secret.
     pub fn placeholder(&self) -> String {
-        let label = if self.step.verb() == "fill" { fold(self.step.subject()) } else { String::new() };
+        let label = if self.step.verb() == Verb::Fill { fold(self.step.subject()) } else { String::new() };
         let words = label.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         Some(words.take(4).collect::<Vec<_>>().join("_")).filter(|name| !name.is_empty()).unwrap_or("item".into())
     }
@@ -68,7 +68,8 @@ impl Recording {
             Note::Omission(why) => self.omissions.push(why),
             Note::Step(noted) => {
                 // A field's last value stands for the earlier ones, and for the clicks in its picker.
-                while noted.step.verb() == "fill" && self.steps.last().is_some_and(|last| last.field == noted.field) {
+                while noted.step.verb() == Verb::Fill && self.steps.last().is_some_and(|last| last.field == noted.field)
+                {
                     self.steps.pop();
                 }
                 self.steps.push(*noted);
@@ -90,7 +91,7 @@ impl Recording {
         let (goal, evidence) = (naming.goal.trim(), naming.evidence.trim());
         let mut steps = self.steps.clone();
         for (noted, _) in steps.iter_mut().zip(0..).filter(|(_, index)| naming.secrets.contains(index)) {
-            noted.is_secret |= noted.step.verb() == "fill";
+            noted.is_secret |= noted.step.verb() == Verb::Fill;
         }
         let kept: Vec<_> = steps.iter().zip(0..).filter(|(_, index)| !naming.dropped.contains(index)).collect();
         if kept.is_empty() {
@@ -185,7 +186,7 @@ fn generalise(noted: &NotedStep, param: Option<&str>, task: &Task) -> MacroStep 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::observation::NodeId;
+    use crate::page::NodeId;
     use crate::task::Step;
 
     fn recording(steps: Vec<(Step, Option<u32>)>) -> Recording {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Macro, Scores};
-use crate::observation::{fold, hash};
+use crate::page::{fold, hash};
 
 pub const LONGEST_RULE: usize = 200;
 /// For each site, beside those on trial.

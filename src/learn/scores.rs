@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Turn;
-use crate::agent::{Report, Source, Status, TraceEntry, Verdict};
-use crate::plan::Verb;
+use crate::guard::Verdict;
+use crate::plan::Command;
+use crate::run::Report;
+use crate::state::{Source, Status, TraceEntry};
+use crate::task::Verb;
 
 /// Below this efficiency, even a completed run has something to teach.
 const WASTEFUL: f64 = 0.7;
@@ -92,21 +95,21 @@ impl Scores {
 
 /// Overlays are the site's doing, and a nudge is counted by the retry that follows it.
 fn is_aside(entry: &TraceEntry) -> bool {
-    entry.source == Source::Recovery && matches!(&*entry.action, "dismiss" | "press" | "scroll")
+    entry.source == Source::Recovery && matches!(entry.action, Verb::Dismiss | Verb::Press | Verb::Scroll)
 }
 
 /// Reading changes nothing, and a pointer at rest need not.
 fn is_fruitless(entry: &TraceEntry) -> bool {
     match entry.result {
         Some(Verdict::StateChanged) => false,
-        Some(Verdict::NoChange) => !matches!(&*entry.action, "read" | "hover"),
+        Some(Verdict::NoChange) => !matches!(entry.action, Verb::Read | Verb::Hover),
         _ => true,
     }
 }
 
 /// Paging is no loop, since each page's evidence differs; nor is a step that worked and was written or taught twice.
 fn repeats(entry: &TraceEntry, earlier: &[&TraceEntry]) -> bool {
-    let is_chosen_anew = matches!(entry.source, Source::Model | Source::Client) && entry.action != "read";
+    let is_chosen_anew = matches!(entry.source, Source::Model | Source::Client) && entry.action != Verb::Read;
     let same = |other: &&TraceEntry| {
         (&other.action, &other.target, other.result, &other.evidence)
             == (&entry.action, &entry.target, entry.result, &entry.evidence)
@@ -117,7 +120,8 @@ fn repeats(entry: &TraceEntry, earlier: &[&TraceEntry]) -> bool {
 /// It meant to act or to finish, and nothing came of that. Looking round the page is not waste.
 fn is_idle(turn: &Turn) -> bool {
     let first = turn.chosen.first().map(|first| first.action);
-    turn.steps.is_empty() && !matches!(first, Some(Verb::Search | Verb::More | Verb::Scroll | Verb::Screenshot))
+    turn.steps.is_empty()
+        && !matches!(first, Some(Command::Search | Command::More | Command::Scroll | Command::Screenshot))
 }
 
 /// To two places.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Report, Status};
+use crate::run::Report;
+use crate::state::Status;
 
 pub const MOST_ATTEMPTS: u32 = 20;
 

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Consultation, Tokens, TraceEntry};
-use crate::plan::{Move, Source, Usage};
+use crate::browser::Usage;
+use crate::plan::{Consultation, Move};
+use crate::run::Tokens;
+use crate::state::{Source, TraceEntry};
 
 /// A whole prompt fits, unless the goal or the history is very long.
 const LONGEST_SEEN: usize = 12_000;

@@ -1,51 +1,87 @@
-//! Who picks the next action: the task's steps, a macro, a model or an outside client.
+//! Who picks the next action: the task's steps, a macro, a model or an outside client. Each is a [`Planner`].
 
+mod claim;
 mod client;
-mod dialogue;
-mod landmark;
-mod script;
+mod lesson;
+mod model;
+mod naming;
+mod planner;
+mod replay;
+mod setup;
 
-use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
-pub use client::{Finish, Handover, Order, Show, Shown};
-pub use dialogue::{Briefing, Decision, Dialogue, Move, PAGE_LIMIT, Prediction, Usage, Verb, View};
-pub use landmark::{Effect, Landmark, path_of};
-pub use script::{Cue, Script, Source};
+pub use client::{Account, Finish, Handover, Order, Show, Shown};
+pub use lesson::Lesson;
+pub use model::{Briefing, Command, Consultation, Decision, Move, PAGE_LIMIT, Prediction};
+pub(crate) use planner::{Answer, Planner, Proposal, Question};
+pub use setup::{Plan, Recalled};
 
-use crate::task::{Expect, Value};
+use crate::state::{Run, Script, Source, Stop};
+use client::Client;
+use model::Model;
+use replay::Replay;
 
-/// What a run has to go on besides its task. Whoever starts the run works it out from memory and the settings.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Plan {
-    pub recalled: Option<Recalled>,
-    /// Why memory cannot serve the goal, where there is more to say than that it was never taught.
-    pub why_not: Option<String>,
-    pub has_model: bool,
-    /// An outside client chooses the steps.
-    pub client: Option<Handover>,
-    /// The first write that is no sign-in is withheld, and ends the run.
-    pub is_dry_run: bool,
-    /// Someone is there to approve a risky action.
-    pub can_ask: bool,
-    /// On this site the model did better with screenshots.
-    pub sees_by_screenshot: bool,
-    /// Advice about the site, for the model's prompt and nothing else.
-    pub rules: Vec<String>,
-    /// What recalling cost.
-    pub usage: Usage,
+/// The task's own steps, which need no more planning.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Steps;
+
+impl Planner for Steps {}
+
+/// It dereferences to the one whose turn it is.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum AnyPlanner {
+    Steps(Steps),
+    Macro(Replay),
+    Model(Model),
+    Client(Client),
 }
 
-/// A macro, ready to replay.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Recalled {
-    pub id: String,
-    /// The macro's own words, and the values that the task's other words gave its parameters.
-    pub goal: String,
-    pub params: BTreeMap<String, Value>,
-    pub script: Script,
-    pub expect: Expect,
-    /// The files that its approved steps upload.
-    pub files: Vec<String>,
+impl AnyPlanner {
+    /// Also gives the run its first script.
+    pub fn choose(run: &mut Run, plan: &mut Plan) -> Result<Self, Stop> {
+        let model = plan.has_model.then(|| Model::new(plan.rules.clone(), plan.sees_by_screenshot));
+        Ok(match (&plan.client, &mut plan.recalled, model) {
+            (Some(handover), ..) => Self::Client(Client::new(run, handover)),
+            _ if !run.task.steps.is_empty() => {
+                run.script = Script::of_task(&run.task.steps);
+                Self::Steps(Steps)
+            }
+            (_, Some(recalled), model) => Self::Macro(Replay::new(run, recalled, model)),
+            (_, None, Some(model)) => {
+                run.script = Script::new(Source::Model, []);
+                Self::Model(model)
+            }
+            _ => {
+                let why = plan.why_not.as_deref().unwrap_or("this goal has not been taught on this site");
+                return Err(Stop::NoPlanner(why.into()));
+            }
+        })
+    }
+}
+
+impl Deref for AnyPlanner {
+    type Target = dyn Planner;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Model(model) | Self::Macro(Replay { model: Some(model), has_handed_over: true }) => model,
+            Self::Macro(replay) => replay,
+            Self::Steps(steps) => steps,
+            Self::Client(client) => client,
+        }
+    }
+}
+
+impl DerefMut for AnyPlanner {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Model(model) | Self::Macro(Replay { model: Some(model), has_handed_over: true }) => model,
+            Self::Macro(replay) => replay,
+            Self::Steps(steps) => steps,
+            Self::Client(client) => client,
+        }
+    }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::likeness::without_markup;
-use crate::observation::{quote, quote_at_length};
+use crate::page::{quote, quote_at_length};
 
 /// The keys under which a body explains itself, and those that only wrap a reply.
 const MESSAGES: [&str; 10] =

@@ -1,7 +1,7 @@
 //! What a page says is wrong, and whether that is its answer to a press.
 
 use super::{Trouble, trouble_in};
-use crate::observation::{NodeRef, Observation, Role, Tone, Words, fold, has_phrase, hash, quote};
+use crate::page::{NodeRef, Observation, Role, Tone, Words, fold, has_phrase, hash, quote};
 
 /// A box with more text than this is a part of the page, and no message.
 const LONGEST: usize = 600;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::complaints;
 use super::wording::is_negated;
-use crate::observation::{Mention, NodeId, NodeRef, Observation, fold, quote, stands_whole};
+use crate::page::{Mention, NodeId, NodeRef, Observation, fold, quote, stands_whole};
 use crate::task::{Color, Expect, Task};
 
 const MOST_WORDS: usize = 12;

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::observation::{fold, has_phrase, month_in, numbers_in, same_value};
+use crate::page::{fold, has_phrase, month_in, numbers_in, same_value};
 
 /// A value this long is not compared with the many short texts around it.
 const LONG_TEXT: usize = 1000;

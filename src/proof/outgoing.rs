@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Payload;
 use super::likeness::{Likeness, is_distinctive, is_same_date, is_swapped, likeness};
 use super::payload::Sent;
-use crate::observation::{fold, words_of};
+use crate::page::{fold, words_of};
 use crate::task::Text;
 
 /// A value that was put in a field.

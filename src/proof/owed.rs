@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{NodeId, NodeRef, Observation, Role, Words, label_key};
-
-/// What a timer's function does takes a moment to be heard of.
-const HEARING_MS: u32 = 100;
+use crate::page::{NodeId, NodeRef, Observation, Role, Words, label_key};
+use crate::timing::*;
 
 /// The timers that the latest inputs started: when, and for how long.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

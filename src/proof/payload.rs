@@ -7,7 +7,7 @@ use serde_json::Value;
 use url::{Url, form_urlencoded};
 
 use super::likeness::is_generated;
-use crate::observation::{Words, hash, words_of};
+use crate::page::{Words, hash, words_of};
 
 /// A larger body is not read, and its values are opaque.
 const LONGEST_BODY: usize = 8 << 20;

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{Rect, Tone};
+use crate::page::{Rect, Tone};
 use crate::task::Color;
 
 /// An 8K screen has 33 million.

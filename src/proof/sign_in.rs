@@ -1,6 +1,6 @@
 //! Signing in: a write that vouches for nothing, and a page that a refused write is sent to.
 
-use crate::observation::{NodeRef, Observation, Role, Words, fold, words_of};
+use crate::page::{NodeRef, Observation, Role, Words, fold, words_of};
 
 /// A user, a password and "Remember me", and perhaps an organisation.
 const MOST_FIELDS: usize = 4;

@@ -1,6 +1,6 @@
 //! Whether words speak of a failure, or deny what stands beside them.
 
-use crate::observation::{Words, fold, has_phrase, words_of};
+use crate::page::{Words, fold, has_phrase, words_of};
 
 /// How many words from a phrase a negation still applies to it.
 const REACH_BEFORE: usize = 4;

@@ -6,14 +6,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::dashboard::{DashboardAnswer, DashboardCall, Glimpse};
+use super::dashboard::{DashboardAnswer, DashboardCall, Preview};
 use super::model::ModelSettings;
 use super::review::{Judging, ModelRole, TraceSettings, TraceView};
 use super::views::{MacroView, ModelView, RecordingView};
-use crate::agent::{Account, Consultation, Lesson, Report};
+use crate::browser::Usage;
 use crate::learn::{Naming, RuleHistory, Scores, Series, Stage, Turn};
-use crate::observation::Form;
-use crate::plan::{Order, Plan, Shown, Usage};
+use crate::page::Form;
+use crate::plan::{Account, Consultation, Lesson, Order, Plan, Shown};
+use crate::run::Report;
 use crate::task::Masks;
 
 /// How the name of the CLI's port begins; the rest is its own. It serves the runs that it starts (see [`HostRequest`]),
@@ -72,8 +73,8 @@ pub enum ClientMessage {
     },
     /// From now on the host answers the dashboard's calls. Answered with `done`.
     HostDashboard,
-    /// Answered with `glimpse`, and never refused.
-    Glimpse,
+    /// Answered with `preview`, and never refused.
+    Preview,
     Attach {
         call: AttachCall,
     },
@@ -269,8 +270,8 @@ pub enum WorkerMessage {
     Dashboard {
         answer: DashboardAnswer,
     },
-    Glimpse {
-        glimpse: Glimpse,
+    Preview {
+        preview: Preview,
     },
     Attach {
         is_on: bool,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Phase;
 use super::views::MacroView;
-use crate::agent::Report;
 use crate::learn::{Rule, RunRecord, Turn};
+use crate::run::Report;
 
 /// A question has the answer of its name, and a change has `done`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ use crate::learn::{Rule, RunRecord, Turn};
 pub enum DashboardCall {
     Live,
     /// One picture of a live run's page. Nothing is captured unless this asks.
-    Glimpse {
+    Preview {
         id: String,
     },
     Runs,
@@ -57,8 +57,8 @@ pub enum DashboardAnswer {
         memory: Option<String>,
         runs: Vec<LiveRun>,
     },
-    Glimpse {
-        glimpse: Glimpse,
+    Preview {
+        preview: Preview,
     },
     /// The newest first, without their steps, turns, stages and data.
     Runs {
@@ -102,7 +102,7 @@ pub struct LiveRun {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Glimpse {
+pub enum Preview {
     /// A `data:` URL.
     Image {
         url: String,

@@ -3,11 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Assignment, Contact, Grip, Omitted, Run, Typing};
+use crate::browser::{Assignment, Contact, Grip, Typing};
 use crate::learn::Note;
-use crate::observation::{NodeId, Point, Rect, Snapshot};
+use crate::page::{NodeId, Point, Rect, Snapshot};
 use crate::plan::{Briefing, Shown};
 use crate::proof::{Mark, Span, Witness};
+use crate::run::{Journal, Omitted};
 use crate::task::{Key, Text};
 
 #[derive(Serialize, Deserialize)]
@@ -15,7 +16,7 @@ pub enum ToPage {
     /// Ignored by a document that has the run under this epoch already.
     Lend {
         epoch: u32,
-        run: Box<Run>,
+        run: Box<Journal>,
         has_secrets: bool,
     },
     ReadForm,
@@ -158,7 +159,7 @@ pub enum FrameCall {
         node: NodeId,
         at: Point,
     },
-    Arm(Watchman),
+    Arm(InputGuard),
     Disarm,
     Focus(Option<NodeId>),
     Scroll {
@@ -189,7 +190,7 @@ pub enum Scroll {
 
 /// What to check as the next input arrives.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Watchman {
+pub enum InputGuard {
     Pointer(Grip),
     Keys { within: Option<NodeId> },
 }

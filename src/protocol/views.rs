@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::model::{ModelSettings, Provider};
 use crate::learn::{Macro, NotedStep, Recording, Teacher};
-use crate::task::{Action, Step};
+use crate::task::{Action, Step, Verb};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -31,7 +31,7 @@ pub struct MacroView {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StepView {
-    pub action: String,
+    pub action: Verb,
     pub target: String,
     pub within: Option<String>,
     pub value: Option<String>,
@@ -98,7 +98,7 @@ impl From<&Step> for StepView {
             Action::Upload { file: other, .. } | Action::Drag { to: other, .. } => Some(other.clone()),
             _ => None,
         };
-        Self { action: step.verb().into(), target: step.subject().into(), within: step.within.clone(), value }
+        Self { action: step.verb(), target: step.subject().into(), within: step.within.clone(), value }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::memory::{Memory, RuleFailure};
 use super::store::{Store, StoreError};
-use crate::protocol::dashboard::{DashboardAnswer as Answer, DashboardCall as Call, Glimpse, LiveRun};
+use crate::protocol::dashboard::{DashboardAnswer as Answer, DashboardCall as Call, LiveRun, Preview};
 
 /// What the worker and the command line each keep in a way of their own.
 #[allow(async_fn_in_trait, reason = "both hosts have one thread, so no future needs to be Send")]
@@ -13,7 +13,7 @@ pub trait Host {
     /// The oldest first.
     fn live_runs(&self) -> Vec<LiveRun>;
 
-    async fn glimpse(&self, id: &str) -> Glimpse;
+    async fn preview(&self, id: &str) -> Preview;
 
     /// Of a run on record: the PNG, in base64.
     async fn screenshot(&self, id: &str) -> Result<Option<String>, StoreError>;
@@ -32,7 +32,7 @@ pub enum DashboardError {
 pub async fn answer(memory: &Memory<impl Store>, host: &impl Host, call: Call) -> Result<Answer, DashboardError> {
     Ok(match call {
         Call::Live => Answer::Live { memory: host.memory_name(), runs: host.live_runs() },
-        Call::Glimpse { id } => Answer::Glimpse { glimpse: host.glimpse(&id).await },
+        Call::Preview { id } => Answer::Preview { preview: host.preview(&id).await },
         Call::Runs => {
             let mut runs = memory.runs().await?;
             for run in &mut runs {

@@ -1,6 +1,6 @@
 //! Numbers drawn on a screenshot, for a model that must point at what has no name.
 
-use crate::observation::Rect;
+use crate::page::Rect;
 use crate::proof::Image;
 
 const COLOR: [u8; 3] = [200, 0, 120];

@@ -1,13 +1,13 @@
 //! What the worker and the command line share beyond the pure core.
 
 pub mod clock;
-pub mod coach;
 pub mod dashboard;
 mod http;
 pub mod marks;
 pub mod memory;
 pub mod model;
 pub mod planner;
+pub mod recall;
 mod redact;
 pub mod review;
 pub mod store;

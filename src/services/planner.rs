@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::Redactor;
 use super::model::{Model, ModelError, Prompt};
-use crate::agent::Consultation;
-use crate::observation::{defused, quote};
-use crate::plan::{Briefing, Usage};
+use crate::browser::Usage;
+use crate::page::{defused, quote};
+use crate::plan::{Briefing, Consultation};
 
 const SYSTEM: &str = r#"You operate a web page to reach the user's goal. Reply with one JSON object:
 {"reasoning": "a sentence or two", "actions": [{"action": "...", "target": "...", "value": "..."}], "effect": "...", "summary": ""}

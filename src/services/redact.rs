@@ -9,9 +9,11 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use crate::agent::{Lesson, Report, Taken};
 use crate::learn::shorten;
-use crate::observation::hash;
+use crate::page::hash;
+use crate::plan::Lesson;
+use crate::run::Report;
+use crate::state::Taken;
 use crate::task::{Masks, Task, percent_encode, placeholders};
 
 /// A secret with fewer letters and digits than this is found only as it is written.

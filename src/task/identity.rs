@@ -26,7 +26,7 @@ fn describe(step: &Step, render: impl Fn(&str) -> String) -> Option<Json> {
         Action::Fill { value: Value::Flag(flag), .. } => Some(flag.to_string()),
         _ => None,
     };
-    Some([step.verb().into()].into_iter().chain(step.templates().into_iter().map(render)).chain(flag).collect())
+    Some([step.verb().to_string()].into_iter().chain(step.templates().into_iter().map(render)).chain(flag).collect())
 }
 
 #[test]

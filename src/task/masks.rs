@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Step, Task};
-use crate::observation::{Words, words_of};
+use crate::page::{Words, words_of};
 
 /// A shorter value is too common to be masked anywhere but in its address.
 const SHORTEST_ALONE: usize = 8;

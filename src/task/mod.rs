@@ -23,11 +23,11 @@ pub use policy::{Consent, Risk, is_same_site, origin_of, site_key};
 pub use refusal::{TaskError, read_json};
 #[cfg(feature = "schema")]
 pub use schema::schema;
-pub use step::{Action, Click, Step, Value};
+pub use step::{Action, Click, Step, Value, Verb};
 pub use template::{Part, Text, percent_encode, placeholders};
 
 /// A checked task. Its strings still hold their `{{placeholders}}`; [`Task::render`] fills them in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     pub url: String,
     /// Where the run may read and act: the origin of `url` first, then those that the task lists.

@@ -21,6 +21,29 @@ pub enum Action {
     Read { label: String, key: String },
 }
 
+/// What an entry of the trace did. The last two are the run's own recovery.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Verb {
+    Fill,
+    Click,
+    Hover,
+    Press,
+    Goto,
+    Drag,
+    Upload,
+    Read,
+    Dismiss,
+    Scroll,
+}
+
+impl std::fmt::Display for Verb {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Click {
     pub name: String,
@@ -48,16 +71,16 @@ impl Step {
         Action::Fill { label: label.into(), value }.into()
     }
 
-    pub fn verb(&self) -> &'static str {
+    pub fn verb(&self) -> Verb {
         match self.action {
-            Action::Fill { .. } => "fill",
-            Action::Click(_) => "click",
-            Action::Hover { .. } => "hover",
-            Action::Press { .. } => "press",
-            Action::Goto { .. } => "goto",
-            Action::Drag { .. } => "drag",
-            Action::Upload { .. } => "upload",
-            Action::Read { .. } => "read",
+            Action::Fill { .. } => Verb::Fill,
+            Action::Click(_) => Verb::Click,
+            Action::Hover { .. } => Verb::Hover,
+            Action::Press { .. } => Verb::Press,
+            Action::Goto { .. } => Verb::Goto,
+            Action::Drag { .. } => Verb::Drag,
+            Action::Upload { .. } => Verb::Upload,
+            Action::Read { .. } => Verb::Read,
         }
     }
 
@@ -98,6 +121,16 @@ impl Step {
             | Action::Goto { url: only } => vec![only],
         };
         own.into_iter().chain(&mut self.within).collect()
+    }
+
+    /// It is repeated until a text shows.
+    pub fn until(&self) -> Option<&str> {
+        if let Action::Click(click) = &self.action { click.until.as_deref() } else { None }
+    }
+
+    /// Whether it is a key that presses something.
+    pub fn activates(&self) -> bool {
+        matches!(&self.action, Action::Press { key, .. } if super::Key::parse(key).is_none_or(|key| key.activates()))
     }
 
     pub fn approves_confirm(&self) -> bool {

@@ -7,9 +7,9 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
 use super::chrome::{self, text};
-use super::{clients, debugger, glimpse, session};
-use crate::agent::Capture;
-use crate::observation::Rect;
+use super::{clients, debugger, preview, session};
+use crate::browser::Capture;
+use crate::page::Rect;
 use crate::proof::{Image, ImageError, Witness, inspect_png};
 use crate::protocol::client::{HostReply, HostRequest};
 use crate::protocol::page::Screen;
@@ -51,7 +51,7 @@ pub async fn capture(witness: &Witness, screen: &Screen) -> Capture {
 
 /// The path of a picture of a tab in which no content script can work, such as one with an error page.
 pub async fn without_page(tab: i32) -> Option<String> {
-    save(glimpse::masked(tab).await.ok()??).await.ok()
+    save(preview::masked(tab).await.ok()??).await.ok()
 }
 
 /// With secrets and unlisted origins masked, and the targets numbered.
@@ -60,7 +60,7 @@ pub async fn for_model(screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>
 }
 
 async fn photograph() -> Result<Vec<u8>, String> {
-    let _hold = glimpse::hold();
+    let _hold = preview::hold();
     STANDARD.decode(photograph_as_base64().await?).map_err(|error| error.to_string())
 }
 

@@ -8,12 +8,10 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
-use super::lifecycle::NotStarted;
-use super::{
-    attach, dashboard, glimpse, host, library, lifecycle, orders, recording, review, scripts, session, settings,
-};
-use crate::agent::Status;
+use super::lifecycle::{self, NotStarted};
+use super::{attach, dashboard, host, library, orders, preview, recording, review, scripts, session, settings};
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
+use crate::state::Stop;
 
 /// After a restart of the worker, the CLI's port is back within moments.
 const RECONNECT_MS: u32 = 5000;
@@ -188,7 +186,7 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::Tabs { change } => return orders::change_tabs(change).await.map(Some),
         ClientMessage::Pause => lifecycle::set_paused(true),
         ClientMessage::Resume => lifecycle::set_paused(false),
-        ClientMessage::Stop => lifecycle::end(Status::Cancelled, "the user stopped the run".into()),
+        ClientMessage::Stop => lifecycle::end(Stop::Cancelled("the user stopped the run".into())),
         ClientMessage::Dismiss if session::live(|_| ()).is_some() => lifecycle::announce(),
         ClientMessage::Dismiss => lifecycle::dismiss(),
         ClientMessage::ReadForm { tab } => {
@@ -207,7 +205,7 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
             return Ok(Some(WorkerMessage::Dashboard { answer: dashboard::serve(call).await? }));
         }
         ClientMessage::HostDashboard => return dashboard::leave_to_host().await.map(|()| Some(WorkerMessage::Done)),
-        ClientMessage::Glimpse => return Ok(Some(WorkerMessage::Glimpse { glimpse: glimpse::take().await })),
+        ClientMessage::Preview => return Ok(Some(WorkerMessage::Preview { preview: preview::take().await })),
         ClientMessage::Attach { call } => return attach::serve(call).await.map(Some),
         ClientMessage::Reply { id, reply } => {
             if let Some(waiting) = CLIENTS.with_borrow_mut(|clients| clients.waiting.remove(&id)).filter(|_| is_host) {

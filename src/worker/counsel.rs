@@ -7,14 +7,14 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
 use super::{capture, chrome, clients, lifecycle, session, settings};
-use crate::agent::{Consultation, Happening};
+use crate::browser::Happening;
 use crate::learn::Turn;
-use crate::plan::{Briefing, Plan};
+use crate::plan::{Briefing, Consultation, Plan};
 use crate::protocol::client::{HostReply, HostRequest};
 use crate::protocol::page::Screen;
 use crate::protocol::review::ModelRole;
 use crate::services::memory::Memory;
-use crate::services::{Redactor, coach, planner};
+use crate::services::{Redactor, planner, recall};
 use crate::task::Task;
 
 const ANSWER_POLL_MS: u32 = 100;
@@ -22,7 +22,7 @@ const KEEP_ALIVE_MS: u32 = 20_000;
 
 pub async fn prepare(task: &Task, redactor: &Redactor) -> Result<Plan, String> {
     let memory = Memory::open().await.map_err(|error| error.to_string())?;
-    let plan = coach::prepare(&memory, settings::model(ModelRole::Planner).await?.as_ref(), task, redactor).await;
+    let plan = recall::prepare(&memory, settings::model(ModelRole::Planner).await?.as_ref(), task, redactor).await;
     Ok(Plan { can_ask: true, ..plan.map_err(|error| error.to_string())? })
 }
 

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::library::{explain, memory};
-use super::{chrome, clients, glimpse, session};
+use super::{chrome, clients, preview, session};
 use crate::protocol::client::{HostReply, HostRequest};
-use crate::protocol::dashboard::{DashboardAnswer, DashboardCall, Glimpse, LiveRun};
+use crate::protocol::dashboard::{DashboardAnswer, DashboardCall, LiveRun, Preview};
 use crate::services::Redactor;
 use crate::services::dashboard::{self, Host};
 use crate::services::memory::Memory;
@@ -60,8 +60,8 @@ impl Host for Extension<'_> {
         }))
     }
 
-    async fn glimpse(&self, _: &str) -> Glimpse {
-        glimpse::take().await
+    async fn preview(&self, _: &str) -> Preview {
+        preview::take().await
     }
 
     async fn screenshot(&self, id: &str) -> Result<Option<String>, StoreError> {

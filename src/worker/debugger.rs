@@ -5,7 +5,8 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, tab_id, text};
 use super::{downloads, input, intercept, lifecycle, network, rehearsal, session};
-use crate::agent::{DialogKind, Happening, Status};
+use crate::browser::{DialogKind, Happening};
+use crate::state::Stop;
 
 /// Of the bodies in the network log. A dry run has no other look at a write.
 const LONGEST_BODY: u32 = 64 << 10;
@@ -93,7 +94,7 @@ pub fn on_event(source: &Value, method: &str, params: &Value) {
         ("Inspector", "targetCrashed")
             if source["sessionId"].is_null() && session::live(|session| session.tab) == Some(tab) =>
         {
-            lifecycle::end(Status::Error, "the page crashed".into());
+            lifecycle::end(Stop::Failed("the page crashed".into()));
         }
         _ => {}
     }
@@ -128,7 +129,7 @@ pub fn on_detach(source: &Value, reason: &Value) {
     let was_ours =
         session::live(|session| session.tabs.get_mut(&tab).map(|tab| tab.is_attached = false)).flatten().is_some();
     if was_ours && reason == "canceled_by_user" {
-        lifecycle::end(Status::Cancelled, "the debugger bar's Cancel was pressed".into());
+        lifecycle::end(Stop::Cancelled("the debugger bar's Cancel was pressed".into()));
     } else if was_ours {
         session::live(|session| session.note(Happening::Gap));
         spawn_local(async move {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::observation::Rect;
+use crate::page::Rect;
 
 const FRAMES: [&str; 5] = ["iframe", "frame", "fencedframe", "embed", "object"];
 

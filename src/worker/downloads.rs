@@ -5,7 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, text};
 use super::session::{self, Session};
-use crate::agent::Happening;
+use crate::browser::Happening;
 use crate::task::placeholders;
 
 fn address(url: &Value) -> &str {

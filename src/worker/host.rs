@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::chrome::{self, text};
 use super::{lifecycle, session};
-use crate::agent::Status;
 use crate::protocol::client::{ATTACHED_PORT, ClientMessage, Start, WorkerMessage};
+use crate::state::Stop;
 use crate::task::{Task, origin_of};
 
 const KEY: &str = "host";
@@ -63,7 +63,7 @@ pub fn arrive(name: &str) {
 /// Its run goes with it, so that the next command cannot see it. So do its tabs, unless the user may be working in them.
 pub fn depart() {
     if has_run() {
-        lifecycle::end(Status::Cancelled, "the command line has gone".into());
+        lifecycle::end(Stop::Cancelled("the command line has gone".into()));
         lifecycle::dismiss();
     }
     let keeps_tabs = is_attached();
@@ -91,7 +91,7 @@ pub fn take_back(tab: Option<i32>) {
     let is_meant = |other: &i32| tab.is_none_or(|tab| tab == *other);
     change(|host| host.given.retain(|given, _| !is_meant(given)));
     if has_run() && session::live(|session| session.tabs.keys().any(is_meant)) == Some(true) {
-        lifecycle::end(Status::Cancelled, "the user took the tab back".into());
+        lifecycle::end(Stop::Cancelled("the user took the tab back".into()));
     }
 }
 
@@ -111,9 +111,9 @@ pub async fn screen(message: ClientMessage) -> Result<ClientMessage, WorkerMessa
     match message {
         Start(start) => place(*start).await.map(|start| Start(start.into())),
         Pause | Resume | Stop | Dismiss | Approve { .. } if !has_run() => Err(WorkerMessage::Run { run: None }),
-        Glimpse if !has_run() => Err(WorkerMessage::Glimpse { glimpse: crate::protocol::dashboard::Glimpse::Pending }),
+        Preview if !has_run() => Err(WorkerMessage::Preview { preview: crate::protocol::dashboard::Preview::Pending }),
         HostDashboard if !is_attached() => Ok(message),
-        Glimpse | Pause | Resume | Stop | Dismiss | Approve { .. } | Reply { .. } | Order { .. } | Tabs { .. } => {
+        Preview | Pause | Resume | Stop | Dismiss | Approve { .. } | Reply { .. } | Order { .. } | Tabs { .. } => {
             Ok(message)
         }
         _ => Err(WorkerMessage::Refused { reason: "Only Surefoot's own pages may ask that.".into() }),

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, text};
 use super::uploads::file;
-use super::{debugger, glimpse, page, session, timers};
-use crate::agent::{Assignment, Contact, Happening, Typing};
-use crate::observation::Point;
+use super::{debugger, page, preview, session, timers};
+use crate::browser::{Assignment, Contact, Happening, Typing};
+use crate::page::Point;
 use crate::protocol::page::{File, FrameCall, FrameReply, Input};
 use crate::task::{Key, Text, origin_of, percent_encode};
 
@@ -70,7 +70,7 @@ pub async fn give(frame: u32, input: Input) -> Contact {
         return Contact::Missed;
     }
     // Half of a secret would not be recognised, and so not masked.
-    let _hold = matches!(&input, Input::Type { text, .. } if text.has_secret()).then(glimpse::hold);
+    let _hold = matches!(&input, Input::Type { text, .. } if text.has_secret()).then(preview::hold);
     let plain = |text: &Text| Text::from(&*reveal(text));
     let by_script = match input {
         Input::Goto(url) => {
@@ -101,7 +101,7 @@ pub async fn give(frame: u32, input: Input) -> Contact {
     }
 }
 
-/// The debugger sends input to a tab, whichever document that shows by then, and no watchman waits in the next one.
+/// The debugger sends input to a tab, whichever document that shows by then, and no input_guard waits in the next one.
 fn is_at_home(epoch: u32) -> bool {
     session::live(|session| session.epoch == epoch && !session.is_leaving()) == Some(true)
 }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, text};
 use super::session::Session;
-use crate::agent::{Lists, Omitted};
 use crate::protocol::client::Phase;
+use crate::run::{Lists, Omitted};
 
 /// The session with its run abridged, and the lists that complete it, which are seldom written.
 const SESSION: &str = "session";

@@ -9,11 +9,13 @@ use super::{
     attach, capture, chrome, clients, counsel, debugger, host, intercept, library, network, recording, rehearsal, tabs,
     uploads,
 };
-use crate::agent::{DriverKind, Happening, Run, Status};
+use crate::browser::Happening;
 use crate::learn::Series;
 use crate::protocol::client::{Phase, Start};
+use crate::run::{DriverKind, Journal};
 use crate::services::Redactor;
 use crate::services::memory::job_key;
+use crate::state::{Status, Stop};
 use crate::task::{Task, origin_of};
 
 /// The least time that a page gets to load, or to answer, whatever the patience.
@@ -35,7 +37,7 @@ pub async fn wake() {
     });
     chrome::listen(running.is_some() || recording::live_tab().is_some());
     match running {
-        Some(true) => spawn_local(async { set_out().await.unwrap_or_else(|reason| end(Status::Error, reason)) }),
+        Some(true) => spawn_local(async { set_out().await.unwrap_or_else(|reason| end(Stop::Failed(reason))) }),
         Some(false) => {
             spawn_local(tabs::resume());
             spawn_local(intercept::release_forgotten());
@@ -109,7 +111,7 @@ pub async fn begin(
     masks.add_run(&task, &start.secrets);
     let plan = if is_hosted { start.plan } else { counsel::prepare(&task, &Redactor::new(masks.iter())).await? };
     let (key, again) = (job_key(&task), start.again || task.repeatable);
-    let run = Run::new(task, plan, DriverKind::Browser);
+    let run = Journal::new(task, plan, DriverKind::Browser);
     if let Some(file) = run.task().files().iter().find(|file| !start.files.contains_key(*file)) {
         return Err(format!("The file \"{file}\" was not given.").into());
     }
@@ -146,7 +148,7 @@ pub async fn begin(
     if has_ended {
         finish();
     } else if let Err(reason) = open(start.tab, (has_url && !stays).then_some(url)).await {
-        end(Status::Error, reason);
+        end(Stop::Failed(reason));
     }
     Ok(())
 }
@@ -204,20 +206,20 @@ pub fn set_paused(is_paused: bool) {
 }
 
 /// Ends the run from outside the loop, as of its last checkpoint and all that has happened since.
-pub fn end(status: Status, reason: String) {
+pub fn end(stop: Stop) {
     session::live(|session| {
         session.run.hear(session.news(0));
-        session.run.stop(status, reason)
+        session.run.stop(stop)
     });
     finish();
 }
 
 /// The same for a run whose page is gone or of no use, where a refusal by the server is the better reason.
-async fn strand(status: Status, reason: String) {
+async fn strand(stop: Stop) {
     let state = session::live(|session| {
         session.stand(Standing::Starting);
         // Another origin's page is not the run's to look at.
-        (session.epoch, session.tab, status == Status::Error && !session.run.plan().is_dry_run)
+        (session.epoch, session.tab, matches!(stop, Stop::Failed(_)) && !session.run.plan().is_dry_run)
     });
     let Some((epoch, tab, is_shown)) = state else { return };
     let picture = if is_shown { capture::without_page(tab).await } else { None };
@@ -225,7 +227,7 @@ async fn strand(status: Status, reason: String) {
         (session.epoch == epoch).then(|| {
             session.run.hear(session.news(0));
             picture.into_iter().for_each(|path| session.run.keep_picture(path));
-            session.run.strand(status, reason, session.url.clone());
+            session.run.strand(stop, session.url.clone());
         })
     });
     if is_still_lost.flatten().is_some() {
@@ -284,12 +286,12 @@ pub fn tick() {
         let is_navigating = session.news(u32::MAX).navigating;
         let limit = match &session.standing {
             Standing::Adrift(..) if is_navigating => patience.max(SILENCE_MS),
-            Standing::Adrift(Status::Error, _)
+            Standing::Adrift(Stop::Failed(_))
                 if session.run.report().trace.is_empty() || session.run.plan().is_dry_run =>
             {
                 0
             }
-            Standing::Adrift(Status::Error, _) => ERROR_PAGE_MS.min(patience),
+            Standing::Adrift(Stop::Failed(_)) => ERROR_PAGE_MS.min(patience),
             Standing::Adrift(..) => patience,
             _ => patience.max(SILENCE_MS),
         };
@@ -298,8 +300,8 @@ pub fn tick() {
     });
     match overdue.flatten() {
         None => {}
-        Some(Standing::Adrift(status, reason)) => spawn_local(strand(status, reason)),
-        Some(Standing::Starting) => spawn_local(strand(Status::Error, "the page did not load in time".into())),
+        Some(Standing::Adrift(stop)) => spawn_local(strand(stop)),
+        Some(Standing::Starting) => spawn_local(strand(Stop::Failed("the page did not load in time".into()))),
         Some(Standing::Lent(_)) => unwedge(),
     }
 }
@@ -315,6 +317,6 @@ fn unwedge() {
     });
     match reload.flatten() {
         Some((tab, url)) => spawn_local(tabs::reopen(tab, url)),
-        None => end(Status::Stalled, "the page has stopped responding".into()),
+        None => end(Stop::Unresponsive),
     }
 }

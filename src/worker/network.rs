@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::chrome::{tab_id, text};
 use super::session::{self, OpenRequest, Session, Socket};
 use super::{clients, debugger};
-use crate::agent::Happening;
+use crate::browser::Happening;
 use crate::guard::{Channel, Request};
 use crate::proof::{Answer, Payload, Withheld, failure_in};
 use crate::protocol::client::HostRequest;

@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 use super::chrome::{self, text};
 use super::session::{self, Standing};
 use super::{capture, clients, counsel, input, lifecycle, orders, rehearsal, scripts, tabs};
-use crate::agent::{Contact, Halt, Lists, Omitted, Run, Status};
-use crate::observation::same_value;
+use crate::browser::{Contact, Halt};
+use crate::page::same_value;
 use crate::protocol::client::{HostRequest, Phase};
 use crate::protocol::page::{FrameCall, FrameInfo, FrameReply, FromPage, PageCall, ToPage};
+use crate::run::{Journal, Lists, Omitted};
+use crate::state::Stop;
 use crate::task::{Task, origin_of};
 
 /// A frame that takes longer than this to answer is left out of the look.
@@ -21,7 +23,7 @@ pub async fn answer(message: &str, sender: &Value) -> String {
 }
 
 async fn serve(message: &str, sender: &Value) -> Result<Value, Halt> {
-    let FromPage::<Box<Run>> { epoch, call } =
+    let FromPage::<Box<Journal>> { epoch, call } =
         serde_json::from_str(message).map_err(|error| Halt::Broken(error.to_string()))?;
     let admit = || {
         let phase = session::live(|session| {
@@ -75,7 +77,7 @@ async fn serve(message: &str, sender: &Value) -> Result<Value, Halt> {
             Value::Null
         }
         PageCall::Fail(reason) => {
-            lifecycle::end(Status::Error, reason);
+            lifecycle::end(Stop::Failed(reason));
             Value::Null
         }
     };
@@ -86,7 +88,7 @@ fn to_json(value: impl Serialize) -> Value {
     serde_json::to_value(value).unwrap_or_default()
 }
 
-async fn checkpoint(mut run: Run, omitted: Omitted) -> Result<(), String> {
+async fn checkpoint(mut run: Journal, omitted: Omitted) -> Result<(), String> {
     let has_ended = run.has_ended();
     let draft = session::live(|session| {
         session.happenings.retain(|happened| happened.number > run.heard());

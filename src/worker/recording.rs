@@ -12,10 +12,10 @@ use super::counsel::kept_awake;
 use super::library::{explain, memory};
 use super::{clients, lifecycle, scripts, session};
 use crate::learn::{Ending, Naming, Note, NotedStep, Recording};
-use crate::plan::Landmark;
 use crate::protocol::client::{RecordCall, WorkerMessage};
 use crate::protocol::page::{Recorded, ToPage};
 use crate::protocol::views::RecordingView;
+use crate::state::Landmark;
 use crate::task::{Action, origin_of};
 
 const KEY: &str = "recording";

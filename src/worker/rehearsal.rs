@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::chrome::{self, tab_id, text};
 use super::{debugger, session};
-use crate::agent::Stance;
+use crate::run::Stance;
 
 const OWN_TABS: u32 = 1;
 /// What the task's sites send from a new tab or a service worker.

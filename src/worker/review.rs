@@ -7,13 +7,13 @@ use wasm_bindgen_futures::spawn_local;
 use super::library::{explain, memory};
 use super::session::{self, Session};
 use super::{chrome, clients, counsel, lifecycle, settings, uploads};
-use crate::agent::Lesson;
 use crate::learn::{Series, SeriesEnd};
+use crate::plan::Lesson;
 use crate::protocol::client::Start;
 use crate::protocol::review::ModelRole;
 use crate::services::memory::RunRecord;
 use crate::services::review::{self, PastFailure, Reviewer};
-use crate::services::{Redactor, coach};
+use crate::services::{Redactor, recall};
 use crate::task::Task;
 
 const BLANK: &str = "about:blank";
@@ -107,7 +107,7 @@ impl Ended {
             epoch: session.epoch,
             entry: session.entry.take(),
             screenshot: run.report.screenshot.as_ref().and(clients::kept_screenshot()),
-            run: coach::credit(run, session.run.plan(), None),
+            run: recall::credit(run, session.run.plan(), None),
             redactor,
             task,
             lesson: view.lesson,

@@ -8,19 +8,21 @@ use serde_json::json;
 
 use super::review::Improving;
 use super::{chrome, keeping};
-use crate::agent::{Account, DriverKind, Happened, Happening, News, Report, Run, Status};
+use crate::browser::{Happened, Happening, News};
 use crate::learn::Turn;
-use crate::plan::{Order, Plan};
+use crate::plan::{Account, Order, Plan};
 use crate::protocol::client::{Phase, ReviewView, RunView};
+use crate::run::{DriverKind, Journal, Report};
 use crate::services::Redactor;
 use crate::services::memory::RunRecord;
 use crate::services::review::PastFailure;
+use crate::state::{Status, Stop};
 use crate::task::{Masks, Task, origin_of};
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {
     /// As of its last checkpoint.
-    pub run: Run,
+    pub run: Journal,
     pub secrets: BTreeMap<String, String>,
     pub masks: Masks,
     /// For a run that the popup started: its job's key and its own id, in the record of what may have been sent.
@@ -102,7 +104,7 @@ pub enum Standing {
     /// The document with this id has the run.
     Lent(String),
     /// The tab shows a page where the run cannot go on. If it stays there, the run ends like this.
-    Adrift(Status, String),
+    Adrift(Stop),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -148,7 +150,7 @@ pub fn save() -> impl Future<Output = Result<serde_json::Value, String>> {
 }
 
 impl Session {
-    pub fn new(run: Run, secrets: BTreeMap<String, String>, is_hosted: bool) -> Self {
+    pub fn new(run: Journal, secrets: BTreeMap<String, String>, is_hosted: bool) -> Self {
         Self {
             url: run.task().url.clone(),
             run,
@@ -273,7 +275,7 @@ impl Session {
             epoch: self.epoch,
             tab: self.tab,
             outcome: Some(RunView { is_reviewing: false, ..self.view() }),
-            ..Self::new(Run::new(task, Plan::default(), DriverKind::Browser), BTreeMap::new(), self.is_hosted)
+            ..Self::new(Journal::new(task, Plan::default(), DriverKind::Browser), BTreeMap::new(), self.is_hosted)
         }
     }
 
@@ -297,8 +299,10 @@ impl Session {
         let question = self.question.clone().filter(|_| !is_finished);
         let mut account = self.is_hosted.then(|| self.run.account());
         for Account { setback, answers, .. } in account.iter_mut() {
-            let texts =
-                setback.iter_mut().map(|(_, reason)| reason).chain(answers.iter_mut().map(|(_, answer)| answer));
+            let texts = setback
+                .iter_mut()
+                .map(|setback| &mut setback.reason)
+                .chain(answers.iter_mut().map(|(_, answer)| answer));
             texts.for_each(|text| self.redactor().redact(text));
         }
         let mut report = self.report(omitted);

@@ -6,7 +6,8 @@ use wasm_bindgen_futures::spawn_local;
 use super::chrome::{self, tab_id, text};
 use super::session::{self, Session, Standing, Tab};
 use super::{debugger, host, lifecycle, network, scripts};
-use crate::agent::{Happening, Status};
+use crate::browser::Happening;
+use crate::state::Stop;
 use crate::task::origin_of;
 
 pub fn on_navigation(event: &str, details: &Value) {
@@ -37,7 +38,7 @@ pub fn on_navigation(event: &str, details: &Value) {
             "onErrorOccurred" if is_current && error != "net::ERR_ABORTED" => {
                 network::abandon_requests(session, id);
                 session.url = url.into();
-                session.stand(Standing::Adrift(Status::Error, format!("{url} could not be loaded ({error})")));
+                session.stand(Standing::Adrift(Stop::Failed(format!("{url} could not be loaded ({error})"))));
             }
             _ => {}
         }
@@ -87,7 +88,7 @@ pub fn on_removed(tab: &Value) {
         session.tab == tab
     });
     if was_current == Some(true) && !switch() {
-        lifecycle::end(Status::Cancelled, "the tab was closed".into());
+        lifecycle::end(Stop::Cancelled("the tab was closed".into()));
     }
 }
 
@@ -143,10 +144,9 @@ pub async fn enter(tab: i32) {
         let is_listed = session.run.task().lists_origin(&origin);
         session.tabs.get_mut(&tab)?.is_listed = is_listed;
         if !is_listed {
-            session.stand(Standing::Adrift(
-                Status::Blocked,
-                format!("the run came to {origin}, which the task's \"origins\" does not list"),
-            ));
+            session.stand(Standing::Adrift(Stop::Astray(format!(
+                "the run came to {origin}, which the task's \"origins\" does not list"
+            ))));
             return None;
         }
         session.stand(Standing::Lent(document.into()));
@@ -166,7 +166,7 @@ async fn lend(tab: i32, document: &str) {
     });
     let Some((epoch, url, message)) = loan.flatten() else { return };
     if let Err(cause) = scripts::send::<()>(tab, document, &message, 0).await {
-        let adrift = Standing::Adrift(Status::Error, format!("Surefoot cannot work in {url}: {cause}"));
+        let adrift = Standing::Adrift(Stop::Failed(format!("Surefoot cannot work in {url}: {cause}")));
         session::live(|session| {
             (session.epoch == epoch && !session.news(u32::MAX).navigating).then(|| session.stand(adrift))
         });

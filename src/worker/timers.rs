@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use super::{debugger, session};
-use crate::agent::Happening;
+use crate::browser::Happening;
 
 /// A page that is too busy to answer gets its input unobserved.
 const LIMIT_MS: u32 = 500;
@@ -40,20 +40,20 @@ const WATCH: &str = "(() => {
   return end;
 })()";
 
-pub struct Watch {
+pub struct TimerHook {
     tab: i32,
     end: Value,
 }
 
 /// The call is made at once.
-pub fn watch(tab: i32) -> impl Future<Output = Option<Watch>> {
+pub fn watch(tab: i32) -> impl Future<Output = Option<TimerHook>> {
     let call = json!({ "expression": WATCH, "objectGroup": "timers", "silent": true });
     let reply = debugger::send_within(tab, "Runtime.evaluate", call, LIMIT_MS);
-    async move { Some(Watch { tab, end: reply.await.ok()?["result"].get("objectId")?.clone() }) }
+    async move { Some(TimerHook { tab, end: reply.await.ok()?["result"].get("objectId")?.clone() }) }
 }
 
 /// Nothing waits for the answer, which a navigation holds up.
-impl Drop for Watch {
+impl Drop for TimerHook {
     fn drop(&mut self) {
         let call = json!({ "objectId": self.end, "functionDeclaration": "function () { return this(); }", "returnByValue": true, "silent": true });
         let reply = debugger::send(self.tab, "Runtime.callFunctionOn", call);

@@ -147,7 +147,7 @@ test('attaching', { timeout: 600_000 }, async (t) => {
     for (const type of ['stop', 'pause', 'dismiss', 'approve'])
       assert.deepEqual(await ask({ type, is_approved: true }), none);
     assert.match((await ask(startInTheirs)).reason, /was not given it/);
-    assert.deepEqual((await ask({ type: 'glimpse' })).glimpse, { type: 'pending' });
+    assert.deepEqual((await ask({ type: 'preview' })).preview, { type: 'pending' });
     for (const message of [
       { type: 'dashboard', call: { type: 'runs' } },
       { type: 'settings', call: { type: 'read' } },

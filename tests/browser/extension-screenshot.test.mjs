@@ -66,8 +66,8 @@ async function assertLiveViewIsMasked(t, browser, zoom = 1) {
   await browser.start(task, { tab, secrets: { pin: 'HUSH-4711' } });
   const pictures = [];
   const look = async () => {
-    const { glimpse } = await browser.ask({ type: 'glimpse' });
-    return glimpse?.url && pictures.push(glimpse.url);
+    const { preview } = await browser.ask({ type: 'preview' });
+    return preview?.url && pictures.push(preview.url);
   };
   const isRunning = async () => (await browser.view()).phase !== 'finished';
   while (shop.ledger.length === 0 && (await isRunning())) await look();

@@ -1,7 +1,8 @@
 //! No false done: what the page says is held against the server, and against what it said before.
 
-use surefoot::agent::{Server, Status};
 use surefoot::fixture::Fault;
+use surefoot::guard::Server;
+use surefoot::state::Status;
 
 use crate::story::{form, play};
 

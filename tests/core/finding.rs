@@ -1,7 +1,7 @@
 //! Finding a target by what a person reads.
 
 use surefoot::fixture::Element;
-use surefoot::observation::{Observation, Query, Wanted};
+use surefoot::page::{Observation, Query, Wanted};
 
 fn page(children: impl IntoIterator<Item = Element>) -> Observation {
     Observation::new(Element::new("body").children(children).into_snapshot("https://shop.test/", 40), vec![])

@@ -1,7 +1,8 @@
 //! A run is torn from its loop at every one of its calls in turn.
 
-use surefoot::agent::{Server, Status};
 use surefoot::fixture::{Fault, Interruption, Site, Stage};
+use surefoot::guard::Server;
+use surefoot::state::Status;
 
 use crate::story::{Story, form, play, play_on, the_form_as_asked};
 

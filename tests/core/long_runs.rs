@@ -1,9 +1,10 @@
 //! What goes wrong only after many steps.
 
 use serde_json::json;
-use surefoot::agent::{DriverKind, Lists, Run, Status};
 use surefoot::fixture::{Fault, Input, Site, Then};
 use surefoot::plan::Plan;
+use surefoot::run::{DriverKind, Journal, Lists};
+use surefoot::state::Status;
 use surefoot::task::Color;
 
 use crate::story::{play_on, steps};
@@ -26,7 +27,7 @@ fn on_a_busy_computer_a_region_that_shows_each_answer_is_not_taken_for_restless(
 fn an_abridged_run_has_only_what_is_new_and_is_restored_whole() {
     let run_ending_in = |last: &str| {
         let clicks = ["Next"; 999].into_iter().chain([last]).map(|name| json!({ "click": name }));
-        Run::new(steps(clicks.collect(), "Done"), Plan::default(), DriverKind::Fixture)
+        Journal::new(steps(clicks.collect(), "Done"), Plan::default(), DriverKind::Fixture)
     };
     let (known, mut run) = (run_ending_in("Cancel").replace_lists(Lists::default()), run_ending_in("Finish"));
     let whole = serde_json::to_string(&run).unwrap();
@@ -36,7 +37,7 @@ fn an_abridged_run_has_only_what_is_new_and_is_restored_whole() {
     let abridged = serde_json::to_string(&run).unwrap();
     assert!(abridged.len() < whole.len() / 20 && !abridged.contains("Next"), "{abridged}");
 
-    let mut received: Run = serde_json::from_str(&abridged).unwrap();
+    let mut received: Journal = serde_json::from_str(&abridged).unwrap();
     received.restore(known, omitted);
     assert_eq!(serde_json::to_string(&received).unwrap(), whole);
 }

@@ -1,8 +1,9 @@
 //! What may have reached the server is not done again.
 
 use serde_json::json;
-use surefoot::agent::{Server, Status};
 use surefoot::fixture::Fault;
+use surefoot::guard::Server;
+use surefoot::state::Status;
 
 use crate::story::{form, play, steps};
 

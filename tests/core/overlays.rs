@@ -1,7 +1,7 @@
 //! What is in the way is declined or waited out, and never agreed to.
 
-use surefoot::agent::{Source, Status};
 use surefoot::fixture::{Fault, Overlay};
+use surefoot::state::{Source, Status};
 use surefoot::task::{Consent, Task};
 
 use crate::story::{form, play, the_form_as_asked};

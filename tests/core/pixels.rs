@@ -1,6 +1,6 @@
 //! `inspect_png`, called directly.
 
-use surefoot::observation::Rect;
+use surefoot::page::Rect;
 use surefoot::proof::{Image, ImageError, Mark, Visual, Witness, inspect_png};
 use surefoot::task::Color;
 

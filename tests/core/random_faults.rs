@@ -6,8 +6,9 @@ use std::ops::Range;
 use std::thread;
 
 use serde_json::json;
-use surefoot::agent::{Server, Status};
 use surefoot::fixture::{Delivery, Excuse, Fault, Interruption, Overlay, Site, Stage, Submission};
+use surefoot::guard::Server;
+use surefoot::state::Status;
 use surefoot::task::Task;
 
 use crate::dice::Dice;

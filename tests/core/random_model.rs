@@ -1,9 +1,9 @@
 //! The promises, held against a model that acts at random.
 
 use serde_json::json;
-use surefoot::agent::Status;
 use surefoot::fixture::{Fault, FixtureDriver, Site};
-use surefoot::plan::{Briefing, Decision, Move, Verb};
+use surefoot::plan::{Briefing, Command, Decision, Move};
+use surefoot::state::Status;
 
 use crate::dice::Dice;
 use crate::story::{form, parse};
@@ -14,11 +14,13 @@ fn random_move(dice: &mut Dice, briefing: &Briefing) -> Move {
     let numbers: Vec<&str> = briefing.page.text.split('[').skip(1).filter_map(|rest| rest.split(']').next()).collect();
     let control = dice.pick(&[&numbers[..], &["Pay", "999"]].concat());
     let (action, target, value) = match dice.roll(0..10) {
-        0..3 => (Verb::Click, control, dice.pick(&["", "", "confirm", "double"])),
-        3..5 => (Verb::Fill, control, dice.pick(&["Ada", "Grace", "true", "Pay"])),
-        5..7 => (Verb::Press, dice.pick(&["Enter", "Space", "Tab", "Escape"]), ""),
-        7 => (Verb::Done, dice.pick(&["Thank you", "Email", "Paid in full"]), ""),
-        _ => (dice.pick(&[Verb::Hover, Verb::Read, Verb::Scroll, Verb::Search, Verb::More]), control, ""),
+        0..3 => (Command::Click, control, dice.pick(&["", "", "confirm", "double"])),
+        3..5 => (Command::Fill, control, dice.pick(&["Ada", "Grace", "true", "Pay"])),
+        5..7 => (Command::Press, dice.pick(&["Enter", "Space", "Tab", "Escape"]), ""),
+        7 => (Command::Done, dice.pick(&["Thank you", "Email", "Paid in full"]), ""),
+        _ => {
+            (dice.pick(&[Command::Hover, Command::Read, Command::Scroll, Command::Search, Command::More]), control, "")
+        }
     };
     Move { action, target: target.into(), value: value.into() }
 }

@@ -1,8 +1,9 @@
 //! Clicks that change nothing, and clicks that go round in circles.
 
 use serde_json::json;
-use surefoot::agent::{Source, Status, Verdict};
 use surefoot::fixture::{Fault, Overlay, Site, Then};
+use surefoot::guard::Verdict;
+use surefoot::state::{Source, Status};
 use surefoot::task::Task;
 
 use crate::story::{form, play, play_on, steps};

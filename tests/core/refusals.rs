@@ -1,11 +1,11 @@
 //! A refusal is a refusal however it comes, and words that deny the evidence are none.
 
 use serde_json::json;
-use surefoot::agent::{Server, Status};
 use surefoot::fixture::{Element, Excuse, Fault};
-use surefoot::guard::Fate;
-use surefoot::observation::{Observation, Tone};
+use surefoot::guard::{Fate, Server};
+use surefoot::page::{Observation, Tone};
 use surefoot::proof::{Aftermath, Answer, Expectation, complaints, failure_in};
+use surefoot::state::Status;
 
 use crate::story::{form, play, steps};
 

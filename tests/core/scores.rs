@@ -1,8 +1,11 @@
 //! Scores, the trial of rules, and when auto-improve stops.
 
-use surefoot::agent::{DriverKind, Report, Server, Source, Status, TraceEntry, Verdict};
+use surefoot::browser::Usage;
+use surefoot::guard::{Server, Verdict};
 use surefoot::learn::{Author, MOST_RULES, Merit, Rule, RuleError, Rulebook, Scores, Series, SeriesEnd, Trial, Turn};
-use surefoot::plan::{Decision, Move, Usage, Verb};
+use surefoot::plan::{Command, Decision, Move};
+use surefoot::run::{DriverKind, Report};
+use surefoot::state::{Source, Status, TraceEntry};
 
 const FAILURE: Merit = Merit { is_success: false, efficiency: 0.5, judged: Some(0.25) };
 const SUCCESS: Merit = Merit { is_success: true, ..FAILURE };
@@ -13,15 +16,16 @@ fn report(status: Status, steps: &[&str]) -> Report {
         let [source, action, target, evidence] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let source: Source = serde_json::from_value(source.into()).unwrap();
         let result = Some(if evidence == "-" { Verdict::NoChange } else { Verdict::StateChanged });
-        let (action, target, evidence) = (action.into(), target.into(), Some(evidence.into()));
+        let action = serde_json::from_value(action.into()).unwrap();
+        let (target, evidence) = (target.into(), Some(evidence.into()));
         TraceEntry { step, action, target, source, ts: 0, result, evidence }
     };
     let trace = steps.iter().zip(1..).map(entry).collect();
     Report { trace, ..Report::before_start(DriverKind::Fixture, status, String::new()) }
 }
 
-fn scores(status: Status, steps: &[&str], turns: &[(u32, Verb)]) -> [f64; 4] {
-    let turn = |&(after_step, action): &(u32, Verb)| Turn {
+fn scores(status: Status, steps: &[&str], turns: &[(u32, Command)]) -> [f64; 4] {
+    let turn = |&(after_step, action): &(u32, Command)| Turn {
         after_step,
         chosen: vec![Move { action, target: "7".into(), value: String::new() }],
         ..Turn::default()
@@ -58,8 +62,14 @@ fn retries_and_circles_cost_efficiency_and_loop_avoidance() {
 
 #[test]
 fn a_turn_that_leads_nowhere_is_waste_but_a_look_and_the_last_word_are_not() {
-    let turns =
-        [(0, Verb::Search), (0, Verb::Click), (1, Verb::Done), (1, Verb::Done), (1, Verb::Click), (2, Verb::Done)];
+    let turns = [
+        (0, Command::Search),
+        (0, Command::Click),
+        (1, Command::Done),
+        (1, Command::Done),
+        (1, Command::Click),
+        (2, Command::Done),
+    ];
     assert_eq!(scores(Status::Complete, &["model click A a", "model click B b"], &turns), [1.0, 0.5, 0.75, 0.0]);
 }
 

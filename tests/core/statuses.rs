@@ -1,8 +1,10 @@
 //! Each way that a run can end.
 
 use serde_json::json;
-use surefoot::agent::{DriverKind, Server, Source, Status, Verdict};
 use surefoot::fixture::{Fault, Interruption, Site, Stage, Then, Widget};
+use surefoot::guard::{Server, Verdict};
+use surefoot::run::DriverKind;
+use surefoot::state::{Source, Status};
 use surefoot::task::{Color, Task};
 
 use crate::story::{Story, form, parse, play, play_on, steps, the_form_as_asked};

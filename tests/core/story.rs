@@ -1,8 +1,9 @@
 //! What the scenarios share: a few tasks, and a played run to ask questions of.
 
 use serde_json::{Value, json};
-use surefoot::agent::{Report, Status};
 use surefoot::fixture::{Fault, FixtureDriver, Site, Submission};
+use surefoot::run::Report;
+use surefoot::state::Status;
 use surefoot::task::Task;
 
 /// Longer than any of a run's own deadlines put together, so a run that reaches it would never have ended.

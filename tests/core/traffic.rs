@@ -18,9 +18,9 @@ fn request(line: &str, body: &str) -> Request {
 struct Log(Traffic);
 
 impl Log {
-    /// The same button is the same deed.
+    /// The same button is the same key.
     fn click(&mut self, step: u32, button: char, at: u32) {
-        self.0.begin(Cause { step, deed: button.into(), motive: Motive::Press }, at);
+        self.0.begin(Cause { step, key: button.into(), motive: Motive::Press }, at);
     }
 
     fn server(&self) -> Server {
@@ -250,7 +250,7 @@ fn a_write_with_the_tasks_values_is_the_tasks_whatever_it_is_called() {
 #[test]
 fn a_sign_in_vouches_for_nothing() {
     let mut log = Log::default();
-    log.0.begin(Cause { step: 1, deed: 0, motive: Motive::SignIn }, 1000);
+    log.0.begin(Cause { step: 1, key: 0, motive: Motive::SignIn }, 1000);
     log.exchange("POST /session", OK, 1010);
     assert_eq!((log.0.writes().accepted_since(1), log.server()), (false, Server::Accepted));
 
@@ -261,7 +261,7 @@ fn a_sign_in_vouches_for_nothing() {
 #[test]
 fn closing_an_overlay_says_nothing_of_the_task() {
     let mut log = Log::default();
-    log.0.begin(Cause { step: 1, deed: 0, motive: Motive::Aside }, 1000);
+    log.0.begin(Cause { step: 1, key: 0, motive: Motive::Aside }, 1000);
     log.exchange("POST /api/consent", FAILED, 1010);
 
     assert_eq!(log.server(), Server::Unseen);
@@ -270,7 +270,7 @@ fn closing_an_overlay_says_nothing_of_the_task() {
 #[test]
 fn a_late_write_stays_the_clicks_although_an_overlay_was_closed_meanwhile() {
     let mut log = after_a_click();
-    log.0.begin(Cause { step: 2, deed: 0, motive: Motive::Aside }, 2000);
+    log.0.begin(Cause { step: 2, key: 0, motive: Motive::Aside }, 2000);
     log.exchange("POST /api/pay", FAILED, 4000);
 
     assert_eq!((log.0.wrote_for(1), log.server()), (true, Server::Refused));

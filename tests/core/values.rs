@@ -1,7 +1,7 @@
 //! Values are read back before the step that submits them.
 
-use surefoot::agent::{Source, Status};
 use surefoot::fixture::Fault;
+use surefoot::state::{Source, Status};
 
 use crate::story::{form, play, the_form_as_asked};
 

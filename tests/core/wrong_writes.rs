@@ -1,8 +1,9 @@
 //! What leaves for the server is what was asked for, or nothing leaves.
 
 use serde_json::json;
-use surefoot::agent::{Server, Status};
 use surefoot::fixture::{Fault, FixtureDriver, Site};
+use surefoot::guard::Server;
+use surefoot::state::Status;
 
 use crate::story::{form, play, the_form_as_asked};
 

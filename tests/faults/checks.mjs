@@ -56,11 +56,11 @@ export const CHECKS = {
     for (const [index, { step, action, result }] of trace.entries()) {
       assert.ok(step === index + 1 && action && VERDICTS.includes(result), `entry ${index + 1} is not whole`);
     }
-    const deeds = (entries) => entries.map(({ step, action, target }) => [step, action, target]);
-    for (const result of resultsOf(trial)) assert.deepEqual(deeds(result.trace), deeds(trace));
-    const history = deeds(trial.space.history());
+    const actions = (entries) => entries.map(({ step, action, target }) => [step, action, target]);
+    for (const result of resultsOf(trial)) assert.deepEqual(actions(result.trace), actions(trace));
+    const history = actions(trial.space.history());
     // A kill leaves out the actions that had no verdict in the log yet.
-    assert.deepEqual(history, deeds(trace).slice(0, trial.ending?.result ? undefined : history.length));
+    assert.deepEqual(history, actions(trace).slice(0, trial.ending?.result ? undefined : history.length));
   },
 
   async 'no damaged store'({ space, plan }) {

@@ -8,13 +8,14 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use serde_json::{Value, json};
-use surefoot::agent::{DriverKind, Report, Status, TraceEntry, Verdict};
+use surefoot::guard::Verdict;
 use surefoot::learn::{Author, Macro, Merit, Teacher, Trial};
-use surefoot::plan::Source;
+use surefoot::run::{DriverKind, Report};
 use surefoot::services::memory::{
     ApprovalKey, Imported, MAX_IMPORT_BYTES, MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS, Memory, Retention, RunRecord,
 };
 use surefoot::services::store::{Change, Document, Place, Store, StoreError};
+use surefoot::state::{Source, Status, TraceEntry};
 
 pub use self::runs::*;
 
@@ -112,7 +113,7 @@ fn repaired() -> Macro {
 }
 
 pub fn run(id: &str, started_at: u64) -> RunRecord {
-    let (action, target, result) = ("click".into(), "Pay".into(), Some(Verdict::NoChange));
+    let (action, target, result) = (surefoot::task::Verb::Click, "Pay".into(), Some(Verdict::NoChange));
     let trace = vec![TraceEntry { step: 1, action, target, source: Source::Task, ts: 7, result, evidence: None }];
     let report = Report { trace, ..Report::before_start(DriverKind::Browser, Status::Stalled, "stuck".into()) };
     RunRecord::new(id.into(), Some(GOAL.into()), SITE.into(), started_at, report)

@@ -27,10 +27,10 @@ export function PageView({ id }: { id: string }): VNode {
 }
 
 function Frames({ id }: { id: string }): VNode {
-  const glimpse = usePolled(() => read({ type: 'glimpse', id }, 'glimpse'), FRAME_MS).value?.glimpse;
+  const preview = usePolled(() => read({ type: 'preview', id }, 'preview'), FRAME_MS).value?.preview;
   const last = useRef<string>(undefined);
-  if (glimpse?.type === 'image') last.current = glimpse.url;
-  const why = glimpse?.type === 'withheld' ? `${capitalize(glimpse.reason)}.` : undefined;
+  if (preview?.type === 'image') last.current = preview.url;
+  const why = preview?.type === 'withheld' ? `${capitalize(preview.reason)}.` : undefined;
   if (!last.current) return <p class="blank">{why ?? 'Waiting for the page…'}</p>;
   return (
     <>

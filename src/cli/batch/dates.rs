@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use jiff::civil::Date;
-use surefoot::observation::{fold, month_in, numbers_in};
+use surefoot::page::{fold, month_in, numbers_in};
 
 pub fn is_date(example: &str) -> bool {
     example.len() == "2027-12-25".len() && example.parse::<Date>().is_ok()

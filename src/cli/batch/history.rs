@@ -6,18 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
-use serde_json::json;
-use surefoot::agent::Outcome;
-use surefoot::services::memory::{BatchRecord, Entry, ListedRow, digest, job_key};
-
 use super::journal::{Journal, Whereabouts};
 use super::row_result::RowResult;
 use super::rows::Row;
 use super::template::Template;
 use crate::cli::memory::Memory;
 use crate::cli::terminal::count;
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use serde_json::json;
+use surefoot::run::Outcome;
+use surefoot::services::memory::{BatchRecord, Entry, ListedRow, digest, job_key};
 
 #[derive(Args, Default)]
 pub struct Choices {

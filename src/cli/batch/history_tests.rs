@@ -1,9 +1,8 @@
-use surefoot::agent::Outcome::{Complete, Failed, InDoubt, NotSent};
-use surefoot::agent::Status;
-use surefoot::services::memory::Ending;
-use tempfile::TempDir;
-
 use super::*;
+use surefoot::run::Outcome::{Complete, Failed, InDoubt, NotSent};
+use surefoot::services::memory::Ending;
+use surefoot::state::Status;
+use tempfile::TempDir;
 
 /// Ada is complete, Bo was killed and has left no folder, Cy was released, and the last line is torn.
 const JOURNAL: &str = include_str!("../../../tests/stores/formats/batch.journal");

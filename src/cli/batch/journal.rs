@@ -5,15 +5,14 @@ use std::fs::{self, File, TryLockError};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::row_result::RowResult;
+use super::rows::Row;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::json;
-use surefoot::agent::Outcome;
+use surefoot::run::Outcome;
 use surefoot::services::memory::{Entry, digest};
-
-use super::row_result::RowResult;
-use super::rows::Row;
 
 const VERSION: u32 = 1;
 const FIRST_WORDS: &[u8] = b"{\"batch\":";

@@ -15,12 +15,20 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::cli::browser::{BrowserOptions, Launcher};
+use crate::cli::interrupt::Interrupts;
+use crate::cli::memory::{Memory, MemoryOptions};
+use crate::cli::model::ModelArgs;
+use crate::cli::progress::{self, Progress};
+use crate::cli::review::ReviewArgs;
+use crate::cli::runner::Runner;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use encoding_rs::Encoding;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
-use surefoot::agent::{DriverKind, Report, Status};
+use surefoot::run::{DriverKind, Report};
+use surefoot::state::Status;
 
 use self::history::{Choices, History, Past, Start};
 use self::results::{Format, Results};
@@ -29,13 +37,6 @@ use self::rows::{Row, Sheet};
 use self::streak::Streak;
 use self::tally::Tally;
 use self::template::Template;
-use super::browser::{BrowserOptions, Launcher};
-use super::interrupt::Interrupts;
-use super::memory::{Memory, MemoryOptions};
-use super::model::ModelArgs;
-use super::progress::{self, Progress};
-use super::review::ReviewArgs;
-use super::runner::Runner;
 
 #[derive(Args)]
 pub struct Options {

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use serde::{Deserialize, Serialize};
-use surefoot::agent::{DriverKind, Outcome, Report, Status};
-use surefoot::services::memory::{Ending, Entry};
-
 use crate::cli::run_folder;
+use serde::{Deserialize, Serialize};
+use surefoot::run::{DriverKind, Outcome, Report};
+use surefoot::services::memory::{Ending, Entry};
+use surefoot::state::Status;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RowResult {

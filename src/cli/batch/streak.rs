@@ -1,8 +1,8 @@
 //! When a batch gives up: a fault that three rows in a row share is the task's, the site's or the browser's.
 
-use surefoot::agent::{Outcome, Report, Status};
-
 use super::rows::Row;
+use surefoot::run::{Outcome, Report};
+use surefoot::state::Status;
 
 const LONGEST: usize = 3;
 pub const REASON: &str = "three rows in a row failed in the same way";

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use surefoot::agent::Outcome;
-
 use super::row_result::RowResult;
 use super::rows::Row;
 use crate::cli::progress::note;
 use crate::cli::terminal::count;
+use surefoot::run::Outcome;
 
 const BAR: &str = "{spinner:.cyan} {wide_bar:.cyan} {pos}/{len} rows, {eta} left";
 const FRAME: Duration = Duration::from_millis(100);

@@ -10,24 +10,24 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use crate::cli::browser::{BrowserOptions, Launcher};
+use crate::cli::job::Job;
+use crate::cli::memory::{Memory, MemoryOptions};
+use crate::cli::model::ModelArgs;
+use crate::cli::progress::{self, Progress};
+use crate::cli::review::ReviewArgs;
+use crate::cli::runner::Runner;
+use crate::cli::samples::Samples;
+use crate::cli::terminal::{print_json, printable};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use surefoot::agent::Status;
+use surefoot::state::Status;
 
 use self::case::{Case, Phase};
 use self::results::{Outcome, Results, TaskResult};
-use super::browser::{BrowserOptions, Launcher};
-use super::job::Job;
-use super::memory::{Memory, MemoryOptions};
-use super::model::ModelArgs;
-use super::progress::{self, Progress};
-use super::review::ReviewArgs;
-use super::runner::Runner;
-use super::samples::Samples;
-use super::terminal::{print_json, printable};
 
 const BAR: &str = "{bar:24.cyan/dim} {pos}/{len} {elapsed:>3} {prefix:.bold} {wide_msg:.dim}";
 const NEEDS_OWN_BROWSER: &str = "each run needs a new browser on this computer: leave out --profile, --attach, --browserbase and --cdp (SUREFOOT_CDP)";

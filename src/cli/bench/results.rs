@@ -1,9 +1,9 @@
 //! What the benchmark found, as `docs/bench.md` describes it.
 
-use serde::Serialize;
-use surefoot::agent::{Report, Status};
-
 use super::case::Phase;
+use serde::Serialize;
+use surefoot::run::Report;
+use surefoot::state::Status;
 
 const VERSION: u32 = 1;
 
@@ -135,7 +135,7 @@ impl Figures {
 
 #[cfg(test)]
 mod tests {
-    use surefoot::agent::DriverKind;
+    use surefoot::run::DriverKind;
 
     use super::*;
 

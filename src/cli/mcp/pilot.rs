@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
-use surefoot::agent::{Report, Status};
-use surefoot::plan::{Order, Shown};
-use surefoot::protocol::client::{ClientMessage, RunView, TabChange, TabView, WorkerMessage};
-use surefoot::task::{Masks, origin_of};
-use tokio::sync::mpsc;
-
 use crate::cli::finished::Receipt;
 use crate::cli::job::Job;
 use crate::cli::memory::Memory;
 use crate::cli::progress::Progress;
 use crate::cli::runner::Runner;
 use crate::cli::steering::Helm;
+use anyhow::{Context, Result, bail};
+use surefoot::plan::{Order, Shown};
+use surefoot::protocol::client::{ClientMessage, RunView, TabChange, TabView, WorkerMessage};
+use surefoot::run::Report;
+use surefoot::state::Status;
+use surefoot::task::{Masks, origin_of};
+use tokio::sync::mpsc;
 
 pub struct Pilot {
     helm: Helm,

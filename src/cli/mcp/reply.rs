@@ -2,12 +2,14 @@
 
 use std::fmt::Write;
 
-use surefoot::agent::{Account, MAY_HAVE_COMMITTED, Report, Source, Status, TraceEntry, Verdict};
-use surefoot::guard::{HINT, LogEntry, Trouble, is_stuck};
+use surefoot::guard::{HINT, LogEntry, Trouble, Verdict, is_stuck};
 use surefoot::learn::{Macro, MacroStep};
-use surefoot::observation::{Excerpt, defused};
-use surefoot::plan::{Show, Shown};
+use surefoot::page::{Excerpt, defused};
+use surefoot::plan::{Account, Show, Shown};
 use surefoot::protocol::client::{RunView, TabView};
+use surefoot::run::Report;
+use surefoot::state::{Advice, Source, Status, TraceEntry};
+use surefoot::task::Verb;
 
 pub const CHECK_FIRST: &str = "Check the page first; if it really should happen again, pass \"again\": true.";
 /// What a reply may take for each step, as long as the verdicts leave room for a little of the page.
@@ -34,44 +36,45 @@ impl Answer {
 }
 
 /// An action with its last verdict, and how often it was tried or repeated.
-struct Deed<'a> {
+struct Attempts<'a> {
     last: &'a TraceEntry,
     times: usize,
 }
 
 /// The trace without the recovery ladder's own keys and scrolls.
-fn deeds<'a>(trace: &'a [TraceEntry], has_answer: impl Fn(u32) -> bool) -> Vec<Deed<'a>> {
+fn actions<'a>(trace: &'a [TraceEntry], has_answer: impl Fn(u32) -> bool) -> Vec<Attempts<'a>> {
     let is_nudge =
-        |entry: &TraceEntry| entry.source == Source::Recovery && matches!(&*entry.action, "press" | "scroll");
-    let mut deeds: Vec<Deed> = Vec::new();
+        |entry: &TraceEntry| entry.source == Source::Recovery && matches!(entry.action, Verb::Press | Verb::Scroll);
+    let mut actions: Vec<Attempts> = Vec::new();
     for entry in trace.iter().filter(|entry| !is_nudge(entry)) {
-        let is_same = |deed: &&mut Deed| (&deed.last.action, &deed.last.target) == (&entry.action, &entry.target);
-        match deeds.last_mut().filter(is_same).filter(|deed| !has_answer(deed.last.step)) {
-            Some(deed) => (deed.last, deed.times) = (entry, deed.times + 1),
-            None => deeds.push(Deed { last: entry, times: 1 }),
+        let is_same =
+            |action: &&mut Attempts| (&action.last.action, &action.last.target) == (&entry.action, &entry.target);
+        match actions.last_mut().filter(is_same).filter(|action| !has_answer(action.last.step)) {
+            Some(action) => (action.last, action.times) = (entry, action.times + 1),
+            None => actions.push(Attempts { last: entry, times: 1 }),
         }
     }
-    deeds
+    actions
 }
 
 fn steps(trace: &[TraceEntry], account: Option<&Account>) -> Vec<String> {
     let answer = |step| account?.answers.iter().find(|(of, _)| *of == step).map(|(_, answer)| answer);
-    let deeds = deeds(trace, |step| answer(step).is_some());
-    let describe = |Deed { last, times }: &Deed| {
+    let actions = actions(trace, |step| answer(step).is_some());
+    let describe = |Attempts { last, times }: &Attempts| {
         let mut line = format!("{}. {} {}", last.step, last.action, cut(&last.target, 120));
         if *times > 1 {
             let _ = write!(line, " ({times} times)");
         }
         let evidence = cut(last.evidence.as_deref().unwrap_or_default(), 240);
         let _ = match last.result {
-            Some(Verdict::NoChange) if last.action == "read" => {
+            Some(Verdict::NoChange) if last.action == Verb::Read => {
                 write!(line, ": {}", evidence.trim_start_matches("read "))
             }
             verdict => write!(line, ": {}; {evidence}", name(verdict.unwrap_or(Verdict::Error))),
         };
         line + &answer(last.step).map(|answer| format!("; the server {answer}")).unwrap_or_default()
     };
-    deeds[deeds.len().saturating_sub(MOST_STEPS_SHOWN)..].iter().map(describe).map(|line| defused(&line)).collect()
+    actions[actions.len().saturating_sub(MOST_STEPS_SHOWN)..].iter().map(describe).map(|line| defused(&line)).collect()
 }
 
 /// `reported` entries of the trace are known to the client already.
@@ -86,7 +89,7 @@ pub fn turn(
     let news = trace.get(reported..).unwrap_or_default();
     let mut lines = steps(news, account);
     let setback = account.and_then(|account| account.setback.as_ref());
-    lines.extend(setback.map(|(status, reason)| trouble(*status, reason)));
+    lines.extend(setback.map(|it| trouble(it.status, &it.reason, it.advice)));
     if news.iter().any(|entry| entry.source == Source::Client) && seems_stuck(trace) {
         // The warning ends with the same hint.
         lines.iter_mut().for_each(|line| line.truncate(line.trim_end_matches(HINT).trim_end().len()));
@@ -142,7 +145,7 @@ fn page(show: &Show, Excerpt { text, part, parts, .. }: &Excerpt, room: usize) -
 fn seems_stuck(trace: &[TraceEntry]) -> bool {
     let mut log: Vec<LogEntry> = Vec::new();
     for entry in &trace[trace.len().saturating_sub(MOST_STEPS_SHOWN)..] {
-        let is_retry = |last: &LogEntry| last.action == entry.action && last.target == entry.target;
+        let is_retry = |last: &LogEntry| last.action == entry.action.to_string() && last.target == entry.target;
         if entry.source == Source::Client || log.pop_if(|last| is_retry(last)).is_some() {
             log.extend(entry.as_log_entry());
         }
@@ -150,19 +153,18 @@ fn seems_stuck(trace: &[TraceEntry]) -> bool {
     is_stuck(&log)
 }
 
-fn trouble(status: Status, reason: &str) -> String {
-    let advice = match status {
-        _ if reason.contains(MAY_HAVE_COMMITTED) => CHECK_FIRST,
-        _ if reason.contains("\"origins\" does not list") => "If the task needs that site, open with it in origins.",
-        Status::Stalled => HINT,
-        _ => "",
-    };
+fn trouble(status: Status, reason: &str, advice: Option<Advice>) -> String {
+    let advice = advice.map_or("", |advice| match advice {
+        Advice::CheckSite => CHECK_FIRST,
+        Advice::ListOrigin => "If the task needs that site, open with it in origins.",
+        Advice::TryAnotherWay => HINT,
+    });
     format!("{}: {}. {advice}", name(status), defused(reason)).trim_end().into()
 }
 
 pub fn ended(report: &Report, reported: usize, account: Option<&Account>) -> Answer {
     let mut lines = vec![match &report.reason {
-        Some(reason) => trouble(report.status, reason),
+        Some(reason) => trouble(report.status, reason, report.advice),
         None => "complete".into(),
     }];
     lines.extend(steps(report.trace.get(reported..).unwrap_or_default(), account));

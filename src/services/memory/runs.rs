@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::screenshots::Screenshot;
 use super::transaction::{self, Stored, Transaction};
 use super::{DAY_MS, Memory};
-use crate::agent::TraceEntry;
 use crate::learn::{RunRecord, Turn};
 use crate::services::store::{Store, StoreError};
+use crate::state::TraceEntry;
 
 const RETENTION_KEY: &str = "runs";
 

@@ -10,9 +10,10 @@ use sha2::{Digest, Sha256};
 
 use super::transaction::{self, Stored};
 use super::{DAY_MS, Memory};
-use crate::agent::{Outcome, Report, Server, Status};
-use crate::guard::Write;
+use crate::guard::{Server, Write};
+use crate::run::{Outcome, Report};
 use crate::services::store::{Store, StoreError};
+use crate::state::Status;
 use crate::task::{Task, site_key};
 
 /// A key that tells nothing of what it stands for.

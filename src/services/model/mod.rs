@@ -23,7 +23,7 @@ use self::rejection::Rejection;
 use super::clock;
 pub use super::http::MAX_REPLY_BYTES;
 use super::http::{self, Failure, Response};
-pub use crate::plan::Usage;
+pub use crate::browser::Usage;
 pub use crate::protocol::model::{ModelSettings, Provider};
 
 /// A model's thinking counts towards it.

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::agent::TraceEntry;
 use crate::learn::{Turn, shorten};
-use crate::observation::defused;
+use crate::page::defused;
 use crate::services::memory::RunRecord;
+use crate::state::TraceEntry;
 
 /// Of a longer run, the middle is left out.
 const FIRST_EVENTS: usize = 20;

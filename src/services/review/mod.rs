@@ -5,15 +5,16 @@ mod judge;
 mod rule_writer;
 
 use self::account::{summary, word};
-use super::clock::unix_ms;
-use super::memory::{Memory, RunRecord};
-use super::model::{Model, Usage};
-use super::store::{Store, StoreError};
-use super::{Redactor, coach};
-use crate::agent::{Lesson, Status};
 use crate::learn::{Macro, Merit, Stage, StageKind, Trial};
-use crate::observation::fold;
+use crate::page::fold;
+use crate::plan::Lesson;
 pub use crate::protocol::review::Judging;
+use crate::services::clock::unix_ms;
+use crate::services::memory::{Memory, RunRecord};
+use crate::services::model::{Model, Usage};
+use crate::services::store::{Store, StoreError};
+use crate::services::{Redactor, recall};
+use crate::state::Status;
 use crate::task::{Task, origin_of};
 
 pub const MOST_PAST_FAILURES: usize = 5;
@@ -117,7 +118,7 @@ pub async fn learn_route(
     lesson: &Lesson,
 ) -> Result<(), String> {
     let began = unix_ms();
-    if let Some(outcome) = coach::learn(memory, task, lesson, began).await.map_err(explain)? {
+    if let Some(outcome) = recall::learn(memory, task, lesson, began).await.map_err(explain)? {
         note(run, StageKind::LearnMacro, began, None, Ok(outcome));
     }
     Ok(())

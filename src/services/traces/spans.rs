@@ -4,11 +4,13 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::otlp::{self, Event, Span, attributes};
-use crate::agent::{Tokens, TraceEntry, Verdict};
+use crate::guard::Verdict;
 use crate::learn::{Stage, StageKind, Turn};
+use crate::run::Tokens;
 use crate::services::memory::RunRecord;
 use crate::services::review::account::{summary, word};
 use crate::services::review::{is_telling, task_id};
+use crate::state::TraceEntry;
 
 const ROOT: &str = "run";
 

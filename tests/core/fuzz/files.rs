@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 use surefoot::guard::{Channel, Request};
-use surefoot::observation::Rect;
+use surefoot::page::Rect;
 use surefoot::proof::{Answer, Entered, Grade, Image, Kind, Mark, Payload, Witness, grade, inspect_png};
-use surefoot::task::Text;
-use surefoot::task::{Color, Key, Task, placeholders, step_file};
+use surefoot::task::{Color, Key, Task, Text, placeholders, step_file};
 
 use super::garble::cases;
 use crate::dice::Dice;

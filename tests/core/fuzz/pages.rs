@@ -2,7 +2,7 @@
 
 use surefoot::fixture::Element;
 use surefoot::guard::Blocker;
-use surefoot::observation::{Field, Observation, Query, References, Wanted};
+use surefoot::page::{Field, Observation, Query, References, Wanted};
 use surefoot::task::Consent;
 
 use super::garble::cases;
@@ -26,7 +26,7 @@ fn page(dice: &mut Dice) -> Observation {
 fn any_page_is_outlined_without_its_foreign_frames() {
     cases(1000, |dice| {
         let page = page(dice);
-        let surefoot::observation::Excerpt { text, parts, .. } =
+        let surefoot::page::Excerpt { text, parts, .. } =
             page.outline(&mut References::default(), &mut 0).excerpt(None, 0, 1 << 20);
 
         assert!(parts == 1 && !text.contains("qzjx"), "{text}");

@@ -4,12 +4,12 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use serde_json::{Value, json};
-use surefoot::agent::{
-    Capture, Consultation, Contact, Driver, DriverKind, Gesture, Halt, Look, News, Run, Sight, Status, run_agent,
-};
-use surefoot::observation::{Node, NodeId, Observation};
-use surefoot::plan::{Briefing, Order, Plan, Shown};
+use surefoot::browser::{Browser, Capture, Contact, Gesture, Halt, Look, LookOptions, News};
+use surefoot::page::{Node, NodeId, Observation};
+use surefoot::plan::{Briefing, Consultation, Order, Plan, Shown};
 use surefoot::proof::Evidence;
+use surefoot::run::{Driver, DriverKind, Journal, run_agent};
+use surefoot::state::Status;
 use surefoot::task::{Task, Text};
 
 use super::garble::cases;
@@ -27,8 +27,8 @@ struct Chaos<'a> {
     calls: u32,
 }
 
-impl Driver for Chaos<'_> {
-    async fn look(&mut self, _: &Sight) -> Result<Look, Halt> {
+impl Browser for Chaos<'_> {
+    async fn look(&mut self, _: &LookOptions) -> Result<Look, Halt> {
         (self.now, self.calls) = (self.now + 20, self.calls + 1);
         assert!(self.calls < MOST_CALLS, "the run does not end");
         let news = News { now: self.now, tabs: 1, ..News::default() };
@@ -40,7 +40,7 @@ impl Driver for Chaos<'_> {
     }
 
     async fn perform(&mut self, gesture: Gesture) -> Result<Contact, Halt> {
-        if let Gesture::Focus(id) | Gesture::Click { grip: surefoot::agent::Grip { node: id, .. }, .. } = gesture {
+        if let Gesture::Focus(id) | Gesture::Click { grip: surefoot::browser::Grip { node: id, .. }, .. } = gesture {
             self.page.iter_mut().for_each(|node| node.focused = node.id == id);
         }
         tree::stir(self.dice, &mut self.page);
@@ -56,7 +56,9 @@ impl Driver for Chaos<'_> {
     async fn capture(&mut self, _: &Evidence) -> Result<Capture, Halt> {
         Ok(self.dice.pick(&[Capture::Missed, Capture::Failed("no screen".into())]))
     }
+}
 
+impl Driver for Chaos<'_> {
     async fn consult(&mut self, _: Briefing) -> Result<Consultation, Halt> {
         let dice = &mut *self.dice;
         let verb = dice.one_of("click|fill|fill|press|hover|goto|drag|upload|read|scroll|search|more|screenshot|done");
@@ -75,8 +77,8 @@ impl Driver for Chaos<'_> {
         Ok(self.dice.one_in(2))
     }
 
-    async fn checkpoint(&mut self, run: &mut Run) -> Result<(), Halt> {
-        let kept: Run = serde_json::from_str(&serde_json::to_string(run).unwrap()).unwrap();
+    async fn checkpoint(&mut self, run: &mut Journal) -> Result<(), Halt> {
+        let kept: Journal = serde_json::from_str(&serde_json::to_string(run).unwrap()).unwrap();
         assert_eq!(kept.task(), run.task());
         Ok(())
     }
@@ -122,7 +124,7 @@ fn a_run_on_any_page_ends_within_its_budget_and_never_completes_unseen() {
             task["steps"] = json!([step(dice), step(dice)]);
         }
         let Ok(task) = Task::parse(&task.to_string(), None) else { return };
-        let mut run = Run::new(task, Plan { has_model, ..Plan::default() }, DriverKind::Fixture);
+        let mut run = Journal::new(task, Plan { has_model, ..Plan::default() }, DriverKind::Fixture);
         let mut driver = Chaos { dice, page, now: 0, calls: 0 };
 
         let ending = pin!(run_agent(&mut run, &mut driver)).poll(&mut Context::from_waker(Waker::noop()));

@@ -1,6 +1,6 @@
 //! Labels, values and secrets.
 
-use surefoot::observation::{Fit, fit, fold, has_phrase, label_key, numbers_in, quote, same_value, words_of};
+use surefoot::page::{Fit, fit, fold, has_phrase, label_key, numbers_in, quote, same_value, words_of};
 
 use super::garble::cases;
 

@@ -1,6 +1,6 @@
 //! Pages that no author would write: any tag in any other, ids that refer to each other, and boxes of any size.
 
-use surefoot::observation::{Choice, Motion, Node, NodeId, Overflow, Position, Rect, Snapshot, Style, Tone};
+use surefoot::page::{Choice, Motion, Node, NodeId, Overflow, Position, Rect, Snapshot, Style, Tone};
 
 use crate::dice::Dice;
 

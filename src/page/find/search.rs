@@ -1,0 +1,279 @@
+//! Finding a target by what a person reads.
+
+use std::cmp::Reverse;
+
+use super::scope;
+use crate::page::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    Name(String),
+    Selector(String),
+    Node(NodeId),
+}
+
+/// What the step will do with its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Pointable,
+    /// A field for a flag, or one for any other value.
+    Toggle,
+    Field,
+    File,
+}
+
+/// How good a match is. Later variants are better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Match {
+    PartOfText,
+    PartOfName,
+    Text,
+    /// The name and an amount or a count: "Pay $64.00" for "Pay".
+    NameAndAmount,
+    Nickname,
+    Name,
+}
+
+/// The best matches, which are equally good.
+#[derive(Debug)]
+pub struct Found<'a> {
+    pub quality: Match,
+    pub nodes: Vec<NodeRef<'a>>,
+    /// The name or the step's `in` fitted only in part, so a better match may yet appear.
+    pub is_partial: bool,
+    /// It was the `in`.
+    pub is_in_part: bool,
+}
+
+impl Observation {
+    /// Every match in these parts of the page, in page order.
+    pub(in crate::page) fn matches<'a>(
+        &'a self,
+        query: &Query,
+        wanted: Wanted,
+        parts: &[NodeRef<'a>],
+    ) -> Vec<(Match, NodeRef<'a>)> {
+        let own = parts.iter().flat_map(|part| part.subtree()).filter(|node| !node.is_text() && !node.is_foreign());
+        let is_usable =
+            |node: &NodeRef| node.surface().is_some() || (wanted == Wanted::File && node.is_input(&["file"]));
+        let exact = |node| (Match::Name, node);
+        let mut found: Vec<_> = match query {
+            Query::Node(id) => {
+                self.get(*id).filter(|node| !node.is_foreign()).filter(is_usable).map(exact).into_iter().collect()
+            }
+            Query::Selector(css) => {
+                own.filter(|node| node.selectors.contains(css)).filter(is_usable).map(exact).collect()
+            }
+            Query::Name(name) => {
+                let key = label_key(name);
+                let named =
+                    own.filter(|node| !is_plainly_other(*node, &key) && can_be(*node, wanted)).filter(is_usable);
+                let named = named.filter_map(|node| Some((rate_control(node, &key, wanted)?, node)));
+                named.chain(self.rate_texts(&key, wanted, parts)).collect()
+            }
+        };
+        found.sort_by_key(|(quality, node)| (node.index, Reverse(*quality)));
+        found.dedup_by_key(|(_, node)| node.index);
+        found
+    }
+
+    pub fn find(&self, query: &Query, wanted: Wanted, within: Option<&str>) -> Option<Found<'_>> {
+        let anchors = within.map(|text| scope::anchors(self, text)).unwrap_or_default();
+        // A field's label may stand outside its record, as a column's heading does.
+        let records = within.filter(|_| wanted == Wanted::Pointable).and_then(|_| scope::records_of(&anchors));
+        let mut found = self.matches(query, wanted, &records.unwrap_or(vec![self.root()]));
+        let mut scope_fit = Fit::Whole;
+        if let Some(text) = within {
+            // A whole match anywhere in the record beats a partial one nearer to the text.
+            let narrow = |least: Match| {
+                let good: Vec<_> = found.iter().copied().filter(|(quality, _)| *quality >= least).collect();
+                let nodes: Vec<_> = good.iter().map(|(_, node)| *node).collect();
+                let (fit, indices) = scope::narrow(&anchors, &nodes)?;
+                Some((fit, indices.into_iter().map(|index| good[index]).collect::<Vec<_>>()))
+            };
+            let in_column =
+                || Some((Fit::Whole, self.field_in_column(query, text).filter(|_| wanted != Wanted::Pointable)?));
+            (scope_fit, found) = narrow(Match::Text).or_else(|| narrow(Match::PartOfText)).or_else(in_column)?;
+        }
+        // A label or a column may lead into a frame that is being read only to close it.
+        found.retain(|(_, node)| !node.is_foreign());
+        // A click wants what can be pressed, more than a box of the same name. The button that opens a box's list is that box.
+        let is_pressable = |(quality, node): &(Match, NodeRef)| {
+            let is_opener = node.has_popup() || node.has("aria-expanded");
+            *quality >= Match::NameAndAmount && matches!(node.role(), Role::Button | Role::Link) && !is_opener
+        };
+        if wanted == Wanted::Pointable && matches!(query, Query::Name(_)) && found.iter().any(is_pressable) {
+            found.retain(|(_, node)| !node.is_text_entry());
+        }
+        let quality = found.iter().map(|(quality, _)| *quality).max()?;
+        let best = found.into_iter().filter(|(other, _)| *other == quality).map(|(_, node)| node);
+        let is_partial = scope_fit == Fit::Partial || quality < Match::Text || quality == Match::NameAndAmount;
+        Some(Found { quality, nodes: distinct(best.collect()), is_partial, is_in_part: scope_fit == Fit::Partial })
+    }
+
+    fn field_in_column(&self, heading: &Query, row: &str) -> Option<Vec<(Match, NodeRef<'_>)>> {
+        // A cell with no field in it may turn into one when it is pressed.
+        let fields_in = |cell: NodeRef<'_>| {
+            let fields: Vec<usize> =
+                cell.subtree().filter(|node| node.is_usable_field()).map(|field| field.index).collect();
+            if fields.is_empty() && !cell.subtree().any(NodeRef::is_control) { vec![cell.index] } else { fields }
+        };
+        let fields = self.cells(heading, row).into_iter().flat_map(fields_in);
+        Some(fields.map(|index| (Match::Text, self.at(index))).collect()).filter(|found: &Vec<_>| !found.is_empty())
+    }
+
+    /// Matches in plain text: the text itself to point at, or the field that it labels.
+    fn rate_texts(&self, key: &str, wanted: Wanted, parts: &[NodeRef]) -> Vec<(Match, NodeRef<'_>)> {
+        const LONGEST_LABEL: usize = 120;
+        let rate = |shown: NodeRef<'_>| {
+            let phrase = shown.phrase();
+            let quality =
+                match fit(phrase.text(), key).max(fit(shown.text(), key).filter(|_| wanted != Wanted::Pointable))? {
+                    Fit::Whole => Match::Text,
+                    Fit::Partial if phrase.text().len() <= LONGEST_LABEL => Match::PartOfText,
+                    Fit::Partial => return None,
+                };
+            let node = match wanted {
+                Wanted::Pointable | Wanted::File => {
+                    // Part of a button's text stands for the button, with all that its name says.
+                    let button = shown.control().filter(|control| control.text().len() <= LONGEST_LABEL / 2);
+                    let whole = label_key(button.unwrap_or(phrase).text());
+                    let is_value = shown.lineage().any(|node| node.editable);
+                    (!is_value && (whole == key || may_match_in_part(button.unwrap_or(phrase), &whole, key)))
+                        .then_some(phrase)?
+                }
+                Wanted::Toggle | Wanted::Field => Field::labelled_by(shown, wanted == Wanted::Toggle)?,
+            };
+            Some((quality, node.index))
+        };
+        let shown = self.showing(key).into_iter().filter(|node| parts.iter().any(|part| part.contains(*node)));
+        shown.filter_map(rate).map(|(quality, index)| (quality, self.at(index))).collect()
+    }
+}
+
+/// A quick way to pass over most links and buttons: those whose text is all that could name them.
+fn is_plainly_other(node: NodeRef, key: &str) -> bool {
+    let is_naming =
+        |name: &str| name.contains("label") || name.contains("placeholder") || matches!(name, "title" | "data-tooltip");
+    matches!(node.role(), Role::Link | Role::Button)
+        && node.size() == 2
+        && node.folded().bytes().filter(u8::is_ascii_alphanumeric).nth(1).is_some()
+        && !node.folded().contains(key)
+        && !node.attributes.iter().any(|(name, _)| is_naming(name))
+        && node.style.generated == Default::default()
+        && node.labels().next().is_none()
+        && node.page.at(node.index + 1).is_text()
+}
+
+fn can_be(node: NodeRef, wanted: Wanted) -> bool {
+    let is_labelled = || node.has("aria-label") || node.has("aria-labelledby") || node.labels().next().is_some();
+    let role = node.role();
+    match wanted {
+        Wanted::Pointable => {
+            let is_icon = || node.text().is_empty() && node.invites_click();
+            let is_picture =
+                || (node.has("title") || node.has("alt") || node.has("aria-label")) && node.text().chars().count() <= 2;
+            (role.is_control() && role != Role::Listbox) || is_icon() || is_picture()
+        }
+        Wanted::File => role == Role::Button,
+        Wanted::Toggle => role.is_toggle() || node.has("aria-pressed"),
+        Wanted::Field => match role {
+            // An open list often has the name of its select.
+            Role::Listbox => node.tag == "select" || node.layer().is_none_or(|layer| layer.role() == Role::Dialog),
+            Role::Group | Role::RadioGroup | Role::Toolbar => true,
+            Role::Button => node.has_popup() || node.captions().next().is_some(),
+            Role::Generic | Role::Table => is_labelled() && node.size() < 400,
+            _ => role.is_field(),
+        },
+    }
+}
+
+fn rate_control(node: NodeRef, key: &str, wanted: Wanted) -> Option<Match> {
+    let names: Vec<String> = node.names().iter().map(|name| label_key(name)).collect();
+    let is_pointed_at = matches!(wanted, Wanted::Pointable | Wanted::File);
+    let is_field_like = node.is_control() || Field::of(node).is_some();
+    if !is_pointed_at && !is_field_like {
+        return None;
+    }
+    if names.iter().any(|name| name == key) {
+        // A file input's own label beats a button, which may open a chooser; a picture is no better than text.
+        let is_second =
+            (wanted == Wanted::File && !node.is_input(&["file"])) || (is_pointed_at && !node.invites_click());
+        return Some(if is_second { Match::Text } else { Match::Name });
+    }
+    let nicknames = node.nicknames();
+    if nicknames.iter().any(|name| label_key(name) == key) {
+        return Some(if node.is_control() { Match::Nickname } else { Match::Text });
+    }
+    let placeholder = node.attribute("placeholder").map(label_key);
+    let mut partial = names.iter().chain(&placeholder).filter(|name| fit(name, key).is_some());
+    if is_pointed_at && partial.clone().any(|name| is_amount(&name.replacen(key, "", 1))) {
+        return Some(Match::NameAndAmount);
+    }
+    partial.any(|name| !is_pointed_at || may_match_in_part(node, name, key)).then_some(Match::PartOfName)
+}
+
+fn may_match_in_part(node: NodeRef, name: &str, key: &str) -> bool {
+    let rest = name.replacen(key, " ", 1);
+    let is_risky =
+        Words::are_risky(name) || node.is("data-dangerous", "true") || (node.role() == Role::Button && has_price(name));
+    is_amount(&rest) || !(is_risky || Words::Negation.occur_in(&rest))
+}
+
+fn is_amount(rest: &str) -> bool {
+    let mut words = rest.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    rest.chars().any(|letter| letter.is_ascii_digit()) && words.all(|word| Words::CountUnit.include(word))
+}
+
+pub fn has_price(text: &str) -> bool {
+    text.contains(['$', '€', '£', '¥', '₹']) && text.chars().any(|letter| letter.is_ascii_digit())
+}
+
+/// Drops the matches that are one thing twice: a wrapper and its control, or two links to one address.
+fn distinct(mut nodes: Vec<NodeRef>) -> Vec<NodeRef> {
+    let is_same_thing = |outer: NodeRef, inner: NodeRef| {
+        // A named group with one control of that name is that control, unless the control is one of its choices.
+        outer.contains(inner) || outer.labelled_control() == Some(inner) || inner.labelled_control() == Some(outer)
+    };
+    nodes.dedup_by(|inner, outer| {
+        let is_same = is_same_thing(*outer, *inner);
+        let is_whole_widget = || Field::of(*outer).is_some_and(|field| field.members.len() > 1);
+        if is_same && !is_whole_widget() {
+            *outer = *inner;
+        }
+        is_same
+    });
+    let address = |node: &NodeRef| {
+        let link = node.control().filter(|control| control.role() == Role::Link && !control.has("onclick"))?;
+        let is_plain = !link.attributes.iter().any(|(name, _)| name.starts_with("data-"));
+        let href = link.attribute("href").filter(|href| href.len() > 1 && !href.starts_with(['#', 'j']) && is_plain)?;
+        Some((link.id.frame, href.to_string()))
+    };
+    if nodes.len() > 1 && address(&nodes[0]).is_some() && nodes.iter().all(|node| address(node) == address(&nodes[0])) {
+        nodes.truncate(1);
+    }
+    // A field and the button that opens its list often share a label.
+    if let [first, ..] = nodes[..]
+        && let Some(field) = nodes.iter().copied().find(|node| node.role().is_field())
+        && nodes.iter().all(|node| {
+            *node == field
+                || (node.role() == Role::Button
+                    && node.bounds().distance(first.bounds()) < 40.0
+                    && node.text().len() < 4)
+        })
+    {
+        nodes = vec![field];
+    }
+    // A slider may have a box beside it that shows the same number.
+    if let [one, other] = nodes[..]
+        && (one.role() == Role::Slider) != (other.role() == Role::Slider)
+        && one.held_text() == other.held_text()
+        && one.common_ancestor(other).rect.height < 120.0
+    {
+        nodes.retain(|node| node.role() == Role::Slider);
+    }
+    if nodes.iter().any(|node| !node.is_disabled()) {
+        nodes.retain(|node| !node.is_disabled());
+    }
+    nodes
+}

@@ -1,0 +1,4 @@
+//! Comparing and quoting what a page says.
+
+pub(super) mod fold;
+pub(super) mod words;

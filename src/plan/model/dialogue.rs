@@ -1,0 +1,88 @@
+//! What a model is told and what it answers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::page::{Excerpt, Rect};
+
+/// The most bytes of the page that one briefing holds.
+pub const PAGE_LIMIT: usize = 8000;
+
+/// All of it passes the redactor before a model sees it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Briefing {
+    pub goal: String,
+    pub secrets: Vec<String>,
+    pub files: Vec<String>,
+    /// What the task says that done looks like.
+    pub expected: Option<String>,
+    pub rules: Vec<String>,
+    pub summary: String,
+    pub wants_summary: bool,
+    /// Each action since the summary with its verdict, and the guard's hints.
+    pub history: Vec<String>,
+    /// Actions that are known to lead nowhere from here.
+    pub dead: Vec<String>,
+    /// The page's address and title.
+    pub header: String,
+    pub page: Excerpt,
+    pub search: Option<String>,
+    /// The numbers to draw on a screenshot, if there is to be one.
+    pub marks: Option<Vec<(u32, Rect)>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decision {
+    pub reasoning: String,
+    pub actions: Vec<Move>,
+    pub effect: Prediction,
+    pub summary: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Move {
+    pub action: Command,
+    #[serde(default)]
+    pub target: String,
+    #[serde(default)]
+    pub value: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Click,
+    Fill,
+    Press,
+    Hover,
+    Goto,
+    Drag,
+    Upload,
+    Read,
+    Scroll,
+    Search,
+    More,
+    Screenshot,
+    Done,
+    GiveUp,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Prediction {
+    #[default]
+    ChangesPage,
+    OpensPage,
+    Saves,
+}
+
+/// A model's answer, or why it cannot be used; or, outside, why there is none.
+pub type Consultation = Result<Result<Decision, String>, String>;
+
+impl Command {
+    pub fn is_step(self) -> bool {
+        !matches!(self, Self::Scroll | Self::Search | Self::More | Self::Screenshot | Self::Done | Self::GiveUp)
+    }
+}
