@@ -100,6 +100,7 @@ lint: extension setup-linters
 	cargo clippy --all-targets --features typescript -- -D warnings
 	$(CLIPPY_WASM) worker --example services_test -- -D warnings
 	$(CLIPPY_WASM) content-script -- -D warnings
+	$(CLIPPY_WASM) frame-script -- -D warnings
 
 format: setup-npm setup-linters
 	cargo fmt

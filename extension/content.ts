@@ -1,5 +1,5 @@
-// The content script's entry point. It is bundled twice: content.js carries the wasm, and content-wasm2js.js its
-// translation into JavaScript.
+// The entry point of the top frame's script and of the other frames'. Each is bundled twice: content.js and frame.js
+// carry the wasm, and the -wasm2js.js files its translation into JavaScript.
 
 interface Core {
   on_message(message: unknown): Promise<unknown>;

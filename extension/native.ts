@@ -1,4 +1,4 @@
-// The worker's link to the native host (src/cli/native_host.rs). Each command that attaches becomes a port.
+// The worker's link to the native host (src/hosts/cli/commands/native_host.rs). Each command that attaches becomes a port.
 
 import type { FromNativeHost, ToNativeHost } from './generated/protocol';
 

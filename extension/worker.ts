@@ -1,4 +1,4 @@
-// The service worker's entry point: it hands the browser's events to the wasm (src/worker), and its calls back.
+// The service worker's entry point: it hands the browser's events to the wasm (src/hosts/worker), and its calls back.
 
 import init, { on_event, on_message, wake } from '#worker-wasm';
 import { type Ports, setLinked } from './native';
@@ -40,7 +40,7 @@ const asText = (_key: string, value: unknown): unknown =>
   value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value;
 
 function forward(name: string, ...details: unknown[]): undefined {
-  void ready.then(() => on_event(name, JSON.stringify(details, name === WITH_BODY ? asText : undefined)));
+  void ready.then(() => on_event(JSON.stringify({ name, arguments: details }, name === WITH_BODY ? asText : undefined)));
 }
 
 const listeners = RUN_EVENTS.map((name) => [name, forward.bind(null, name)] as const);

@@ -63,12 +63,12 @@ async function buildWorker() {
   await bundle('extension/worker.ts', 'worker.js', { alias: { '#worker-wasm': glue } });
 }
 
-async function buildContentScripts() {
-  const { glue, wasm, translation } = await buildWasm('content-script', mode);
-  await reportSize("the content script's wasm", wasm);
+async function buildScripts(name) {
+  const { glue, wasm, translation } = await buildWasm(`${name}-script`, mode);
+  await reportSize(`the ${name} script's wasm`, wasm);
   const variants = {
-    'content.js': await embedded(wasm),
-    'content-wasm2js.js': `export * from './${path.basename(translation)}';`,
+    [`${name}.js`]: await embedded(wasm),
+    [`${name}-wasm2js.js`]: `export * from './${path.basename(translation)}';`,
   };
   for (const [output, source] of Object.entries(variants)) {
     const plugins = [wasmModule(source, path.dirname(wasm))];
@@ -84,7 +84,8 @@ async function buildPage([name, entry]) {
 await fs.rm(options.out, { recursive: true, force: true });
 const outcomes = await Promise.allSettled([
   buildWorker(),
-  buildContentScripts(),
+  buildScripts('content'),
+  buildScripts('frame'),
   ...Object.entries(PAGES).map(buildPage),
   copy('extension/manifest.json', 'manifest.json'),
   copy('extension/icons', 'icons'),

@@ -24,11 +24,11 @@ pub mod run;
 
 pub mod learn;
 
-#[cfg(feature = "content-script")]
-mod content_script;
-pub mod fixture;
 pub mod protocol;
+
 #[cfg(feature = "services")]
 pub mod services;
-#[cfg(feature = "worker")]
-mod worker;
+
+mod hosts;
+
+pub use hosts::fixture;

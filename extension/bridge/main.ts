@@ -1,4 +1,4 @@
-// Relays JSON between the CLI (src/cli/browser/bridge.rs) and the worker. The tab is hidden, so it uses no timers.
+// Relays JSON between the CLI (src/hosts/cli/browser/bridge.rs) and the worker. The tab is hidden, so it uses no timers.
 
 /** By this name, a worker that was restarted knows its host again. */
 const HOST_PORT = `host:${crypto.randomUUID()}`;

@@ -16,14 +16,8 @@ pub struct Date {
 
 impl Date {
     pub fn parse(text: &str) -> Option<Self> {
-        match (text.as_bytes(), &numbers_in(text)[..]) {
-            ([_, _, _, _, b'-', _, _, b'-', _, _], &[year, month @ 1..=12, day @ 1..=31])
-                if text.bytes().filter(u8::is_ascii_digit).count() == 8 =>
-            {
-                Some(Self { year, month, day })
-            }
-            _ => None,
-        }
+        let date = text.parse::<jiff::civil::Date>().ok().filter(|date| date.to_string() == text)?;
+        Some(Self { year: date.year().into(), month: date.month().into(), day: date.day().into() })
     }
 
     /// Months since the year 0.
@@ -252,6 +246,14 @@ mod tests {
     use super::*;
 
     const DATE: Date = Date { year: 2031, month: 8, day: 4 };
+
+    #[test]
+    fn only_a_day_of_the_calendar_is_a_date() {
+        assert_eq!(Date::parse("2028-02-29"), Some(Date { year: 2028, month: 2, day: 29 }));
+        for text in ["2027-02-29", "2027-02-31", "2027-13-01", "20270201", "2027-02-01T10:00", "2027-2-1"] {
+            assert_eq!(Date::parse(text), None, "{text}");
+        }
+    }
 
     #[test]
     fn a_code_with_a_dates_dashes_is_no_date() {

@@ -1,29 +1,50 @@
 //! Between the worker and the content scripts. The top frame's script runs the loop; it reaches other frames, the
 //! debugger and the screen only through the worker, and only while its epoch is the current one.
 
-use serde::{Deserialize, Serialize};
+use std::marker::PhantomData;
 
-use crate::browser::{Assignment, Contact, Grip, Typing};
-use crate::learn::Note;
-use crate::page::{NodeId, Point, Rect, Snapshot};
-use crate::plan::{Briefing, Shown};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::browser::{Assignment, Capture, Contact, Grip, News, Typing};
+use crate::learn::{Ending, Note};
+use crate::page::{Form, NodeId, Point, Rect, Snapshot};
+use crate::plan::{Briefing, Consultation, Order, Shown};
 use crate::proof::{Mark, Span, Witness};
-use crate::run::{Journal, Omitted};
+use crate::run::Omitted;
 use crate::task::{Key, Text};
 
+/// The type of a message's answer, which the compiler holds both ends to.
 #[derive(Serialize, Deserialize)]
-pub enum ToPage {
+#[serde(bound = "")]
+pub struct Reply<T>(PhantomData<T>);
+
+impl<T> Default for Reply<T> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T: Serialize> Reply<T> {
+    pub fn with(self, answer: T) -> Value {
+        serde_json::to_value(answer).unwrap_or_default()
+    }
+}
+
+/// To the top frame. The other frames are sent a bare [`FrameCall`]. `R` is the run's journal.
+#[derive(Serialize, Deserialize)]
+pub enum ToPage<R> {
     /// Ignored by a document that has the run under this epoch already.
     Lend {
         epoch: u32,
-        run: Box<Journal>,
+        run: R,
         has_secrets: bool,
+        reply: Reply<()>,
     },
-    ReadForm,
-    StartRecording,
-    /// Answers `Ending`.
-    StopRecording,
-    Frame(FrameCall),
+    ReadForm(Reply<Form>),
+    StartRecording(Reply<()>),
+    StopRecording(Reply<Ending>),
+    Frame(FrameCall, Reply<FrameReply>),
 }
 
 /// From a page that is being recorded. Answered with `true` while more is wanted.
@@ -39,58 +60,66 @@ pub struct FromPage<R> {
     pub call: PageCall<R>,
 }
 
-/// Each is answered with a `Result<_, Halt>`.
+/// Each is answered with its reply, or with a `Halt`.
 #[derive(Serialize, Deserialize)]
 pub enum PageCall<R> {
-    /// Answers `News`.
     News {
         heard: u32,
+        reply: Reply<News>,
     },
     /// The run, abridged: its lists lack what the last checkpoint had.
-    Checkpoint(R, Omitted),
-    /// Answers `Contact`. `frame` is where the input is meant to arrive.
+    Checkpoint(R, Omitted, Reply<()>),
+    /// `frame` is where the input is meant to arrive.
     Input {
         frame: u32,
         input: Input,
+        reply: Reply<Contact>,
     },
-    /// Answers a list of `FrameInfo`, parents first.
-    Frames,
-    /// Answers `FrameReply`.
+    /// Parents first.
+    Frames(Reply<Vec<FrameInfo>>),
+    Snapshots {
+        frames: Vec<u32>,
+        selectors: Vec<String>,
+        is_thorough: bool,
+        reply: Reply<Vec<Option<FrameReply>>>,
+    },
     Frame {
         frame: u32,
         call: FrameCall,
+        reply: Reply<FrameReply>,
     },
-    /// Answers `bool`.
     Holds {
         fields: Vec<NodeId>,
         text: Text,
+        reply: Reply<bool>,
     },
-    /// Answers the same texts, with these secrets' values turned into `{{name}}`.
+    /// The same texts, with these secrets' values turned into `{{name}}`.
     Conceal {
         secrets: Vec<String>,
         texts: Vec<String>,
+        reply: Reply<Vec<String>>,
     },
-    /// Answers `Capture`.
     Capture {
         witness: Witness,
         screen: Screen,
+        reply: Reply<Capture>,
     },
-    /// Answers `Consultation`.
     Consult {
         briefing: Box<Briefing>,
         screen: Option<Screen>,
+        reply: Reply<Consultation>,
     },
-    /// Answers the `Order` after this one, or nothing if none comes for a while.
+    /// The order after this one, or nothing if none comes for a while.
     Serve {
         order: u32,
         shown: Option<Box<Shown>>,
         screen: Option<Screen>,
+        reply: Reply<Option<Order>>,
     },
-    /// Answers `bool`.
-    Ask(String),
-    SwitchTab,
+    Ask(String, Reply<bool>),
+    SwitchTab(Reply<()>),
     /// The loop cannot go on, for this reason.
-    Fail(String),
+    Fail(String, Reply<()>),
 }
 
 /// What is needed to mask an image: where one of `texts` shows a secret, and all that is `hidden`.

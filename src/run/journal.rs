@@ -111,12 +111,12 @@ impl Journal {
         }
         refusal::hear_redirect(run);
         self.page = Some(LastPage { url, title: String::new(), complaint: None });
-        let is_missing = run.trace.is_empty() && stop.to_string().contains("ERR_HTTP_RESPONSE_CODE_FAILURE");
+        let is_missing = run.trace.is_empty() && matches!(stop, Stop::NotLoaded { was_answered: true, .. });
         let stop = match (run.declined.take(), run.traffic.writes().refusal(), run.traffic.failed_document(), stop) {
             (Some(declined), ..) => Stop::Impossible(declined),
             (_, Some(refusal), _, stop) => Stop::Refused(format!("{}; {stop}", refusal.reason)),
             (_, _, Some(failure), _) if is_missing => Stop::Failed(format!("the start page is not there: {failure}")),
-            (.., Stop::Failed(reason)) if !run.trace.is_empty() => Stop::Unproven(reason),
+            (.., stop) if stop.status() == Status::Error && !run.trace.is_empty() => Stop::Unproven(stop.to_string()),
             (.., stop) => stop,
         };
         self.stop(stop);

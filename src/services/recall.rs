@@ -88,11 +88,11 @@ async fn confirm(
     Some((chosen, params))
 }
 
-/// Notes the macro, the model and the rules that were behind a run. Its turns are in it already.
-pub fn credit(mut run: RunRecord, plan: &Plan, planner: Option<&Model>) -> RunRecord {
+/// Notes the macro and the rules that were behind a run. Its turns are in it already.
+pub fn credit(mut run: RunRecord, plan: &Plan) -> RunRecord {
     run.macro_id = plan.recalled.as_ref().map(|recalled| recalled.id.clone());
     if !run.turns.is_empty() {
-        (run.model, run.rules.tried) = (planner.map(|model| model.name().into()), plan.rules.clone());
+        run.rules.tried = plan.rules.clone();
     }
     run
 }

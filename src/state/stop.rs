@@ -120,9 +120,11 @@ pub enum Stop {
     GaveUp(String),
     #[error("the page has stopped responding")]
     Unresponsive,
-    /// The tab has gone to an origin that the task does not list.
-    #[error("{0}")]
+    #[error("the run came to {0}, which the task's \"origins\" does not list")]
     Astray(String),
+    /// `error` is the browser's.
+    #[error("{url} could not be loaded ({error})")]
+    NotLoaded { url: String, error: String, was_answered: bool },
     #[error("{0}")]
     Cancelled(String),
     #[error("{0}")]
@@ -151,7 +153,7 @@ impl Stop {
             NoScreenshot(_) => Status::ScreenshotError,
             Budget(_) | ModelBudget(_) => Status::BudgetExhausted,
             Cancelled(_) => Status::Cancelled,
-            Failed(_) => Status::Error,
+            Failed(_) | NotLoaded { .. } => Status::Error,
             _ => Status::Blocked,
         }
     }

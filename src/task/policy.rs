@@ -54,6 +54,10 @@ impl Task {
         self.origins.iter().any(|listed| is_same_site(listed, origin))
     }
 
+    pub fn lists_url(&self, url: &str) -> bool {
+        super::origin_of(url).is_some_and(|origin| self.lists_origin(&origin))
+    }
+
     /// Whether the secret lists `origin`; or, where the user chose the task's `url`, whether it is that one's.
     pub fn secret_belongs_on(&self, name: &str, origin: &str, is_users_url: bool) -> bool {
         let own = self.secrets.get(name).into_iter().flat_map(|secret| &secret.origins);

@@ -54,9 +54,9 @@ async function markControls(page) {
 function snapshotOf(url) {
   return worker.evaluate(async (url) => {
     const tabId = (await chrome.tabs.query({})).find((tab) => tab.url === url).id;
-    for (const file of ['content.js', 'content-wasm2js.js']) {
+    for (const file of ['frame.js', 'frame-wasm2js.js']) {
       await chrome.scripting.executeScript({ target: { tabId }, files: [file] });
-      const call = { Frame: { Snapshot: { frame: 0, selectors: [], is_thorough: true } } };
+      const call = { Snapshot: { frame: 0, selectors: [], is_thorough: true } };
       const reply = await chrome.tabs.sendMessage(tabId, call, { frameId: 0 }).catch(() => null);
       if (reply) return JSON.stringify(reply.Ok.Snapshot);
     }

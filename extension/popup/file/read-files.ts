@@ -2,7 +2,7 @@
 
 /** As in src/task/file.rs. Checked here too, so that a wrong choice does not freeze the editor. */
 const MAX_TASK_MIB = 4;
-/** As in src/cli/job.rs. A message to the worker holds 64 MiB, and base64 adds a third. */
+/** As in src/hosts/cli/running/job.rs. A message to the worker holds 64 MiB, and base64 adds a third. */
 const MAX_UPLOAD_MIB = 32;
 
 export async function readTaskFile(file: File): Promise<string> {

@@ -1,6 +1,7 @@
 // How a run's states are put to a person.
 
 import type {
+  Advice,
   Fate,
   Grade,
   Report,
@@ -49,6 +50,12 @@ const ASKING: Look = { title: 'Approve this?', icon: 'alert', tone: 'warn' };
 
 const SERVER: Record<Server, string> = { accepted: 'Accepted', refused: 'Refused', unseen: 'No answer seen' };
 
+const ADVICE: Record<Advice, string> = {
+  check_site: 'Check on the site before you run it again.',
+  list_origin: 'If you trust that site, add it to the task\'s "origins".',
+  try_another_way: 'Running it again as it is will not help: change that step.',
+};
+
 export const FATES: Record<Fate, string> = {
   accepted: 'Accepted',
   refused: 'Refused',
@@ -91,7 +98,8 @@ export function explain({ phase, report, question }: Standing): string {
   if (question) return `${capitalize(question)}. The run is paused until you answer.`;
   if (phase === 'running') return 'You can close this. The run goes on.';
   if (phase === 'paused') return 'No new step begins until you resume.';
-  return capitalize(report.reason ?? 'the page and its screenshot agree');
+  const reason = capitalize(report.reason ?? 'the page and its screenshot agree');
+  return report.advice ? `${reason}. ${ADVICE[report.advice]}` : reason;
 }
 
 export function capitalize(text: string): string {

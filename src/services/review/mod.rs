@@ -1,19 +1,20 @@
 //! What follows a run: the judge, the end of its rules' trial, and new rules. None of it can change the run's status.
 
 pub(super) mod account;
+mod ended;
 mod judge;
 mod rule_writer;
 
 use self::account::{summary, word};
+pub use self::ended::EndedRun;
 use crate::learn::{Macro, Merit, Stage, StageKind, Trial};
 use crate::page::fold;
-use crate::plan::Lesson;
 pub use crate::protocol::review::Judging;
+use crate::services::Redactor;
 use crate::services::clock::unix_ms;
 use crate::services::memory::{Memory, RunRecord};
 use crate::services::model::{Model, Usage};
 use crate::services::store::{Store, StoreError};
-use crate::services::{Redactor, recall};
 use crate::state::Status;
 use crate::task::{Task, origin_of};
 
@@ -108,20 +109,6 @@ impl Reviewer<'_> {
 pub async fn judge_again(model: &Model, run: &mut RunRecord) {
     let goal = run.goal.clone().unwrap_or(NO_GOAL.into());
     judge_as(model, run, &goal, &Redactor::default()).await;
-}
-
-/// Learns or counts the run's macro, and notes that in its record.
-pub async fn learn_route(
-    memory: &Memory<impl Store>,
-    run: &mut RunRecord,
-    task: &Task,
-    lesson: &Lesson,
-) -> Result<(), String> {
-    let began = unix_ms();
-    if let Some(outcome) = recall::learn(memory, task, lesson, began).await.map_err(explain)? {
-        note(run, StageKind::LearnMacro, began, None, Ok(outcome));
-    }
-    Ok(())
 }
 
 async fn judge_as(model: &Model, run: &mut RunRecord, goal: &str, redactor: &Redactor) {

@@ -1,0 +1,233 @@
+//! Trusted input through the debugger. This is the only place where a secret's name becomes its value.
+
+use std::cell::RefCell;
+
+use futures_channel::oneshot;
+use serde_json::json;
+
+use super::uploads::file;
+use super::{debugger, frames, preview, timers};
+use crate::browser::{Assignment, Contact, Happening, Typing};
+use crate::hosts::worker::chrome::cdp::Target;
+use crate::hosts::worker::chrome::{self, text};
+use crate::hosts::worker::session::{self, Session};
+use crate::page::Point;
+use crate::protocol::page::{File, FrameCall, FrameReply, Input};
+use crate::task::{Key, Text, percent_encode};
+
+/// How long after its click a button may take to open the file chooser.
+const CHOOSER_MS: u32 = 3000;
+/// Runs on the input that opened a chooser, which may be in no document. An extension cannot hand the page a path.
+const SET_FILE: &str = "function (name, type, base64) {
+  const data = new DataTransfer();
+  data.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
+  this.files = data.files;
+  for (const kind of ['input', 'change']) this.dispatchEvent(new Event(kind, { bubbles: true }));
+}";
+
+/// An input that is in no document can be collected as garbage before the debugger gets hold of it.
+const KEEP_INPUTS: &str = "for (const name of ['click', 'showPicker']) {
+  const inputs = HTMLInputElement.prototype, original = inputs[name], kept = [];
+  inputs[name] = function () { kept.push(this); return original.call(this); };
+  setTimeout(() => { inputs[name] = original; kept.length = 0; }, 5000);
+}";
+
+thread_local! {
+    static CHOOSER: RefCell<Option<oneshot::Sender<(Target, Option<u64>)>>> = const { RefCell::new(None) };
+}
+
+pub fn reveal(text: &Text) -> String {
+    text.reveal(secret)
+}
+
+fn secret(name: &str) -> String {
+    session::with(|session| session.secrets.value(name)).unwrap_or_default()
+}
+
+pub async fn give(frame: u32, input: Input) -> Contact {
+    let is_idle = matches!(input, Input::Move(_));
+    let is_aimed =
+        matches!(input, Input::Click { .. } | Input::Press { .. } | Input::Type { .. } | Input::Choose { .. });
+    let Some((tab, epoch)) = session::live(|it| (it.tabs.current, it.lease.epoch())) else { return Contact::Missed };
+    // What took the debugger away, such as a password manager's frame, may have gone.
+    debugger::attach(tab).await;
+    let is_attached = session::live(|session| session.tabs.is_attached()) == Some(true);
+    let is_astray = || !is_at_home(epoch) && is_aimed;
+    if is_astray() {
+        return Contact::Missed;
+    }
+    let mut _timers = None;
+    if !is_idle {
+        // Saved first: after a restart, an action without this mark is taken never to have been sent.
+        session::note(if is_attached { Happening::Input } else { Happening::UnwatchedInput });
+        let saved = session::save();
+        if is_attached && (is_aimed || matches!(input, Input::Assign { .. })) {
+            _timers = timers::watch(tab).await;
+        }
+        if let Err(cause) = saved.await {
+            return Contact::Refused(format!("the run could not be saved: {cause}"));
+        }
+    }
+    if is_astray() {
+        return Contact::Missed;
+    }
+    // Half of a secret would not be recognised, and so not masked.
+    let _hold = matches!(&input, Input::Type { text, .. } if text.has_secret()).then(preview::hold);
+    let plain = |text: &Text| Text::from(&*reveal(text));
+    let by_script = match input {
+        Input::Goto(url) => {
+            return goto(tab, &url.reveal(|name| percent_encode(secret(name))))
+                .await
+                .err()
+                .map_or(Contact::Made, Contact::Refused);
+        }
+        Input::Assign { node, value: Assignment::File(path) } => match file(&path) {
+            Ok(file) => FrameCall::SetFile { node, file },
+            Err(cause) => return Contact::Refused(cause),
+        },
+        Input::Assign { node, value: Assignment::Value(text) } => {
+            FrameCall::Synthesize(Input::Assign { node, value: Assignment::Value(plain(&text)) })
+        }
+        Input::Type { text, style } if style == Typing::Paste || !is_attached => {
+            FrameCall::Synthesize(Input::Type { text: plain(&text), style })
+        }
+        other if !is_attached || matches!(other, Input::Assign { .. }) => FrameCall::Synthesize(other),
+        Input::Choose { at, file } => {
+            return choose(tab, at, &file).await.err().map_or(Contact::Made, Contact::Refused);
+        }
+        trusted => return dispatch(tab, trusted).await.map_or(Contact::Unconfirmed, |()| Contact::Made),
+    };
+    match frames::ask(frame, by_script, 0).await {
+        Some(FrameReply::Contact(contact)) => contact,
+        _ => Contact::Unconfirmed,
+    }
+}
+
+/// The debugger sends input to a tab, whichever document that shows by then, and no guard waits in the next one.
+fn is_at_home(epoch: u32) -> bool {
+    let stays = |it: &Session| !it.tabs.is_leaving(it.log.now(), it.run.task().patience_ms);
+    session::live(|session| session.lease.epoch() == epoch && stays(session)) == Some(true)
+}
+
+async fn goto(tab: i32, address: &str) -> Result<(), String> {
+    let here = chrome::call("tabs.get", json!([tab])).await?;
+    let url = url::Url::parse(text(&here["url"]))
+        .and_then(|base| base.join(address))
+        .map_err(|_| format!("\"{address}\" is not an address"))?;
+    if session::live(|session| session.run.task().lists_url(url.as_str())) != Some(true) {
+        return Err(format!("{url} is not on an origin that the task lists"));
+    }
+    chrome::call("tabs.update", json!([tab, { "url": url.as_str() }])).await?;
+    Ok(())
+}
+
+async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
+    let mouse = |kind: &str, at: Point, button: &str, is_held: bool, count: u8| {
+        let event = json!({ "type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(is_held), "clickCount": count, "force": if is_held { 0.5 } else { 0.0 } });
+        Target::tab(tab).send("Input.dispatchMouseEvent", event)
+    };
+    let epoch = session::live(|session| session.lease.epoch()).unwrap_or_default();
+    let stay = || if is_at_home(epoch) { Ok(()) } else { Err("the page is being left") };
+    match input {
+        Input::Move(at) => drop(mouse("mouseMoved", at, "none", false, 0).await?),
+        Input::Pull(at) => drop(mouse("mouseMoved", at, "left", true, 0).await?),
+        Input::Hold(at) => drop(mouse("mousePressed", at, "left", true, 1).await?),
+        Input::Release(at) => drop(mouse("mouseReleased", at, "left", false, 1).await?),
+        Input::Click { at, count } => {
+            for number in 1..=count {
+                // Both are sent before either is awaited, which leaves a re-render the least room between them.
+                let (press, release) = (
+                    mouse("mousePressed", at, "left", true, number),
+                    mouse("mouseReleased", at, "left", false, number),
+                );
+                press.await?;
+                release.await?;
+            }
+        }
+        Input::Press { key, times } => {
+            for _ in 0..times {
+                stay()?;
+                press(tab, &key).await?;
+            }
+        }
+        Input::Type { text, style: Typing::Keys } => {
+            for letter in reveal(&text).chars() {
+                stay()?;
+                match letter {
+                    // A one-line field has no place for these, and as keys they would leave or submit it.
+                    '\n' | '\r' | '\t' => press(tab, &Key::typing(' ')).await?,
+                    _ if letter.len_utf16() > 1 || letter.is_control() => insert(tab, &letter.to_string()).await?,
+                    _ => press(tab, &Key::typing(letter)).await?,
+                }
+            }
+        }
+        Input::Type { text, .. } => insert(tab, &reveal(&text)).await?,
+        Input::Assign { .. } | Input::Choose { .. } | Input::Goto(_) => {}
+    }
+    Ok(())
+}
+
+async fn insert(tab: i32, text: &str) -> Result<(), String> {
+    Target::tab(tab).send("Input.insertText", json!({ "text": text })).await?;
+    Ok(())
+}
+
+async fn press(tab: i32, key: &Key) -> Result<(), String> {
+    let (code, key_code) = key.codes();
+    let is_select_all = key.name == "a" && (key.control || key.meta);
+    // On a Mac, Control+a moves the caret, and editors listen for Command.
+    let is_mac = is_select_all && chrome::call("runtime.getPlatformInfo", json!([])).await?["os"] == "mac";
+    let held = [key.alt, key.control && !is_mac, key.meta || is_mac, key.shift];
+    let modifiers: u8 = held.iter().enumerate().map(|(bit, is_down)| u8::from(*is_down) << bit).sum();
+    let event = |kind: &str, text: Option<&str>, commands: &[&str]| {
+        let event = json!({ "type": kind, "key": key.name, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers, "text": text.unwrap_or_default(), "commands": commands });
+        Target::tab(tab).send("Input.dispatchKeyEvent", event)
+    };
+    let down = event(
+        if key.text().is_some() { "keyDown" } else { "rawKeyDown" },
+        key.text(),
+        if is_select_all { &["selectAll"] } else { &[] },
+    );
+    down.await?;
+    event("keyUp", None, &[]).await?;
+    Ok(())
+}
+
+pub fn chooser_opened(source: &Target, node: Option<u64>) {
+    if let Some(waiting) = CHOOSER.take() {
+        let _ = waiting.send((source.clone(), node));
+    }
+}
+
+async fn choose(tab: i32, at: Point, path: &str) -> Result<(), String> {
+    let File { name, mime, base64 } = file(path)?;
+    let (sender, mut opened) = oneshot::channel();
+    CHOOSER.set(Some(sender));
+    intercept_choosers(tab, true).await;
+    let mut chooser = None;
+    if dispatch(tab, Input::Click { at, count: 1 }).await.is_ok() {
+        let began_at = chrome::unix_ms();
+        while chooser.is_none() && chrome::unix_ms() - began_at < u64::from(CHOOSER_MS) {
+            chrome::sleep(10).await;
+            chooser = opened.try_recv().ok().flatten();
+        }
+    }
+    intercept_choosers(tab, false).await;
+    let (source, node) = chooser.ok_or("the click opened no file chooser")?;
+    let input = source.send("DOM.resolveNode", json!({ "backendNodeId": node })).await?;
+    let arguments = [name, mime, base64].map(|value| json!({ "value": value }));
+    let call =
+        json!({ "objectId": input["object"]["objectId"], "functionDeclaration": SET_FILE, "arguments": arguments });
+    source.send("Runtime.callFunctionOn", call).await?;
+    Ok(())
+}
+
+async fn intercept_choosers(tab: i32, enabled: bool) {
+    let (top, children) = (Target::tab(tab), session::tab(tab, |tab| tab.children.clone()).unwrap_or_default());
+    for source in children.iter().map(|child| top.child(child)).chain([top.clone()]) {
+        let interception = source.send("Page.setInterceptFileChooserDialog", json!({ "enabled": enabled }));
+        if interception.await.is_ok() && enabled {
+            let _ = source.send("Runtime.evaluate", json!({ "expression": KEEP_INPUTS })).await;
+        }
+    }
+}

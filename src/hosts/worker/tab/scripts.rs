@@ -1,0 +1,53 @@
+//! Messages to a document's content script, which is injected the first time that one finds nobody listening.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::hosts::worker::chrome::{self, Error};
+use crate::hosts::worker::session;
+use crate::protocol::page::{FrameCall, FrameReply, Reply, ToPage};
+
+/// The second of each is for pages whose Content-Security-Policy forbids the first's wasm.
+const TOP_SCRIPTS: [&str; 2] = ["content.js", "content-wasm2js.js"];
+const FRAME_SCRIPTS: [&str; 2] = ["frame.js", "frame-wasm2js.js"];
+
+/// Naming the document, not its frame, keeps a message from reaching a page that came later.
+pub async fn ask_top<T: DeserializeOwned>(
+    tab: i32,
+    document: &str,
+    message: impl FnOnce(Reply<T>) -> ToPage<Value>,
+    limit_ms: u32,
+) -> Result<T, String> {
+    send(TOP_SCRIPTS, tab, document, message(Reply::default()), limit_ms).await
+}
+
+pub async fn ask_subframe(tab: i32, document: &str, call: FrameCall, limit_ms: u32) -> Result<FrameReply, String> {
+    send(FRAME_SCRIPTS, tab, document, call, limit_ms).await
+}
+
+async fn send<T: DeserializeOwned>(
+    scripts: [&str; 2],
+    tab: i32,
+    document: &str,
+    message: impl Serialize,
+    limit_ms: u32,
+) -> Result<T, String> {
+    let force_wasm2js = session::live(|session| session.options.force_wasm2js) == Some(true);
+    let mut scripts = scripts.iter().skip(force_wasm2js.into());
+    loop {
+        let arguments = json!([tab, message, { "documentId": document }]);
+        match chrome::call_within("tabs.sendMessage", arguments, limit_ms).await {
+            Ok(reply) => return serde_json::from_value(reply).unwrap_or_else(|error| Err(error.to_string())),
+            Err(Error::NoReceiver) => {
+                let injection = json!({
+                    "target": { "tabId": tab, "documentIds": [document] },
+                    "files": [scripts.next().ok_or(Error::NoReceiver)?],
+                    "injectImmediately": true,
+                });
+                chrome::call_within("scripting.executeScript", json!([injection]), limit_ms).await?;
+            }
+            Err(cause) => return Err(cause.into()),
+        }
+    }
+}
