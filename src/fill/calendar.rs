@@ -3,8 +3,7 @@
 use super::date::Date;
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
 use super::options::{Before, scroller_of};
-use crate::browser::Browser;
-use crate::browser::{Assignment, Gesture, Typing};
+use crate::browser::{Assignment, Browser, Gesture, Typing};
 use crate::guard::is_in_motion;
 use crate::page::{Field, NodeRef, Observation, Point, Words, fold, month_in, numbers_in};
 

@@ -2,8 +2,7 @@
 
 use super::filler::{Done, Filler, REACTION_MS};
 use super::holds;
-use crate::browser::Browser;
-use crate::browser::{Gesture, Typing};
+use crate::browser::{Browser, Gesture, Typing};
 use crate::page::NodeId;
 use crate::task::Text;
 

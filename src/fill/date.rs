@@ -3,8 +3,7 @@
 use super::calendar;
 use super::filler::{Done, Filler, REACTION_MS};
 use super::options::Before;
-use crate::browser::Browser;
-use crate::browser::Typing;
+use crate::browser::{Browser, Typing};
 use crate::page::{Field, NodeRef, Words, fold, month_in, numbers_in};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -272,7 +271,8 @@ mod tests {
                 assert!(date.may_be_shown_by(&written), "{written}");
                 assert!(!Date { day: day + 1, ..date }.may_be_shown_by(&written), "{written}");
             }
-            assert_eq!(Date::parse(&date.format("yyyy-mm-dd")), Some(date));
+            let exists = jiff::civil::Date::new(year as i16, month as i8, day as i8).is_ok();
+            assert_eq!(Date::parse(&date.format("yyyy-mm-dd")), exists.then_some(date));
         }
     }
 

@@ -3,8 +3,7 @@
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
 use super::options::{Before, best_fits, best_index, is_remark, names_of, offered, ok_button, scroller_of};
 use super::{Sequel, inline, multiselect, tags};
-use crate::browser::Browser;
-use crate::browser::{Gesture, Typing};
+use crate::browser::{Browser, Gesture, Typing};
 use crate::guard::{indicators, is_in_motion};
 use crate::page::{
     Field, Fit, Motion, NodeId, NodeRef, Observation, Point, Role, Shape, fit, fold, has_phrase, label_key, quote,

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::filler::{Done, Filler, REACTION_MS};
-use crate::browser::Browser;
-use crate::browser::{Assignment, Gesture, Typing};
+use crate::browser::{Assignment, Browser, Gesture, Typing};
 use crate::page::{Field, NodeRef};
 
 pub async fn fill(filler: &mut Filler<'_, impl Browser>) -> Done {

@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use super::{Job, Sequel, field_at, holds, suggestion};
-use crate::browser::Browser;
-use crate::browser::{Contact, Gesture, Grip, Halt, Happening, Typing};
+use crate::browser::{Browser, Contact, Gesture, Grip, Halt, Happening, Typing};
 use crate::page::{Field, NodeId, NodeRef, Observation, quote};
 use crate::task::{Key, Text};
 

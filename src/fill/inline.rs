@@ -3,8 +3,7 @@
 use super::Sequel;
 use super::filler::{Done, Filler, REACTION_MS};
 use super::options::Before;
-use crate::browser::Browser;
-use crate::browser::{Gesture, Typing};
+use crate::browser::{Browser, Gesture, Typing};
 use crate::page::{NodeRef, Observation, Rect, Role, same_value};
 
 /// The plain entry that has just taken the place of the text.

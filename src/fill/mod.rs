@@ -26,8 +26,7 @@ mod years;
 use std::fmt;
 use std::rc::Rc;
 
-use crate::browser::Browser;
-use crate::browser::{Contact, Gesture, Halt, LookOptions};
+use crate::browser::{Browser, Contact, Gesture, Halt, LookOptions};
 use crate::page::{Field, Locator, NodeId, NodeRef, Observation, Role, Shape, hash, quote};
 use crate::task::{Task, Text, Value};
 use date::Date;

@@ -3,8 +3,7 @@
 use super::dropdown::{choose, close, open, pick, search_box};
 use super::filler::{Done, Filler, REACTION_MS};
 use super::options::{Before, names_of, offered, ok_button};
-use crate::browser::Browser;
-use crate::browser::{Gesture, Typing};
+use crate::browser::{Browser, Gesture, Typing};
 use crate::page::{Field, Fit, Motion, NodeRef, Words, fit, has_phrase, label_key};
 
 /// What the field shows as chosen. One piece of text may list several.

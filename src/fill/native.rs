@@ -3,8 +3,7 @@
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
 use super::options::best_index;
 use super::{Want, field_at, slider};
-use crate::browser::Browser;
-use crate::browser::{Assignment, Gesture};
+use crate::browser::{Assignment, Browser, Gesture};
 use crate::page::{Field, NodeRef, quote};
 
 pub async fn fill_select(filler: &mut Filler<'_, impl Browser>) -> Done {

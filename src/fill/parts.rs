@@ -4,8 +4,7 @@ use super::date::Date;
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
 use super::options::Before;
 use super::{calendar, dropdown};
-use crate::browser::Browser;
-use crate::browser::{Assignment, Gesture, Typing};
+use crate::browser::{Assignment, Browser, Gesture, Typing};
 use crate::guard::is_in_motion;
 use crate::page::{
     Field, NodeRef, Observation, Words, are_joined, clock_in, fold, half_in, halves_beside, month_in, numbers_in,

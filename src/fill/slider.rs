@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
-use crate::browser::Browser;
-use crate::browser::{Gesture, Grip};
+use crate::browser::{Browser, Gesture, Grip};
 use crate::page::{Field, NodeRef, Point, Shape, numbers_in};
 
 /// More presses than this are worth a try of the page keys.

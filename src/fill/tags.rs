@@ -3,8 +3,7 @@
 use super::dropdown::type_query;
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
 use super::options::{Before, offered};
-use crate::browser::Browser;
-use crate::browser::Gesture;
+use crate::browser::{Browser, Gesture};
 use crate::page::{NodeId, NodeRef, Words, fold, has_phrase, quote};
 use crate::task::Key;
 

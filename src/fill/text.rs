@@ -2,8 +2,7 @@
 
 use super::filler::{Done, Filler, REACTION_MS};
 use super::{clock, suggestion};
-use crate::browser::Browser;
-use crate::browser::Typing;
+use crate::browser::{Browser, Typing};
 use crate::page::{Field, NodeRef, Role, same_value};
 use crate::task::Key;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Channel, Request, Writes};
+use super::{Channel, Request};
 use crate::page::Map;
 use crate::proof::{Answer, Withheld, is_sign_in_address};
 use crate::timing::*;
@@ -55,7 +55,7 @@ pub(crate) struct Exchange {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Traffic {
     pub(crate) exchanges: Vec<Exchange>,
-    objections: Vec<Objection>,
+    pub(super) objections: Vec<Objection>,
     cause: Option<Cause>,
     /// The last cause that was no aside.
     own_cause: Option<Cause>,
@@ -137,10 +137,6 @@ impl Traffic {
         self.cause
     }
 
-    pub fn writes(&self) -> Writes<'_> {
-        Writes { exchanges: &self.exchanges, objections: &self.objections }
-    }
-
     pub fn object(&mut self, cause: Cause, reason: String) {
         self.objections.push(Objection { cause, reason, is_superseded: false });
     }
@@ -171,38 +167,16 @@ impl Traffic {
 
     pub fn sent(&mut self, request: Request, at: u32) {
         let is_prompt = self.cause.is_some() && at.saturating_sub(self.input_at.max(self.answered_at)) <= PROMPT_MS;
-        let idle = self.idle.entry(request.shape.to_string()).or_default();
-        let mut is_poll = *idle >= if is_prompt || request.is_write { 2 } else { 1 };
-        let mut is_idle = false;
-        let is_direct = at.saturating_sub(self.input_at) <= HANDLER_MS;
-        let mut round_ms = (!is_direct).then_some(ROUND_MS);
-        if let Some(last) = self.exchanges.iter_mut().rfind(|last| last.request.shape == request.shape) {
-            let ended_at = last.answer.as_ref().map(|(_, at)| *at).filter(|ended_at| *ended_at >= self.input_at);
-            let is_chained = ended_at.is_some_and(|ended_at| at.saturating_sub(ended_at) <= CHAINED_MS);
-            let is_retry = request.is_write && last.answer.is_some() && !last.succeeded() && last.step().is_some();
-            // It came round again with no input in between.
-            let recurs = last.sent_at >= self.input_at && at.saturating_sub(last.sent_at) >= PROMPT_MS && !is_retry;
-            is_idle = recurs || (is_chained && last.step().is_none() && at.saturating_sub(last.sent_at) >= PROMPT_MS);
-            is_poll |= is_idle && (!request.is_write || !last.is_prompt);
-            last.is_background |= recurs && !last.is_prompt && last.succeeded() && !request.is_write;
-            if recurs && last.may_poll_until > 0 {
-                last.may_poll_until = FOR_EVER;
-            }
-            let is_same_action = last.cause.map(|cause| cause.key) == self.cause.map(|cause| cause.key);
-            if !is_same_action || last.is_background || last.may_poll_until == FOR_EVER {
-                let period = at.saturating_sub(last.sent_at);
-                let longest = if is_direct { ROUND_MS } else { LONGEST_ROUND_MS };
-                let round = period + LATE_ROUND_MS.max(period / 4) + PROMPT_MS;
-                round_ms = Some(round).filter(|round| *round <= longest).or(round_ms);
-            }
-        }
-        *idle += u32::from(is_idle || (self.cause.is_none() && *idle == 0));
-        let is_foreign_beacon = request.channel == Channel::Beacon && !request.is_same_site;
+        let (is_poll, round_ms) = self.note_rhythm(&request, at, is_prompt);
         let is_foreign_aside = !request.is_same_site
             && (matches!(request.channel, Channel::Script | Channel::Asset) || !is_prompt && !request.is_write);
-        let is_background = request.only_measures()
-            || is_foreign_beacon
-            || (request.channel != Channel::Document && !request.carries_values && (is_poll || is_foreign_aside));
+        let is_background = match request.channel {
+            _ if request.only_measures() => true,
+            Channel::Beacon if !request.is_same_site => true,
+            // Only a request that shows none of the task's values is left to be judged by its timing.
+            _ if request.carries_values => false,
+            channel => channel != Channel::Document && (is_poll || is_foreign_aside),
+        };
         if request.channel == Channel::Socket && !is_background && self.cause.is_some() {
             self.socket_turn = Some((at, None));
         }
@@ -212,6 +186,40 @@ impl Traffic {
         let may_poll_until = round_ms.filter(|_| request.is_data_read()).map_or(0, |round| at + round);
         let answer = None;
         self.exchanges.push(Exchange { request, sent_at: at, cause, is_prompt, is_background, may_poll_until, answer });
+    }
+
+    /// Compares a request with the last of its shape. Says whether it is a poll, and how long a round may take if it
+    /// could yet prove to be one.
+    fn note_rhythm(&mut self, request: &Request, at: u32, is_prompt: bool) -> (bool, Option<u32>) {
+        let idle = self.idle.entry(request.shape.to_string()).or_default();
+        let is_known_poll = *idle >= if is_prompt || request.is_write { 2 } else { 1 };
+        let is_direct = at.saturating_sub(self.input_at) <= HANDLER_MS;
+        let usual_round = (!is_direct).then_some(ROUND_MS);
+        let is_unasked = self.cause.is_none() && *idle == 0;
+        *idle += u32::from(is_unasked);
+        let Some(last) = self.exchanges.iter_mut().rfind(|last| last.request.shape == request.shape) else {
+            return (is_known_poll, usual_round);
+        };
+        let period = at.saturating_sub(last.sent_at);
+        let ended_at = last.answer.as_ref().map(|(_, at)| *at).filter(|ended_at| *ended_at >= self.input_at);
+        let is_chained = last.step().is_none() && ended_at.is_some_and(|end| at.saturating_sub(end) <= CHAINED_MS);
+        let is_retry = request.is_write && last.answer.is_some() && !last.succeeded() && last.step().is_some();
+        // It came round again with no input in between.
+        let recurs = last.sent_at >= self.input_at && period >= PROMPT_MS && !is_retry;
+        let is_idle = recurs || (is_chained && period >= PROMPT_MS);
+        *idle += u32::from(is_idle && !is_unasked);
+        last.is_background |= recurs && !last.is_prompt && last.succeeded() && !request.is_write;
+        if recurs && last.may_poll_until > 0 {
+            last.may_poll_until = FOR_EVER;
+        }
+        let is_same_action = last.cause.map(|cause| cause.key) == self.cause.map(|cause| cause.key);
+        let tells_period = !is_same_action || last.is_background || last.may_poll_until == FOR_EVER;
+        let round = period + LATE_ROUND_MS.max(period / 4) + PROMPT_MS;
+        let is_usable = tells_period && round <= if is_direct { ROUND_MS } else { LONGEST_ROUND_MS };
+        (
+            is_known_poll || (is_idle && !(request.is_write && last.is_prompt)),
+            is_usable.then_some(round).or(usual_round),
+        )
     }
 
     /// A write that was first heard of without its whole body has now been read.

@@ -9,12 +9,13 @@ use super::{Cause, Channel, Motive};
 use crate::proof::{Answer, Grade, Withheld};
 
 /// What the server said to the run's writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Server {
     Accepted,
     Refused,
+    #[default]
     Unseen,
 }
 
@@ -61,6 +62,12 @@ pub struct Refusal {
 pub struct Writes<'a> {
     pub(super) exchanges: &'a [Exchange],
     pub(super) objections: &'a [Objection],
+}
+
+impl super::Traffic {
+    pub fn writes(&self) -> Writes<'_> {
+        Writes { exchanges: &self.exchanges, objections: &self.objections }
+    }
 }
 
 impl<'a> Writes<'a> {

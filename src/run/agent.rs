@@ -107,7 +107,7 @@ impl<'a, D: Driver> Agent<'a, D> {
     pub async fn take_picture(&mut self) -> Result<(), Halt> {
         let capture = self.driver.capture(&Evidence::default()).await?;
         if let Capture::Inspected { path, .. } | Capture::Uninspectable { path, .. } = capture {
-            self.journal.keep_picture(path);
+            self.journal.set_picture(path);
         }
         Ok(())
     }

@@ -93,7 +93,7 @@ impl Journal {
         if is_rehearsed { Some(Withheld::Rehearsal(payload.shown())) } else { withheld }
     }
 
-    pub fn keep_picture(&mut self, path: String) {
+    pub fn set_picture(&mut self, path: String) {
         (self.run.findings.screenshot, self.run.findings.visual) = (Some(path), None);
     }
 

@@ -29,6 +29,10 @@ mod turn;
 mod values;
 mod verdict;
 
+#[cfg(test)]
+#[path = "../../tests/parts/mod.rs"]
+mod tests;
+
 pub use driver::Driver;
 pub use journal::Journal;
 pub use lists::{Lists, Omitted};

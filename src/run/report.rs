@@ -11,7 +11,7 @@ use crate::state::{Advice, Source, Status, TraceEntry};
 
 pub const REPORT_VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Report {
     pub version: u32,
@@ -69,10 +69,11 @@ pub struct LastPage {
     pub complaint: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum DriverKind {
+    #[default]
     Browser,
     /// The simulator, which proves nothing about a browser.
     Fixture,
@@ -114,32 +115,7 @@ impl Report {
 
     /// The result of a run that ended before it could act.
     pub fn before_start(driver: DriverKind, status: Status, reason: String) -> Self {
-        Self {
-            version: REPORT_VERSION,
-            status,
-            reason: Some(reason),
-            advice: None,
-            driver,
-            failed_step: None,
-            page: None,
-            trace: Vec::new(),
-            writes: Vec::new(),
-            unchecked: Vec::new(),
-            server: Server::Unseen,
-            verified_by: None,
-            in_doubt: Vec::new(),
-            commits: Vec::new(),
-            sign_ins: Vec::new(),
-            requests: Vec::new(),
-            observations: 0,
-            model_calls: 0,
-            tokens: Tokens::default(),
-            macro_hits: 0,
-            elapsed_ms: 0,
-            data: BTreeMap::new(),
-            screenshot: None,
-            visual: None,
-        }
+        Self { version: REPORT_VERSION, driver, status, reason: Some(reason), ..Self::default() }
     }
 
     /// Ends a draft whose run was cut off. An action that had no verdict yet gets `error`.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::guard::Earlier;
 use crate::task::{Risk, Verb};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -19,6 +19,7 @@ pub enum Status {
     Blocked,
     BudgetExhausted,
     Cancelled,
+    #[default]
     Error,
 }
 

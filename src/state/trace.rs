@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::{LogEntry, Verdict};
+use crate::guard::Verdict;
 use crate::task::Verb;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,11 +37,4 @@ pub struct TraceEntry {
     pub ts: u64,
     pub result: Option<Verdict>,
     pub evidence: Option<String>,
-}
-
-impl TraceEntry {
-    /// `None` while it has no verdict.
-    pub fn as_log_entry(&self) -> Option<LogEntry> {
-        Some(LogEntry { action: self.action.to_string(), target: self.target.clone(), result: self.result? })
-    }
 }

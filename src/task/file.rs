@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
-use serde::de;
+use serde::{Deserialize, de};
 
 use super::refusal::{TaskError, nearest, read_json, refuse};
 use super::step_file::{StepFile, ValueFile};

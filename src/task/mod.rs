@@ -50,42 +50,36 @@ pub struct Task {
 }
 
 /// Where a secret comes from and where a model may put it. The value is never part of a task.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Secret {
     /// The environment variable that holds it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub env: Option<String>,
     /// The label of a field that a model may put it in, beside a password input.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub origins: Vec<String>,
 }
 
 /// What done looks like. Every key that is given must hold.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Expect {
     /// Part of a visible text.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     /// Part of the address.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
     /// A CSS selector of a visible element.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
     /// A text that is no longer visible.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gone: Option<String>,
     /// A downloaded file's name.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub download: Option<String>,
     /// green, red or a hex colour, which the evidence shows in the screenshot.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub color: Option<String>,
 }
 

@@ -107,7 +107,7 @@ describe('when the worker is stopped', () => {
     await browser.start({ url: shop.origin, steps, expect: { text: `Counted ${STEPS}` } });
     await holding.reached();
     const { session } = await browser.evaluate(() => chrome.storage.session.get('session'));
-    assert.ok(JSON.parse(session)[0].run.trace.length < shop.ledger.length);
+    assert.ok(JSON.parse(session)[0].run.run.trace.length < shop.ledger.length);
     await browser.stopWorker();
     holding.open();
     const report = await browser.report();

@@ -78,7 +78,7 @@ fn check_log_says_by_its_exit_status_how_a_log_ends() {
         let output = Command::new(env!("CARGO_BIN_EXE_surefoot")).arg("check-log").arg(log.path()).output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
     };
-    let hint = surefoot::guard::HINT;
+    let hint = "Look for an overlay, press Escape, scroll, take another path, or stop and report.";
 
     assert_eq!(check("state_changed"), (0, "No loop and no stuck page at the end of 3 actions.\n".into()));
     assert_eq!(check("no_change"), (1, format!("Loop: click \"Next\" was tried 3 times with no progress. {hint}\n")));

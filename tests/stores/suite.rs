@@ -435,7 +435,7 @@ pub async fn the_documents_keep_their_format(backend: &impl Backend) {
     ];
     memory.learn(purchase()).await.unwrap();
     memory.record_run(run("r", START)).await.unwrap();
-    memory.keep_screenshot("r", "AAAA".into()).await.unwrap();
+    memory.save_screenshot("r", "AAAA".into()).await.unwrap();
     memory.record_run(reviewed_run()).await.unwrap();
     try_rule(&memory, "Open the cart").await;
     memory.set_sees_by_screenshot(SITE, true).await.unwrap();

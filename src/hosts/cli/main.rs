@@ -2,6 +2,7 @@
 
 mod browser;
 mod commands;
+mod loop_rules;
 mod options;
 mod running;
 mod terminal;

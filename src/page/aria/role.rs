@@ -1,6 +1,6 @@
 //! ARIA roles: the explicit one, or the one that HTML implies (HTML-AAM).
 
-use crate::page::{Node, NodeRef};
+use crate::page::Node;
 
 macro_rules! roles {
     ($($variant:ident = $name:literal $(| $alias:literal)*,)*) => {
@@ -144,7 +144,7 @@ fn of_custom_element(tag: &str) -> Option<Role> {
     (role.is_toggle() || matches!(role, Role::Button | Role::Option | Role::Tab)).then_some(role)
 }
 
-fn of_input(node: &Node) -> Role {
+pub(super) fn of_input(node: &Node) -> Role {
     match &*node.attribute("type").unwrap_or_default().to_ascii_lowercase() {
         "button" | "submit" | "reset" | "image" | "file" => Role::Button,
         "checkbox" => Role::Checkbox,
@@ -155,29 +155,5 @@ fn of_input(node: &Node) -> Role {
         "number" => Role::Spinbutton,
         "search" => Role::Searchbox,
         _ => Role::Textbox,
-    }
-}
-
-impl NodeRef<'_> {
-    pub fn is_control(self) -> bool {
-        self.role().is_control()
-    }
-
-    /// Looks as if it answers to a click, whatever its role.
-    pub fn invites_click(self) -> bool {
-        let starts_pointer = || self.style.pointer_cursor && !self.parent().is_some_and(|up| up.style.pointer_cursor);
-        let takes_focus = || self.number("tabindex").is_some_and(|order| order >= 0.0) && self.style.content.is_none();
-        !self.is_text() && (self.is_control() || self.has("onclick") || starts_pointer() || takes_focus())
-    }
-
-    /// Takes typed text, unless it is read-only.
-    pub fn is_text_entry(self) -> bool {
-        let is_plain =
-            || matches!(of_input(&self), Role::Textbox | Role::Searchbox | Role::Spinbutton | Role::Combobox);
-        self.editable || self.tag == "textarea" || (self.tag == "input" && is_plain())
-    }
-
-    pub fn accepts_typing(self) -> bool {
-        self.is_text_entry() && !self.has("readonly") && !self.is("aria-readonly", "true")
     }
 }

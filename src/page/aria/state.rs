@@ -1,8 +1,31 @@
 //! A control's state: what it holds, and whether it is ticked, disabled or there to be used at all.
 
+use super::role::of_input;
 use crate::page::{NodeRef, Overflow, Role, Tone, Words, words_of};
 
 impl<'a> NodeRef<'a> {
+    pub fn is_control(self) -> bool {
+        self.role().is_control()
+    }
+
+    /// Looks as if it answers to a click, whatever its role.
+    pub fn invites_click(self) -> bool {
+        let starts_pointer = || self.style.pointer_cursor && !self.parent().is_some_and(|up| up.style.pointer_cursor);
+        let takes_focus = || self.number("tabindex").is_some_and(|order| order >= 0.0) && self.style.content.is_none();
+        !self.is_text() && (self.is_control() || self.has("onclick") || starts_pointer() || takes_focus())
+    }
+
+    /// Takes typed text, unless it is read-only.
+    pub fn is_text_entry(self) -> bool {
+        let is_plain =
+            || matches!(of_input(&self), Role::Textbox | Role::Searchbox | Role::Spinbutton | Role::Combobox);
+        self.editable || self.tag == "textarea" || (self.tag == "input" && is_plain())
+    }
+
+    pub fn accepts_typing(self) -> bool {
+        self.is_text_entry() && !self.has("readonly") && !self.is("aria-readonly", "true")
+    }
+
     /// What a field holds, or else the text that it shows.
     pub fn held_text(self) -> String {
         if self.tag == "select" {

@@ -23,7 +23,7 @@ impl Stored for Screenshot {
 
 impl<S: Store> Memory<S> {
     /// For a run that is on record. One that is too large is not kept.
-    pub async fn keep_screenshot(&self, id: &str, png: String) -> Result<(), StoreError> {
+    pub async fn save_screenshot(&self, id: &str, png: String) -> Result<(), StoreError> {
         if png.len() > MAX_SCREENSHOT_BYTES {
             return Ok(());
         }

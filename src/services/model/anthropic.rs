@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, Ending, Question, tokens};
+use super::dialect::{Dialect, Question, StopReason, tokens};
 use super::{MAX_OUTPUT_TOKENS, Usage};
 
 pub struct Anthropic;
@@ -44,14 +44,14 @@ impl Dialect for Anthropic {
         tokens(&reply["usage"], &input, &["output_tokens"])
     }
 
-    fn ending(&self, reply: &Value) -> Option<Ending> {
+    fn ending(&self, reply: &Value) -> Option<StopReason> {
         let blocks = reply["content"].as_array()?;
         Some(match reply["stop_reason"].as_str() {
             Some("refusal") => {
-                Ending::Refused(reply["stop_details"]["explanation"].as_str().unwrap_or("no reason given").into())
+                StopReason::Refused(reply["stop_details"]["explanation"].as_str().unwrap_or("no reason given").into())
             }
-            Some("max_tokens" | "model_context_window_exceeded" | "schema_enforcement_failed") => Ending::CutOff,
-            _ => Ending::Text(blocks.iter().filter_map(|block| block["text"].as_str()).collect()),
+            Some("max_tokens" | "model_context_window_exceeded" | "schema_enforcement_failed") => StopReason::CutOff,
+            _ => StopReason::Text(blocks.iter().filter_map(|block| block["text"].as_str()).collect()),
         })
     }
 }

@@ -38,7 +38,7 @@ pub trait Dialect {
     fn usage(&self, reply: &Value) -> Usage;
 
     /// `None` for a reply that is not in this dialect.
-    fn ending(&self, reply: &Value) -> Option<Ending>;
+    fn ending(&self, reply: &Value) -> Option<StopReason>;
 }
 
 pub struct Question<'a> {
@@ -50,7 +50,7 @@ pub struct Question<'a> {
     pub is_fallback: bool,
 }
 
-pub enum Ending {
+pub enum StopReason {
     Text(String),
     CutOff,
     Refused(String),

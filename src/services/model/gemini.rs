@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, Ending, Question, items, tokens};
+use super::dialect::{Dialect, Question, StopReason, items, tokens};
 use super::{MAX_OUTPUT_TOKENS, Usage};
 
 pub struct Gemini;
@@ -52,9 +52,9 @@ impl Dialect for Gemini {
         tokens(&reply["usageMetadata"], &["promptTokenCount"], &["candidatesTokenCount", "thoughtsTokenCount"])
     }
 
-    fn ending(&self, reply: &Value) -> Option<Ending> {
+    fn ending(&self, reply: &Value) -> Option<StopReason> {
         if let Some(reason) = reply["promptFeedback"]["blockReason"].as_str() {
-            return Some(Ending::Refused(format!("the prompt was blocked: {reason}")));
+            return Some(StopReason::Refused(format!("the prompt was blocked: {reason}")));
         }
         let candidate = &reply["candidates"][0];
         if candidate.is_null() && reply["usageMetadata"].is_null() {
@@ -63,10 +63,10 @@ impl Dialect for Gemini {
         Some(match candidate["finishReason"].as_str() {
             None | Some("STOP" | "FINISH_REASON_UNSPECIFIED" | "OTHER" | "MALFORMED_RESPONSE") => {
                 let parts = items(&candidate["content"]["parts"]).filter(|part| part["thought"] != true);
-                Ending::Text(parts.filter_map(|part| part["text"].as_str()).collect())
+                StopReason::Text(parts.filter_map(|part| part["text"].as_str()).collect())
             }
-            Some("MAX_TOKENS") => Ending::CutOff,
-            Some(reason) => Ending::Refused(reason.into()),
+            Some("MAX_TOKENS") => StopReason::CutOff,
+            Some(reason) => StopReason::Refused(reason.into()),
         })
     }
 }

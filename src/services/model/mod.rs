@@ -16,7 +16,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::dialect::{Dialect, Ending, Question};
+use self::dialect::{Dialect, Question, StopReason};
 use self::endpoint::Endpoint;
 pub use self::error::ModelError;
 use self::rejection::Rejection;
@@ -151,13 +151,13 @@ impl Model {
 
     fn read(&self, reply: &Value) -> Result<Value, ModelError> {
         match self.dialect.ending(reply) {
-            Some(Ending::Text(text)) => {
+            Some(StopReason::Text(text)) => {
                 // A server that ignores the schema lets the model put its JSON in a Markdown fence.
                 let json = text.trim().trim_start_matches("```json").trim_matches('`');
                 serde_json::from_str(json).map_err(|error| ModelError::Malformed(format!("it is not JSON: {error}")))
             }
-            Some(Ending::CutOff) => Err(ModelError::Malformed("it was cut off".into())),
-            Some(Ending::Refused(cause)) => Err(ModelError::Refused(self.endpoint.quote(&cause))),
+            Some(StopReason::CutOff) => Err(ModelError::Malformed("it was cut off".into())),
+            Some(StopReason::Refused(cause)) => Err(ModelError::Refused(self.endpoint.quote(&cause))),
             None => Err(ModelError::NotTheApi { server: self.endpoint.server(), status: 200 }),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, Ending, Question, tokens};
+use super::dialect::{Dialect, Question, StopReason, tokens};
 use super::{MAX_OUTPUT_TOKENS, Usage, schema};
 
 pub struct OpenAi;
@@ -56,13 +56,13 @@ impl Dialect for OpenAi {
         tokens(&reply["usage"], &["prompt_tokens"], &["completion_tokens"])
     }
 
-    fn ending(&self, reply: &Value) -> Option<Ending> {
+    fn ending(&self, reply: &Value) -> Option<StopReason> {
         let choice = reply["choices"].get(0)?;
         let refusal = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty());
         Some(match (refusal, choice["finish_reason"].as_str()) {
-            (Some(cause), _) | (_, Some(cause @ "content_filter")) => Ending::Refused(cause.into()),
-            (_, Some("length")) => Ending::CutOff,
-            _ => Ending::Text(choice["message"]["content"].as_str().unwrap_or_default().into()),
+            (Some(cause), _) | (_, Some(cause @ "content_filter")) => StopReason::Refused(cause.into()),
+            (_, Some("length")) => StopReason::CutOff,
+            _ => StopReason::Text(choice["message"]["content"].as_str().unwrap_or_default().into()),
         })
     }
 }

@@ -14,6 +14,25 @@ const inRow = (tab, text, name) => tab.getByRole('row', { name: text }).getByRol
 
 export default [
   {
+    id: 'large/three-hundred-frames',
+    about: 'Each of 300 cards is a frame, and the button that is wanted is in one of the last.',
+    routes: {
+      '/': page(rows(300, (number) => `<iframe src="/card?order=${number}" width="220" height="70"></iframe>`)),
+      '/card': ({ query }) =>
+        page(
+          `<button>Approve order ${query.get('order')}</button>`,
+          `$('button').onclick = () => send('/api/approve', { order: location.search.slice(-4) }).then(() => { $('button').outerHTML = 'Approved'; });`,
+        ),
+    },
+    task: { steps: [{ click: 'Approve order 1290' }], expect: { text: 'Approved' }, patience: 60 },
+    effects: [{ path: '/api/approve', body: { order: '1290' } }],
+    async solve(tab) {
+      const card = tab.frameLocator('[src$="1290"]');
+      await card.getByRole('button').click();
+      await card.getByText('Approved').waitFor();
+    },
+  },
+  {
     id: 'large/rows-shift',
     about: 'Each approval far down a long table follows one that made a row above it taller.',
     routes: {

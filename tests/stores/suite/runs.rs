@@ -54,9 +54,9 @@ pub async fn a_screenshot_lasts_as_long_as_its_run(backend: &impl Backend) {
         memory.record_run(run(id, START)).await.unwrap();
     }
     for id in ["plain", "pinned", "unknown"] {
-        memory.keep_screenshot(id, "AAAA".into()).await.unwrap();
+        memory.save_screenshot(id, "AAAA".into()).await.unwrap();
     }
-    memory.keep_screenshot("large", "A".repeat(MAX_SCREENSHOT_BYTES + 1)).await.unwrap();
+    memory.save_screenshot("large", "A".repeat(MAX_SCREENSHOT_BYTES + 1)).await.unwrap();
     memory.pin("pinned", true).await.unwrap();
     assert_eq!([kept_after(0, "unknown").await, kept_after(0, "large").await], [None, None]);
     assert_eq!([kept_after(6 * DAY, "plain").await, kept_after(7 * DAY, "plain").await], [Some("AAAA".into()), None]);
@@ -72,7 +72,7 @@ pub async fn only_the_newest_and_the_pinned_screenshots_are_kept(backend: &impl 
         let mut run = RunRecord { pinned: number == 0, ..run(&id, START + number as u64) };
         run.report.screenshot = Some("popup".into());
         memory.record_run(run).await.unwrap();
-        memory.keep_screenshot(&id, "AAAA".into()).await.unwrap();
+        memory.save_screenshot(&id, "AAAA".into()).await.unwrap();
     }
     assert_eq!(backend.open().await.list("screenshot").await.unwrap().len(), MOST_SCREENSHOTS + 1);
     assert_eq!(memory.screenshot("1").await.unwrap(), None);

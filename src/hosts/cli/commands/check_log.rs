@@ -13,7 +13,9 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use surefoot::guard::{LOG_WINDOW, LogEntry, Trouble, Verdict};
+use surefoot::guard::Verdict;
+
+use crate::loop_rules::{LOG_WINDOW, LogEntry, Trouble};
 use surefoot::page::{fold, quote};
 use unicode_normalization::UnicodeNormalization;
 

@@ -14,11 +14,10 @@ use futures_channel::oneshot;
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
-use crate::hosts::worker::chrome;
 use crate::hosts::worker::run::lifecycle::{self, NotStarted};
 use crate::hosts::worker::run::{orders, review};
-use crate::hosts::worker::session;
 use crate::hosts::worker::tab::{preview, scripts};
+use crate::hosts::worker::{chrome, session};
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
 use crate::protocol::page::ToPage;
 use crate::state::Stop;
@@ -84,13 +83,13 @@ pub fn disconnected(port: u32) {
     }
 }
 
-pub fn keep_screenshot(data_url: String) {
+pub fn save_screenshot(data_url: String) {
     chrome::tell("storage.session.set", json!([{ SCREENSHOT_KEY: data_url }]));
     CLIENTS.with_borrow_mut(|clients| clients.screenshot = Some(data_url));
 }
 
 /// In base64.
-pub fn kept_screenshot() -> Option<String> {
+pub fn last_screenshot() -> Option<String> {
     CLIENTS.with_borrow(|clients| Some(clients.screenshot.as_ref()?.split_once(',')?.1.into()))
 }
 

@@ -9,8 +9,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::macros::{explain, memory};
 use crate::hosts::worker::chrome::events::{Navigation, Sender};
-use crate::hosts::worker::chrome::kept_awake;
-use crate::hosts::worker::chrome::{self, text};
+use crate::hosts::worker::chrome::{self, kept_awake, text};
 use crate::hosts::worker::run::lifecycle;
 use crate::hosts::worker::tab::scripts;
 use crate::hosts::worker::{clients, session};

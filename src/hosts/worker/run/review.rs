@@ -68,7 +68,7 @@ pub async fn ask_weave() -> Option<()> {
 /// The clients hear of the end once memory has, so that they can offer the new macro.
 pub fn conclude() {
     let Some((epoch, mut ended)) = session::with(|it| (it.lease.epoch(), take_ended(it))) else { return };
-    let screenshot = ended.record.report.screenshot.as_ref().and(clients::kept_screenshot());
+    let screenshot = ended.record.report.screenshot.as_ref().and(clients::last_screenshot());
     let files = uploads::replace(Default::default());
     spawn_local(chrome::kept_awake(async move {
         if let Err(cause) = remember(epoch, &mut ended, screenshot).await {
@@ -129,7 +129,7 @@ async fn remember(epoch: u32, ended: &mut EndedRun, screenshot: Option<String>) 
     let reviewer = Reviewer { planner: planner.as_ref(), judge: judge.as_ref(), judging };
     let on_record = async |run: &RunRecord| {
         if let Some(png) = screenshot {
-            memory.keep_screenshot(&run.id, png).await?;
+            memory.save_screenshot(&run.id, png).await?;
         }
         memory.prune(chrome::unix_ms()).await?;
         if reviewer.will_ask_a_model(run) {

@@ -50,7 +50,7 @@ async fn end_without_page(stop: Stop) {
     let is_still_lost = session::live(|session| {
         (session.lease.epoch() == epoch).then(|| {
             session.run.hear(session.news(0));
-            picture.into_iter().for_each(|path| session.run.keep_picture(path));
+            picture.into_iter().for_each(|path| session.run.set_picture(path));
             session.run.strand(stop, session.tabs.url.clone());
         })
     });

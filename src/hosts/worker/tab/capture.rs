@@ -128,7 +128,7 @@ fn masked(png: Vec<u8>, screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8
 
 async fn save(png: String) -> Result<String, String> {
     if session::with(|session| session.options.is_hosted) == Some(false) {
-        clients::keep_screenshot(format!("data:image/png;base64,{png}"));
+        clients::save_screenshot(format!("data:image/png;base64,{png}"));
         return Ok(IN_POPUP.into());
     }
     match clients::ask_host(HostRequest::SaveScreenshot { png }).await? {

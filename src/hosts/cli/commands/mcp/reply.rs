@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use surefoot::guard::{HINT, LogEntry, Trouble, Verdict, is_stuck};
+use crate::loop_rules::{HINT, LogEntry, Trouble, is_stuck};
+use surefoot::guard::Verdict;
 use surefoot::learn::{Macro, MacroStep};
 use surefoot::page::{Excerpt, defused};
 use surefoot::plan::{Account, Show, Shown};
@@ -147,7 +148,8 @@ fn seems_stuck(trace: &[TraceEntry]) -> bool {
     for entry in &trace[trace.len().saturating_sub(MOST_STEPS_SHOWN)..] {
         let is_retry = |last: &LogEntry| last.action == entry.action.to_string() && last.target == entry.target;
         if entry.source == Source::Client || log.pop_if(|last| is_retry(last)).is_some() {
-            log.extend(entry.as_log_entry());
+            let (action, target) = (entry.action.to_string(), entry.target.clone());
+            log.extend(entry.result.map(|result| LogEntry { action, target, result }));
         }
     }
     is_stuck(&log)

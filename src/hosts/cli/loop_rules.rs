@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Verdict;
-use crate::page::fold;
+use surefoot::guard::Verdict;
+use surefoot::page::fold;
 
 const REPEATS_OF_A_LOOP: usize = 3;
 const RECENT: usize = 3;
