@@ -15,8 +15,9 @@ function load(): Core | undefined {
   try {
     return require('#content-wasm');
   } catch (error) {
-    // The page's Content-Security-Policy forbids wasm. The worker finds nobody listening and injects the translation.
-    if (error instanceof WebAssembly.CompileError) return undefined;
+    // The page's Content-Security-Policy forbids wasm, or the process has no room for another instance. The worker
+    // finds nobody listening and injects the translation.
+    if (error instanceof WebAssembly.CompileError || error instanceof RangeError) return undefined;
     throw error;
   }
 }

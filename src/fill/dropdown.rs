@@ -171,7 +171,27 @@ pub async fn choose(filler: &mut Filler<'_, impl Browser>, before: &Before, want
     {
         return tags::add(filler, before, wanted, entry).await.map(|()| Some(wanted.into()));
     }
+    if typed_in.is_some()
+        && offered(&filler.require(&filler.page)?, before).is_empty()
+        && keeps_text(filler, before).await?
+    {
+        return Ok(None);
+    }
     pick(filler, before, wanted).await.map(Some)
+}
+
+/// Whether the typed text is the value: it is what the form sends, with no id beside it, and it outlasts the focus.
+async fn keeps_text(filler: &mut Filler<'_, impl Browser>, before: &Before) -> Done<bool> {
+    let (page, wanted) = (filler.page.clone(), filler.job.want.to_string());
+    let entry = filler.require(&page)?.node;
+    let mut around = entry.ancestors().take(3).flat_map(NodeRef::subtree);
+    let has_id = around.any(|it| matches!(&*it.tag, "input" | "select") && it.surface().is_none());
+    if !(entry.tag == "textarea" || (entry.has("name") && !has_id)) {
+        return Ok(false);
+    }
+    type_query(filler, before, &wanted).await?;
+    filler.perform(Gesture::Leave).await?;
+    Ok(!filler.until_field(REACTION_MS, |field| field.node.held_text() != wanted).await?)
 }
 
 /// Presses the "OK" of a list or calendar that waits for one. Says whether there was one.

@@ -1,10 +1,10 @@
 //! Native controls whose pickers are the browser's own: selects, dates, times, colours and ranges.
 
 use super::filler::{Done, Filler, REACTION_MS, Trouble};
-use super::options::best_index;
+use super::options::{Before, best_index};
 use super::{Want, field_at, slider};
 use crate::browser::{Assignment, Browser, Gesture};
-use crate::page::{Field, NodeRef, quote};
+use crate::page::{Field, NodeRef, Observation, fit, label_key, quote};
 
 pub async fn fill_select(filler: &mut Filler<'_, impl Browser>) -> Done {
     let want = &filler.job.want;
@@ -16,8 +16,18 @@ pub async fn fill_select(filler: &mut Filler<'_, impl Browser>) -> Done {
     if let Some(index) = indices.iter().find(|index| select.choices[**index].disabled && !want.items().is_empty()) {
         return Err(Trouble::Refused(format!("has {} disabled", quote(&select.choices[*index].label))));
     }
+    let (before, key) = (Before::of(&page), label_key(&want.to_string()));
     filler.perform(Gesture::Assign { node: select.id, value: Assignment::Options(indices) }).await?;
-    filler.confirm().await
+    // Some selects are menus: a choice adds its control to the page, and the select goes back to its prompt.
+    let is_added =
+        |node: NodeRef| node.is_usable_field() && before.lacks(node) && fit(&node.display_name(), &key).is_some();
+    let is_done = |filler: &Filler<'_, _>, page: &Observation| {
+        filler.field(page).is_some_and(|Field { node, .. }| {
+            let is_reset = node.choices.first().is_some_and(|prompt| prompt.selected && prompt.value.is_empty());
+            select_holds(node, want) || (is_reset && page.nodes().any(is_added))
+        })
+    };
+    if filler.until(2 * REACTION_MS, is_done).await? { Ok(()) } else { Err(filler.mismatch()) }
 }
 
 pub fn chosen(select: NodeRef, want: &Want) -> Result<Vec<usize>, String> {

@@ -8,12 +8,15 @@ use crate::page::{Field, NodeRef, Role, Words, fold};
 const MOST_CLICKS: usize = 200;
 
 pub fn suits(field: &Field) -> bool {
-    let is_stepped = field.node.role() == Role::Spinbutton
-        || (button(field, Words::Increase).is_some() && button(field, Words::Decrease).is_some());
+    let is_stepped = field.node.role() == Role::Spinbutton || has_buttons(field);
     !field.node.accepts_typing()
         && !matches!(field.node.role(), Role::Slider | Role::Combobox)
         && value_of(field).is_some()
         && is_stepped
+}
+
+pub fn has_buttons(field: &Field) -> bool {
+    value_of(field).is_some() && button(field, Words::Increase).is_some() && button(field, Words::Decrease).is_some()
 }
 
 fn button<'a>(field: &Field<'a>, direction: Words) -> Option<NodeRef<'a>> {
@@ -25,10 +28,12 @@ fn button<'a>(field: &Field<'a>, direction: Words) -> Option<NodeRef<'a>> {
             && *node != field.node
             && (is_sign || (node.text().len() < 4 && direction.occur_in(&words)))
     };
-    let is_alone = |around: &NodeRef| {
-        around.subtree().filter(|node| node.is_usable_field()).count() <= 1 && around.rect.height < 120.0
+    let is_alone = |around: &NodeRef| around.subtree().filter(|node| node.is_usable_field()).count() <= 1;
+    let is_near = |node: &NodeRef, around: NodeRef| {
+        around.rect.height < 120.0 || node.bounds().distance(field.node.bounds()) < 48.0
     };
-    field.node.lineage().take(4).take_while(is_alone).find_map(|around| around.subtree().find(says_so))
+    let mut around = field.node.lineage().take(4).take_while(is_alone);
+    around.find_map(|around| around.subtree().find(|node| says_so(node) && is_near(node, around)))
 }
 
 pub async fn fill(filler: &mut Filler<'_, impl Browser>) -> Done {

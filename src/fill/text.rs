@@ -1,7 +1,7 @@
 //! One-line text fields: plain, controlled by a framework, or masked.
 
 use super::filler::{Done, Filler, REACTION_MS};
-use super::{clock, suggestion};
+use super::{clock, stepper, suggestion};
 use crate::browser::{Browser, Typing};
 use crate::page::{Field, NodeRef, Role, same_value};
 use crate::task::Key;
@@ -59,6 +59,10 @@ pub async fn fill(filler: &mut Filler<'_, impl Browser>) -> Done {
         }
         if is_in {
             return Ok(());
+        }
+        // It ignores keys, and would take inserted text without losing the old.
+        if filler.field(&filler.page).is_some_and(|now| now.shown() == field.shown() && stepper::has_buttons(&now)) {
+            return stepper::fill(filler).await;
         }
     }
     Err(filler.mismatch())

@@ -1,7 +1,7 @@
 //! What covers a target, and the harmless ways to get it out of the way.
 
 use super::{escape_is_harmless, indicators, risk_of_name};
-use crate::page::{NodeRef, Observation, Position, Role, Words, has_price, label_key, quote};
+use crate::page::{NodeRef, Observation, Position, Role, Words, has_price, label_key, quote, words_of};
 use crate::task::Consent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +74,7 @@ impl<'a> Blocker<'a> {
     fn classify(content: NodeRef<'a>, cover: NodeRef<'a>, target: Option<NodeRef<'a>>) -> Self {
         let has = |wanted: &[Role]| content.subtree().any(|node| node.is_visible() && wanted.contains(&node.role()));
         let names: Vec<String> = buttons(content).map(name_of).collect();
-        let asks = names
-            .iter()
-            .any(|name| [Words::Accept, Words::Reject, Words::SaveChoices].iter().any(|words| words.occur_in(name)));
+        let asks = buttons(content).map(meaning_of).any(|meaning| is_consent_choice(&meaning));
         let is_veil = cover.subtree().any(|node| node.is_visible() && node.fills_viewport());
         let is_waiting = || indicators(content.page).any(|(sign, _)| content.contains(sign));
         // A wide field has a wide list.
@@ -136,7 +134,8 @@ impl<'a> Blocker<'a> {
     /// The ways out, best first. None of them agrees to anything that the task has not.
     pub fn exits(&self, consent: Consent) -> Vec<Exit<'a>> {
         let named = |test: &dyn Fn(&str) -> bool| -> Vec<Exit<'a>> {
-            let mut found: Vec<_> = buttons(self.content).filter(|button| test(&name_of(*button))).collect();
+            let name = if self.kind == BlockerKind::Consent { meaning_of } else { name_of };
+            let mut found: Vec<_> = buttons(self.content).filter(|button| test(&name(*button))).collect();
             found.sort_by_key(|button| (leaves_page(*button), !button.is_control()));
             found.into_iter().take(2).map(Exit::Click).collect()
         };
@@ -354,6 +353,32 @@ fn buttons(content: NodeRef<'_>) -> impl Iterator<Item = NodeRef<'_>> {
 fn name_of(button: NodeRef) -> String {
     let worded = Some(button.text()).filter(|text| text.chars().count() > 1).map(String::from);
     label_key(&worded.unwrap_or_else(|| button.accessible_name()))
+}
+
+fn is_consent_choice(name: &str) -> bool {
+    [Words::Accept, Words::Reject, Words::SaveChoices].iter().any(|words| words.occur_in(name))
+}
+
+/// A consent button's name; or, in a language that has no word list, what its markup calls it, which is mostly English.
+fn meaning_of(button: NodeRef) -> String {
+    let name = name_of(button);
+    let is_identifier = |key: &str| matches!(key, "id" | "class" | "name" | "value") || key.starts_with("data-");
+    let marks = button.attributes.iter().filter(|(key, _)| is_identifier(key));
+    let marks = marks.map(|(key, value)| words_of(&format!("{key} {value}")));
+    let says =
+        |words: Words| marks.clone().any(|mark| mark.split(' ').any(|word| word != "consent" && words.include(word)));
+    match (says(Words::Reject), says(Words::Accept)) {
+        _ if is_consent_choice(&name)
+            || costs(&name)
+            || Words::Close.begin(&name)
+            || Words::Settings.occur_in(&name) =>
+        {
+            name
+        }
+        (true, false) => "reject".into(),
+        (false, true) => "accept".into(),
+        _ => name,
+    }
 }
 
 fn leaves_page(node: NodeRef) -> bool {

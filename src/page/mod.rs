@@ -15,6 +15,7 @@ pub use aria::role::Role;
 pub use find::describe::Description;
 pub use find::locator::Locator;
 pub use find::search::{Found, Match, Query, Wanted, has_price};
+pub use find::twins::frame_one_table;
 pub use hash::{Map, Set, hash, quick_hash};
 pub use outline::excerpt::Excerpt;
 pub use outline::lines::Outline;

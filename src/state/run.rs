@@ -17,7 +17,7 @@ use super::trace::{Source, TraceEntry};
 use super::values::Filled;
 use crate::browser::Usage;
 use crate::guard::{Cause, Comparison, Earlier, Gate, Ledger, Motive, Presses, Traffic, Verdict};
-use crate::page::{Locator, NodeRef, Observation, Query, Wanted, hash, quote};
+use crate::page::{Locator, NodeRef, Observation, Query, Wanted, frame_one_table, hash, quote};
 use crate::proof::{Evidence, Expectation, Timers};
 use crate::task::{Action, Expect, Step, Task, Verb};
 use crate::timing::*;
@@ -127,7 +127,7 @@ impl Run {
     pub fn target_in<'a>(&self, step: &Step, page: &'a Observation) -> Option<NodeRef<'a>> {
         let wanted = if step.verb() == Verb::Fill { Wanted::Field } else { Wanted::Pointable };
         let found = self.locator(step.subject(), step.within.as_deref(), wanted).find(page)?;
-        found.nodes.first().copied().filter(|_| !found.is_partial)
+        self.narrow(found.nodes).first().copied().filter(|_| !found.is_partial)
     }
 
     /// Breaks a tie only where a person would not hesitate.
@@ -147,7 +147,15 @@ impl Run {
                 nodes.retain(|node| prefers(*node));
             }
         }
-        nodes
+        match nodes[..] {
+            // Each may heed only the fields beside it.
+            [above, below] if frame_one_table(above, below) => {
+                let is_beside =
+                    |field: NodeRef| field.common_ancestor(below).size() < field.common_ancestor(above).size();
+                vec![if last_field.is_some_and(is_beside) { below } else { above }]
+            }
+            _ => nodes,
+        }
     }
 
     /// What a macro saw at the current step.

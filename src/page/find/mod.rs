@@ -5,3 +5,5 @@ pub(super) mod locator;
 pub(super) mod read;
 pub(super) mod scope;
 pub(super) mod search;
+pub(super) mod twins;
+mod unlabelled;

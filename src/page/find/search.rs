@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::scope;
+use super::twins::link_for_all;
+use super::{scope, unlabelled};
 use crate::page::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +96,12 @@ impl Observation {
                 || Some((Fit::Whole, self.field_in_column(query, text).filter(|_| wanted != Wanted::Pointable)?));
             (scope_fit, found) = narrow(Match::Text).or_else(|| narrow(Match::PartOfText)).or_else(in_column)?;
         }
+        if let (Query::Name(name), None, Wanted::Field | Wanted::Toggle) = (query, within, wanted)
+            && found.iter().all(|(quality, _)| *quality < Match::Text)
+        {
+            let fields = unlabelled::fields_called(self, &label_key(name), wanted == Wanted::Toggle);
+            found.extend(fields.into_iter().map(|field| (Match::Text, field)));
+        }
         // A label or a column may lead into a frame that is being read only to close it.
         found.retain(|(_, node)| !node.is_foreign());
         // A click wants what can be pressed, more than a box of the same name. The button that opens a box's list is that box.
@@ -123,17 +130,23 @@ impl Observation {
     }
 
     /// Matches in plain text: the text itself to point at, or the field that it labels.
-    fn rate_texts(&self, key: &str, wanted: Wanted, parts: &[NodeRef]) -> Vec<(Match, NodeRef<'_>)> {
+    fn rate_texts<'a>(&'a self, key: &str, wanted: Wanted, parts: &[NodeRef]) -> Vec<(Match, NodeRef<'a>)> {
         const LONGEST_LABEL: usize = 120;
-        let rate = |shown: NodeRef<'_>| {
-            let phrase = shown.phrase();
+        let rate = |(first, last): (NodeRef<'a>, NodeRef<'a>)| {
+            let shown = first.common_ancestor(last);
+            let (phrase, is_pointed_at) = (shown.phrase(), matches!(wanted, Wanted::Pointable | Wanted::File));
             let quality =
                 match fit(phrase.text(), key).max(fit(shown.text(), key).filter(|_| wanted != Wanted::Pointable))? {
-                    Fit::Whole => Match::Text,
-                    Fit::Partial if phrase.text().len() <= LONGEST_LABEL => Match::PartOfText,
-                    Fit::Partial => return None,
+                    Fit::Whole if is_pointed_at || !is_in_running_text(first, last) => Match::Text,
+                    _ if phrase.text().len() <= LONGEST_LABEL => Match::PartOfText,
+                    _ => return None,
                 };
+            // A sentence may run through its controls: it begins with a tick box's label, and ends before a field.
+            let field_after = shown.subtree().find(|node| node.index > last.index && node.is_usable_field());
+            let label = first.ancestors().take_while(|up| *up != shown).find(|up| up.labelled_control().is_some());
             let node = match wanted {
+                Wanted::Pointable if first != last && label.is_some() => label?,
+                Wanted::Field if first != last && field_after.is_some() => Field::labelled_by(last, false)?,
                 Wanted::Pointable | Wanted::File => {
                     // Part of a button's text stands for the button, with all that its name says.
                     let button = shown.control().filter(|control| control.text().len() <= LONGEST_LABEL / 2);
@@ -144,11 +157,29 @@ impl Observation {
                 }
                 Wanted::Toggle | Wanted::Field => Field::labelled_by(shown, wanted == Wanted::Toggle)?,
             };
-            Some((quality, node.index))
+            Some((quality, node))
         };
-        let shown = self.showing(key).into_iter().filter(|node| parts.iter().any(|part| part.contains(*node)));
-        shown.filter_map(rate).map(|(quality, index)| (quality, self.at(index))).collect()
+        let mut places: Vec<_> =
+            self.occurrences(key).map(|(first, last)| (self.at(first.index), self.at(last.index))).collect();
+        places.dedup();
+        places.retain(|(first, _)| parts.iter().any(|part| part.contains(*first)));
+        places.into_iter().filter_map(rate).collect()
     }
+}
+
+/// With words on both sides of it, as a word of an instruction has and a label has not.
+fn is_in_running_text(first: NodeRef, last: NodeRef) -> bool {
+    let Some(block) = first.lineage().find(|up| !up.style.inline) else { return false };
+    let parts = block.subtree().filter(|node| node.is_usable_field() || (node.is_text() && !node.text().is_empty()));
+    let is_words = |node: Option<NodeRef>| {
+        node.is_some_and(|node| {
+            node.is_text()
+                && node.text().contains(char::is_alphabetic)
+                && node.ancestors().find(|up| !up.style.inline) == Some(block)
+        })
+    };
+    is_words(parts.clone().rfind(|node| node.index < first.index))
+        && is_words(parts.clone().find(|node| node.index > last.index))
 }
 
 /// A quick way to pass over most links and buttons: those whose text is all that could name them.
@@ -243,14 +274,8 @@ fn distinct(mut nodes: Vec<NodeRef>) -> Vec<NodeRef> {
         }
         is_same
     });
-    let address = |node: &NodeRef| {
-        let link = node.control().filter(|control| control.role() == Role::Link && !control.has("onclick"))?;
-        let is_plain = !link.attributes.iter().any(|(name, _)| name.starts_with("data-"));
-        let href = link.attribute("href").filter(|href| href.len() > 1 && !href.starts_with(['#', 'j']) && is_plain)?;
-        Some((link.id.frame, href.to_string()))
-    };
-    if nodes.len() > 1 && address(&nodes[0]).is_some() && nodes.iter().all(|node| address(node) == address(&nodes[0])) {
-        nodes.truncate(1);
+    if let Some(link) = link_for_all(&nodes) {
+        nodes = vec![link];
     }
     // A field and the button that opens its list often share a label.
     if let [first, ..] = nodes[..]

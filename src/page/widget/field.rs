@@ -223,7 +223,13 @@ fn widget_after(text: NodeRef) -> Option<NodeRef> {
             if is_next_label && !later.bounds().shares_line_with(text.bounds()) || plain_texts > 3 {
                 return None;
             }
-            if let Some(found) = Some(later).filter(|_| !is_help_icon).and_then(|later| widget_in(later, text)) {
+            // What stands beside a section's heading and holds no field is its toolbar.
+            let is_toolbar = text.lineage().take(3).any(|up| up.role() == Role::Heading)
+                && later.bounds().shares_line_with(text.bounds())
+                && !later.subtree().any(NodeRef::is_usable_field);
+            if let Some(found) =
+                Some(later).filter(|_| !is_help_icon && !is_toolbar).and_then(|later| widget_in(later, text))
+            {
                 return found;
             }
             plain_texts += usize::from(!later.text().is_empty());

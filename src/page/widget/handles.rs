@@ -24,7 +24,8 @@ pub fn file_input_of(target: NodeRef) -> Option<NodeRef> {
     let is_file = |node: &NodeRef| node.is_input(&["file"]);
     let labelled = target.lineage().find_map(NodeRef::labelled_control).filter(is_file);
     let beside = || {
-        let around = target.lineage().take(4).find(|up| up.subtree().any(|node| is_file(&node)))?;
+        let around = target.lineage().enumerate().take_while(|(depth, up)| *depth < 4 || up.rect.height < 200.0);
+        let around = around.map(|(_, up)| up).find(|up| up.subtree().any(|node| is_file(&node)))?;
         let mut inputs = around.subtree().filter(is_file);
         inputs.next().filter(|_| inputs.next().is_none() && target.control().is_none())
     };

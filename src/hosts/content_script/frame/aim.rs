@@ -3,7 +3,7 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::{dom, registry};
+use super::{dom, facts, registry};
 use crate::browser::{Contact, Grip};
 use crate::page::{Point, Rect};
 use crate::protocol::page::Scroll;
@@ -22,6 +22,8 @@ const SPOTS: [(f32, f32); 9] = [
 ];
 /// What has a meaning of its own when it lies inside, or over, a target.
 const CONTROLS: &str = "a[href], button, input, select, textarea, [role=button], [role=link], [role=checkbox], [role=switch], [role=menuitem]";
+
+const SVG: &str = "http://www.w3.org/2000/svg";
 
 pub async fn aim(grip: Grip, scroll: Scroll) -> Result<Point, Contact> {
     let target = registry::resolve(grip.node).ok_or(Contact::Missed)?;
@@ -46,7 +48,8 @@ pub async fn aim(grip: Grip, scroll: Scroll) -> Result<Point, Contact> {
         options.set_behavior(ScrollBehavior::Instant);
         options.set_block(block);
         options.set_inline(if block == Center { Center } else { Nearest });
-        element.scroll_into_view_with_scroll_into_view_options(&options);
+        let drawn = facts::mapped_region(&element).map_or(element.clone(), |(image, _)| image);
+        drawn.scroll_into_view_with_scroll_into_view_options(&options);
         if is_framed || boxes(&target) != before {
             // Headers stick, and lists recycle their rows, in the frames after a scroll.
             dom::next_frame().await;
@@ -73,6 +76,9 @@ fn boxes(target: &Node) -> Vec<Rect> {
             rects.into_iter().flat_map(|rects| (0..rects.length().min(8)).filter_map(move |index| rects.item(index)));
         all.map(|rect| dom::rect(&rect)).filter(|rect| rect.area() > 0.0).collect()
     };
+    if let Some((_, region)) = target.dyn_ref().and_then(facts::mapped_region) {
+        return vec![region];
+    }
     let own = list(target.dyn_ref::<Element>().map(Element::get_client_rects));
     if own.is_empty() { list(dom::range_of(target).get_client_rects()) } else { own }
 }
@@ -111,6 +117,11 @@ pub enum Meeting {
     Other,
 }
 
+fn shown(node: &Node) -> String {
+    let text = dom::properties(node.unchecked_ref()).shown_text().or_else(|| node.text_content());
+    text.unwrap_or_default().trim().into()
+}
+
 /// What a click on `hit` is to the target.
 pub fn meeting(hit: &Element, target: &Node, grip: Grip) -> Meeting {
     let Some(element) = dom::element_of(target) else { return Meeting::Other };
@@ -125,9 +136,7 @@ pub fn meeting(hit: &Element, target: &Node, grip: Grip) -> Meeting {
     if let Some(inner) = below(&element) {
         // A control that fills the target, as a link does a menu item, is the target by another name.
         let is_itself = |node: &&Node| {
-            let shown =
-                |node: &Node| dom::properties(node.unchecked_ref()).shown_text().or_else(|| node.text_content());
-            let is_alike = shown(node).unwrap_or_default().trim() == shown(&element).unwrap_or_default().trim();
+            let is_alike = shown(node) == shown(&element);
             let is_veil = node.node_name() == "SELECT" && !dom::is_painted(node.unchecked_ref());
             is_alike || is_veil || node.node_name() == "INPUT" || (is_label(&element) && labels(&element, node))
         };
@@ -158,5 +167,11 @@ pub fn meeting(hit: &Element, target: &Node, grip: Grip) -> Meeting {
                 || style.display() == "contents"
                 || element != *target.unchecked_ref::<Element>()
         };
-    if is_labelling || is_in_box || lets_through { Meeting::StandIn } else { Meeting::Other }
+    // A shape lies under its drawn caption, and a styled control may keep its real input over it, unseen.
+    let whole = registry::lineage(element.clone().into()).take(4).find(|up| path.contains(up));
+    let is_of_a_piece = whole.is_some_and(|whole| match hit.namespace_uri().as_deref() {
+        Some(SVG) => whole.node_name() == "g" && hit.parent_node().is_some_and(|group| group == whole),
+        _ => hit.local_name() == "input" && dom::computed(hit).opacity() < 0.05 && shown(&whole) == shown(&element),
+    });
+    if is_labelling || is_in_box || lets_through || is_of_a_piece { Meeting::StandIn } else { Meeting::Other }
 }

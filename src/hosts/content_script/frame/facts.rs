@@ -36,6 +36,24 @@ pub fn window_of(element: &Element) -> Rect {
     Rect::new(outer.x + left, outer.y + top, outer.width - left - inset("right"), outer.height - top - inset("bottom"))
 }
 
+/// An image map's area has no box of its own. This is its image, and the box around its shape there.
+pub fn mapped_region(area: &Element) -> Option<(Element, Rect)> {
+    let map = (area.local_name() == "area").then(|| area.closest("map").ok()?)??;
+    let reference = format!("#{}", map.get_attribute("name").unwrap_or(map.id()));
+    let images = area.owner_document()?.query_selector_all("img[usemap]").ok()?;
+    let mut images = (0..images.length()).filter_map(|index| images.item(index)).map(JsCast::unchecked_into::<Element>);
+    let image = images.find(|image| image.get_attribute("usemap").as_ref() == Some(&reference))?;
+    let whole = dom::rect(&image.get_bounding_client_rect());
+    let coords = area.get_attribute("coords").unwrap_or_default();
+    let numbers: Vec<f32> = coords.split([',', ' ']).filter_map(|number| number.parse().ok()).collect();
+    let corner = |x: f32, y: f32| Rect::new(whole.x + x, whole.y + y, 0.0, 0.0);
+    let region = match numbers[..] {
+        [x, y, radius] => corner(x - radius, y - radius).union(corner(x + radius, y + radius)),
+        _ => numbers.chunks_exact(2).map(|pair| corner(pair[0], pair[1])).reduce(Rect::union).unwrap_or(whole),
+    };
+    Some((image, region.intersection(whole)))
+}
+
 pub fn style_of(element: &Element, computed: &Computed, tag: &str, rect: Rect) -> Style {
     let position = match &*computed.position() {
         "static" => Position::Static,
@@ -137,6 +155,25 @@ pub fn read_attributes(element: &Element, node: &mut Node) {
         node.attribute("aria-labelledby").unwrap_or_default().split_whitespace().filter_map(unrendered).collect();
 }
 
+/// A styled select's option may have a picture and several lines, which `label` would run together.
+fn label_of(option: &HtmlOptionElement) -> String {
+    fn lines(node: &web_sys::Node, found: &mut Vec<String>) {
+        match node.dyn_ref::<Element>() {
+            Some(element) if element.get_attribute("aria-hidden").is_some_and(|it| it == "true") => {}
+            Some(_) => {
+                std::iter::successors(node.first_child(), |it| it.next_sibling()).for_each(|it| lines(&it, found))
+            }
+            None => found.extend(node.text_content().map(|it| it.trim().to_string()).filter(|it| !it.is_empty())),
+        }
+    }
+    if option.child_element_count() == 0 || option.has_attribute("label") {
+        return option.label();
+    }
+    let mut found = Vec::new();
+    lines(option, &mut found);
+    found.join(" · ")
+}
+
 pub fn read_state(element: &Element, node: &mut Node) {
     let matches = |selector| element.matches(selector) == Ok(true);
     match &*node.tag {
@@ -155,7 +192,7 @@ pub fn read_state(element: &Element, node: &mut Node) {
         "select" => {
             let select: &HtmlSelectElement = element.unchecked_ref();
             let choice = |option: HtmlOptionElement| Choice {
-                label: option.label(),
+                label: label_of(&option),
                 value: option.value(),
                 selected: option.selected(),
                 disabled: option.matches(":disabled") == Ok(true),

@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlSlotElement, Range};
 
 use super::dom::{self, Tree};
-use super::facts::{content_box, index_in, read_attributes, read_state, read_tones, style_of};
+use super::facts::{content_box, index_in, mapped_region, read_attributes, read_state, read_tones, style_of};
 use super::mutations;
 use super::registry::{self, Seen};
 use super::reuse::{Earlier, Twins};
@@ -185,7 +185,9 @@ impl Walk<'_> {
         }
         let shared = self.styles.as_ref().filter(|_| is_off_screen).and_then(|styles| styles.get(&written));
         let (mut root, mut is_rendered) = (None, true);
-        if let Some(style) = shared {
+        if let Some((_, region)) = (node.tag == "area").then(|| mapped_region(&element)).flatten() {
+            node.rect = region;
+        } else if let Some(style) = shared {
             node.style = style.clone();
         } else {
             let computed = dom::computed(&element);

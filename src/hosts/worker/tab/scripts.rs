@@ -11,6 +11,8 @@ use crate::protocol::page::{FrameCall, FrameReply, Reply, ToPage};
 /// The second of each is for pages whose Content-Security-Policy forbids the first's wasm.
 const TOP_SCRIPTS: [&str; 2] = ["content.js", "content-wasm2js.js"];
 const FRAME_SCRIPTS: [&str; 2] = ["frame.js", "frame-wasm2js.js"];
+/// Each instance of wasm reserves 8 GiB of address space, and V8 lets a process have about 125.
+const MOST_WASM_FRAMES: usize = 50;
 
 /// Naming the document, not its frame, keeps a message from reaching a page that came later.
 pub async fn ask_top<T: DeserializeOwned>(
@@ -19,22 +21,29 @@ pub async fn ask_top<T: DeserializeOwned>(
     message: impl FnOnce(Reply<T>) -> ToPage<Value>,
     limit_ms: u32,
 ) -> Result<T, String> {
-    send(TOP_SCRIPTS, tab, document, message(Reply::default()), limit_ms).await
+    send(&TOP_SCRIPTS, tab, document, message(Reply::default()), limit_ms).await
 }
 
-pub async fn ask_subframe(tab: i32, document: &str, call: FrameCall, limit_ms: u32) -> Result<FrameReply, String> {
-    send(FRAME_SCRIPTS, tab, document, call, limit_ms).await
+/// `frames` is how many the tab has.
+pub async fn ask_subframe(
+    tab: i32,
+    document: &str,
+    frames: usize,
+    call: FrameCall,
+    limit_ms: u32,
+) -> Result<FrameReply, String> {
+    send(&FRAME_SCRIPTS[usize::from(frames > MOST_WASM_FRAMES)..], tab, document, call, limit_ms).await
 }
 
 async fn send<T: DeserializeOwned>(
-    scripts: [&str; 2],
+    scripts: &[&str],
     tab: i32,
     document: &str,
     message: impl Serialize,
     limit_ms: u32,
 ) -> Result<T, String> {
     let force_wasm2js = session::live(|session| session.options.force_wasm2js) == Some(true);
-    let mut scripts = scripts.iter().skip(force_wasm2js.into());
+    let mut scripts = scripts.iter().skip(if force_wasm2js { scripts.len() - 1 } else { 0 });
     loop {
         let arguments = json!([tab, message, { "documentId": document }]);
         match chrome::call_within("tabs.sendMessage", arguments, limit_ms).await {
