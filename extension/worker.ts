@@ -40,7 +40,9 @@ const asText = (_key: string, value: unknown): unknown =>
   value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value;
 
 function forward(name: string, ...details: unknown[]): undefined {
-  void ready.then(() => on_event(JSON.stringify({ name, arguments: details }, name === WITH_BODY ? asText : undefined)));
+  void ready.then(() =>
+    on_event(JSON.stringify({ name, arguments: details }, name === WITH_BODY ? asText : undefined)),
+  );
 }
 
 const listeners = RUN_EVENTS.map((name) => [name, forward.bind(null, name)] as const);

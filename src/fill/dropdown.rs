@@ -11,7 +11,7 @@ use crate::page::{
 };
 
 /// How long suggestions may take to be asked for, once the typing has stopped.
-const DEBOUNCE_MS: u32 = 1500;
+const SUGGESTING_MS: u32 = 1500;
 
 pub fn declares_list(node: NodeRef) -> bool {
     let completes = node.attribute("aria-autocomplete").is_some_and(|kind| kind != "none");
@@ -149,7 +149,7 @@ pub async fn choose(filler: &mut Filler<'_, impl Browser>, before: &Before, want
         for query in [wanted].into_iter().chain(first_word) {
             let Some(entry) = type_query(filler, before, query).await? else { break };
             typed_in = Some(entry);
-            await_suggestions(filler, before, wanted, DEBOUNCE_MS).await?;
+            await_suggestions(filler, before, wanted, SUGGESTING_MS).await?;
             if is_there(filler).is_some() || filler.takes_free_text() {
                 break;
             }

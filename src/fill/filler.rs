@@ -9,7 +9,7 @@ use crate::task::{Key, Text};
 
 /// How long a page gets to show what it was just told.
 pub const REACTION_MS: u32 = 600;
-const POLL_MS: u32 = 30;
+const LOOK_GAP_MS: u32 = 30;
 
 pub enum Trouble {
     Halt(Halt),
@@ -103,7 +103,7 @@ impl<'a, D: Browser> Filler<'a, D> {
             if self.now >= deadline {
                 return Ok(false);
             }
-            self.browser.wait(POLL_MS).await;
+            self.browser.wait(LOOK_GAP_MS).await;
         }
     }
 
@@ -141,7 +141,7 @@ impl<'a, D: Browser> Filler<'a, D> {
     pub async fn try_click(&mut self, node: NodeRef<'_>) -> Done<bool> {
         match self.click(node).await {
             Err(Trouble::Contact(Contact::Missed | Contact::Covered(_))) => {
-                self.browser.wait(2 * POLL_MS).await;
+                self.browser.wait(2 * LOOK_GAP_MS).await;
                 Ok(false)
             }
             other => other.map(|()| true),

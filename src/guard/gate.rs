@@ -10,14 +10,14 @@ const MOST_VALUES: usize = 200;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Gate {
-    values: Vec<Pending>,
+    values: Vec<Unsent>,
     /// While the run tries something again: the step of the first try. No write since then may leave twice.
     pub first_try: Option<u32>,
 }
 
 /// A value that no press has sent yet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Pending {
+struct Unsent {
     entered: Entered,
     /// That of its fill.
     key: u64,
@@ -37,7 +37,7 @@ impl Gate {
         entered.earlier.retain(|old| !spellings.contains(old));
         entered.earlier.sort();
         entered.earlier.dedup();
-        self.values.push(Pending { entered, key, is_binding: false, is_passed_over: false });
+        self.values.push(Unsent { entered, key, is_binding: false, is_passed_over: false });
         self.values.drain(..self.values.len().saturating_sub(MOST_VALUES));
     }
 
@@ -81,7 +81,7 @@ impl Gate {
         let is_held = is_pressed && request.expects_answer() && !request.is_analytics;
         let findings = grade(&Vec::from_iter(self.values.iter().map(|value| &value.entered)), payload, reveal);
         let mut wrong = None;
-        for (Pending { entered, is_binding, is_passed_over, .. }, finding) in self.values.iter().zip(findings) {
+        for (Unsent { entered, is_binding, is_passed_over, .. }, finding) in self.values.iter().zip(findings) {
             let is_sent = || traffic.carrier_of(&entered.label, cause.step).is_some_and(|id| id != request.id);
             let grade = match finding {
                 Finding::Confirmed { is_sure } if is_sure || request.is_write => {

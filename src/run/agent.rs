@@ -74,7 +74,7 @@ impl<'a, D: Driver> Agent<'a, D> {
         self.look().await
     }
 
-    /// Gives `condition`, which says whether the page in hand is now an old one.
+    /// Waits a moment and looks again, if `condition` holds. Says whether it did.
     pub async fn wait_if(&mut self, condition: impl FnOnce(&Run) -> bool) -> Flow<bool> {
         let must_wait = condition(self);
         if must_wait {
@@ -165,7 +165,7 @@ impl<'a, D: Driver> Agent<'a, D> {
         run.document.has_seen_all = self.options.is_thorough;
         rehearsal::check_end(run)?;
 
-        // A guest that is between two orders is not to blame for a dialog, and must be able to leave a bad page.
+        // An outside client that is between two orders is not to blame for a dialog, and must be able to leave a bad page.
         let is_idle = planner.is_guest() && !run.script.is_final && run.script.current().is_none();
         if let Some(reason) = run.declined.take().filter(|_| !is_idle) {
             if let Some(effect) = run.pending.as_ref().and_then(|action| action.outside_effect.clone()) {

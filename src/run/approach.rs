@@ -51,6 +51,10 @@ impl Approach {
             Action::Drag { to, .. } => self.drag(agent, &pointable, to, page).await?,
             Action::Upload { file: name, .. } => self.upload(agent, &file, name, page).await?,
             Action::Press { key, .. } => self.press(agent, key, page).await?,
+            Action::Goto { url } if is_needless_opening(agent, url, page) => {
+                agent.next_step();
+                None
+            }
             Action::Goto { url } => Some((Gesture::Goto(agent.task.render_url(url)), None)),
         };
         if let Some((gesture, target)) = ready
@@ -225,6 +229,11 @@ impl Approach {
         }
         Ok(())
     }
+}
+
+/// The task's own address may have led to a macro's first page, and with a query that says where to go afterwards.
+fn is_needless_opening(run: &Run, path: &str, page: &Observation) -> bool {
+    run.script.source == Source::Macro && run.remembered().is_none() && path_of(&page.url) == path
 }
 
 fn shows(page: &Observation, text: &str) -> bool {

@@ -19,7 +19,7 @@ enum Finding {
     Refuted(Stop),
     /// It is too soon to say.
     Open,
-    /// No screenshot has borne the evidence out, for this reason if it is the DOM's.
+    /// No screenshot has borne the evidence out. It has the condition that the page fails, if there is one.
     Lacking(Option<String>),
 }
 
@@ -166,7 +166,6 @@ fn only_reads(run: &Run) -> bool {
     if let Some(is_question) = run.findings.quote_answers_question {
         return is_question;
     }
-    let has = |verbs: &[Verb]| run.trace.iter().any(|entry| verbs.contains(&entry.action));
     let is_own = |step: u32| run.presses.sign_ins.last().is_none_or(|sign_in| step > *sign_in);
     let has_committed = run.ledger.last_step().is_some_and(is_own)
         || run.findings.baseline.is_some_and(|it| it.has_committed && is_own(it.step));
@@ -178,7 +177,7 @@ fn only_reads(run: &Run) -> bool {
     };
     let reads_answer = run.trace.last().is_some_and(|last| last.action == Verb::Read)
         && run.press.as_ref().is_some_and(|press| is_search(press.cause.step));
-    !has(&[Verb::Click, Verb::Press, Verb::Fill, Verb::Drag, Verb::Upload])
-        || (has(&[Verb::Read]) && !has_committed)
+    !run.trace.iter().any(|entry| entry.action.works_control())
+        || (run.trace.iter().any(|entry| entry.action == Verb::Read) && !has_committed)
         || reads_answer
 }

@@ -24,7 +24,7 @@ pub enum Action {
 /// What an entry of the trace did. The last two are the run's own recovery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Verb {
     Fill,
     Click,
@@ -36,6 +36,16 @@ pub enum Verb {
     Read,
     Dismiss,
     Scroll,
+}
+
+impl Verb {
+    /// It works a control, as opposed to looking about.
+    pub fn works_control(self) -> bool {
+        match self {
+            Self::Fill | Self::Click | Self::Press | Self::Drag | Self::Upload => true,
+            Self::Hover | Self::Goto | Self::Read | Self::Dismiss | Self::Scroll => false,
+        }
+    }
 }
 
 impl std::fmt::Display for Verb {

@@ -42,7 +42,7 @@ pub struct Found<'a> {
     pub nodes: Vec<NodeRef<'a>>,
     /// The name or the step's `in` fitted only in part, so a better match may yet appear.
     pub is_partial: bool,
-    /// It was the `in`.
+    /// The step's `in` fitted only in part.
     pub is_in_part: bool,
 }
 

@@ -163,17 +163,17 @@ impl Planner for Client {
     }
 
     fn admit(&mut self, run: &Run, &Proposal { step, risk, earlier }: &Proposal) -> Result<(), Stop> {
-        match step.verb() {
-            Verb::Click | Verb::Drag | Verb::Upload => {}
-            Verb::Press if step.activates() => {}
-            Verb::Fill if risk.is_some() => {}
-            verb => {
-                // A page that is loaded afresh may work where it did not.
-                if verb == Verb::Goto {
-                    self.loops = Loops::default();
-                }
-                return Ok(());
-            }
+        let is_checked = match step.verb() {
+            Verb::Press => step.activates(),
+            Verb::Fill => risk.is_some(),
+            verb => verb.works_control(),
+        };
+        // A page that is loaded afresh may work where it did not.
+        if step.verb() == Verb::Goto {
+            self.loops = Loops::default();
+        }
+        if !is_checked {
+            return Ok(());
         }
         let (action, state, key) = (run.describe(step), run.document.digest(), run.key_of(step));
         let repeats: Vec<bool> = self.loops.repeats(state, key).map(|it| it.is_dead).collect();

@@ -78,7 +78,7 @@ pub enum Prediction {
     Saves,
 }
 
-/// A model's answer, or why it cannot be used; or, outside, why there is none.
+/// The outer error is why the model gave no answer. The inner one is why its answer cannot be used.
 pub type Consultation = Result<Result<Decision, String>, String>;
 
 impl Command {

@@ -66,12 +66,13 @@ fn step_on_node(
             let to = node_meant(run, references, value, Wanted::Pointable, page)?;
             Action::Drag { name, to: own_words(run, &to.display_name()) }
         }
-        _ => Action::Click(Click {
+        Command::Click => Action::Click(Click {
             name,
             count: if value.trim() == "double" { 2 } else { 1 },
             confirm: value.trim() == "confirm",
             ..Click::default()
         }),
+        _ => return Err("that action takes no target".into()),
     };
     aimed_at(run, action, node, spot)
 }

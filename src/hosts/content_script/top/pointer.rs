@@ -9,7 +9,7 @@ use crate::hosts::content_script::frame::{dom, registry};
 use crate::page::Point;
 use crate::protocol::page::{FrameCall, FrameReply, Input, InputGuard, Scroll};
 
-/// Frames that a target gets to come to rest. One that never does is clicked as it moves.
+/// How often the pointer follows a moving target. One that never comes to rest is clicked as it moves.
 const MOST_CHASES: u32 = 40;
 const DRAG_STRIDES: u32 = 10;
 /// Sortable lists often want the pointer held, or resting over the place, for a moment.

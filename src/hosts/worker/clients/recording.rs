@@ -21,7 +21,7 @@ use crate::state::Landmark;
 use crate::task::{Action, origin_of};
 
 const KEY: &str = "recording";
-const ANSWER_MS: u32 = 15_000;
+const SCRIPT_MS: u32 = 15_000;
 const NONE: &str = "Nothing is being recorded.";
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -148,7 +148,7 @@ async fn ask<T: DeserializeOwned>(tab: i32, message: fn(Reply<T>) -> ToPage<Valu
     if !is_on_site(&shown.url) {
         return Err("the tab has left the site".into());
     }
-    scripts::ask_top(tab, &shown.document_id, message, ANSWER_MS).await
+    scripts::ask_top(tab, &shown.document_id, message, SCRIPT_MS).await
 }
 
 /// Takes a content script's message, if it is notes from the tab that is being recorded.

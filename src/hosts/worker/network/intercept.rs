@@ -16,7 +16,7 @@ use crate::proof::Answer;
 /// An answer of any type that says it is no longer than this is read whole.
 const SHORT_BODY: usize = 64 << 10;
 /// After a restart, the time that the events which were waiting for the worker get to arrive.
-const CATCH_UP_MS: u32 = 2000;
+const QUEUED_EVENTS_MS: u32 = 2000;
 
 /// Patterns cannot tell a write from a read, but they can leave out what never writes.
 pub fn enable(target: &Target, limit_ms: u32) -> impl Future<Output = Result<Value, chrome::Error>> + use<> {
@@ -75,7 +75,7 @@ fn read_answer(source: Target, paused: Paused) {
 pub async fn release_forgotten() {
     let open = || session::live(|session| session.requests.ids()).unwrap_or_default();
     let earlier = open();
-    chrome::sleep(CATCH_UP_MS).await;
+    chrome::sleep(QUEUED_EVENTS_MS).await;
     if let Some(tab) = session::current_tab().filter(|_| open().iter().any(|id| earlier.contains(id))) {
         drop(Target::tab(tab).send("Fetch.disable", json!({})));
         drop(enable(&Target::tab(tab), 0));

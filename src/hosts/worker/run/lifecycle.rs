@@ -68,7 +68,7 @@ pub async fn read_task(json: &str, tab: Option<i32>) -> Result<(Task, bool), Str
 
 pub enum NotStarted {
     Refused(String),
-    /// An earlier run of the same job is.
+    /// An earlier run of the same job may have changed something.
     InDoubt(String),
 }
 

@@ -45,7 +45,7 @@ fn secret(name: &str) -> String {
 }
 
 pub async fn give(frame: u32, input: Input) -> Contact {
-    let is_idle = matches!(input, Input::Move(_));
+    let is_move = matches!(input, Input::Move(_));
     let is_aimed =
         matches!(input, Input::Click { .. } | Input::Press { .. } | Input::Type { .. } | Input::Choose { .. });
     let Some((tab, epoch)) = session::live(|it| (it.tabs.current, it.lease.epoch())) else { return Contact::Missed };
@@ -57,7 +57,7 @@ pub async fn give(frame: u32, input: Input) -> Contact {
         return Contact::Missed;
     }
     let mut _timers = None;
-    if !is_idle {
+    if !is_move {
         // Saved first: after a restart, an action without this mark is taken never to have been sent.
         session::note(if is_attached { Happening::Input } else { Happening::UnwatchedInput });
         let saved = session::save();
