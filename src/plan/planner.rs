@@ -17,7 +17,7 @@ pub enum Question {
 
 pub enum Answer {
     Model(Consultation),
-    Client(Order),
+    Client(Box<Order>),
 }
 
 /// A step that is about to be taken.

@@ -29,7 +29,7 @@ pub async fn ask_planner(agent: &mut Agent<'_, impl Driver>) -> Flow {
             heard?
         }
         Question::Client(last, shown) => {
-            let answer = Answer::Client(await_order(agent, last, shown).await?);
+            let answer = Answer::Client(await_order(agent, last, shown).await?.into());
             let scroll = agent.journal.planner.hear(&mut agent.journal.run, answer)?;
             if agent.script.is_final {
                 // Unsaved, so that no later document finds the claim without its baseline.

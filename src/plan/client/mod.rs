@@ -128,9 +128,8 @@ impl Planner for Client {
     }
 
     fn hear(&mut self, run: &mut Run, answer: Answer) -> Result<Option<f32>, Stop> {
-        let Answer::Client(Order { number, steps, again, origins, files, finish, show }) = answer else {
-            return Ok(None);
-        };
+        let Answer::Client(order) = answer else { return Ok(None) };
+        let Order { number, steps, again, origins, files, finish, show } = *order;
         let scroll = if let Show::Page { scroll: by @ (1 | -1), .. } = show { Some(f32::from(by)) } else { None };
         (self.order, self.show, self.again, self.setback) = (number, show, again, None);
         (self.seen.at_order, self.seen.scrolled_at) = (run.document.state.clone(), scroll.map(|_| run.now));

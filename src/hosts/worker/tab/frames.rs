@@ -65,5 +65,5 @@ pub async fn ask_each(calls: Vec<(u32, FrameCall)>, limit_ms: u32) -> Vec<Option
         let (_, document) = frames.iter().find(|(info, _)| info.id == frame && (info.is_listed || !is_private))?;
         scripts::ask_subframe(tab?, document, frames.len(), call, limit_ms).await.ok()
     };
-    stream::iter(calls).map(|call| ask(call)).buffered(AT_ONCE).collect().await
+    stream::iter(calls).map(&ask).buffered(AT_ONCE).collect().await
 }

@@ -32,8 +32,11 @@ const KEEP_INPUTS: &str = "for (const name of ['click', 'showPicker']) {
   setTimeout(() => { inputs[name] = original; kept.length = 0; }, 5000);
 }";
 
+/// Where a file chooser opened, and the debugger's id for its input.
+type Chooser = (Target, Option<u64>);
+
 thread_local! {
-    static CHOOSER: RefCell<Option<oneshot::Sender<(Target, Option<u64>)>>> = const { RefCell::new(None) };
+    static CHOOSER: RefCell<Option<oneshot::Sender<Chooser>>> = const { RefCell::new(None) };
 }
 
 pub fn reveal(text: &Text) -> String {

@@ -119,7 +119,7 @@ impl<'a> History<'a> {
 
     /// Enters a run of the row in place of the run `replaced`, and gives its job's key. If another machine has taken
     /// the row since this start, gives that run's result instead.
-    pub async fn claim(&self, row: &Row, run: &str, replaced: Option<&str>) -> Result<Result<String, RowResult>> {
+    pub async fn claim(&self, row: &Row, run: &str, replaced: Option<&str>) -> Result<Result<String, Box<RowResult>>> {
         let ListedRow { job, batch, .. } = &self.batch.rows[&self.keys[row.number - 1]];
         self.known_runs.borrow_mut().insert(run.into());
         let claim = |entries: &mut Vec<Entry>| {
@@ -127,7 +127,7 @@ impl<'a> History<'a> {
             let is_spare = |entry: &Entry| entry.ending.as_ref().is_some_and(|it| it.outcome == Outcome::NotSent);
             entries.retain(|entry| !(is_own(entry) && is_spare(entry)) && Some(&*entry.run) != replaced);
             if let Some(taken) = entries.iter().find(|it| is_own(it) && !self.known_runs.borrow().contains(&it.run)) {
-                return Err(RowResult::of(taken));
+                return Err(RowResult::of(taken).into());
             }
             entries.push(Entry { batch: Some(batch.clone()), ..Entry::open(run.into()) });
             Ok(job.clone())

@@ -193,7 +193,7 @@ impl<'a> Batch<'a> {
                 Ok(job) => (key, runner.entered) = (Some((job.clone(), folder.name())), Some((folder, job))),
                 Err(taken) => {
                     folder.discard();
-                    return Ok(taken);
+                    return Ok(*taken);
                 }
             }
         }

@@ -52,7 +52,7 @@ pub enum Response {
 
 enum News {
     Worker(WorkerMessage),
-    Ended(Result<Report>),
+    Ended(Result<Box<Report>>),
 }
 
 impl Pilot {
@@ -165,7 +165,7 @@ impl Pilot {
                     order.iter().for_each(|it| self.send(it.clone()))
                 }
                 News::Worker(_) => {}
-                News::Ended(ending) => return Ok(Response::Ended(Box::new(ending?))),
+                News::Ended(ending) => return Ok(Response::Ended(ending?)),
             }
         }
     }
@@ -178,7 +178,7 @@ impl Pilot {
                 News::Worker(message)
             }
             ending = self.endings.recv() => {
-                News::Ended(self.note_ending(ending.expect("the runs go on for as long as the pilot lives")))
+                News::Ended(self.note_ending(ending.expect("the runs go on for as long as the pilot lives")).map(Box::new))
             }
         }
     }
