@@ -41,7 +41,10 @@ pub async fn ask_planner(agent: &mut Agent<'_, impl Driver>) -> Flow {
     };
     // The clock went on while it thought.
     agent.attempt = Attempt { exits: std::mem::take(&mut agent.attempt.exits), ..Attempt::default() };
+    // Until it has acted, a client's order can be given to a later document again, and need not wait for a checkpoint.
+    let needs_checkpoint = agent.is_unsaved || agent.script.is_final || !agent.journal.planner.is_guest();
     agent.renew_patience();
+    agent.is_unsaved = needs_checkpoint;
     agent.await_page().await?;
     if let Some(direction) = scroll {
         let (page, now) = (agent.page(), agent.now);
