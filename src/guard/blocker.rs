@@ -105,7 +105,7 @@ impl<'a> Blocker<'a> {
 
     /// Its words are in a frame that has not been read.
     pub fn has_unread_frame(&self) -> bool {
-        self.content.subtree().any(|node| node.tag == "iframe" && node.is_visible() && node.size() == 1)
+        self.content.has_unread_frame()
     }
 
     pub fn describe(&self) -> String {

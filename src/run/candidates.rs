@@ -53,6 +53,5 @@ pub fn not_found(locator: &Locator, page: &Observation) -> Stop {
         let nearest: Vec<_> = names.iter().take(MOST_CANDIDATES).map(|name| quote(name)).collect();
         hint = format!("; the nearest {} {}", if nearest.len() == 1 { "is" } else { "are" }, nearest.join(", "));
     }
-    let has_unread_frame = page.nodes().any(|node| node.tag == "iframe" && node.is_visible() && node.size() == 1);
-    Stop::NotFound { target: locator.describe(), hint, has_unread_frame }
+    Stop::NotFound { target: locator.describe(), hint, has_unread_frame: page.root().has_unread_frame() }
 }

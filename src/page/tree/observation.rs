@@ -320,6 +320,11 @@ impl<'a> NodeRef<'a> {
         self.id.frame != 0 && self.page.foreign.contains(&self.id.frame)
     }
 
+    /// Whether it holds a visible frame whose content is not in this look.
+    pub fn has_unread_frame(self) -> bool {
+        self.subtree().any(|node| node.tag == "iframe" && node.is_visible() && node.size() == 1)
+    }
+
     /// The text that it shows.
     pub fn text(self) -> &'a str {
         self.page.text[self.derived().text.clone()].trim_ascii()
