@@ -11,7 +11,7 @@ SUREFOOT ?= $(CURDIR)/target/debug/surefoot
 TYPES := extension/generated/protocol.ts
 CLIPPY_WASM := cargo clippy --lib --target wasm32-unknown-unknown --no-default-features --features
 
-.PHONY: bench build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-runner test-core test-browser test-gym test-apps test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
+.PHONY: bench bench-apps build debug-build dist test-install demo test lint format setup extension bundle types services-wasm test-runner test-core test-browser test-gym test-apps test-apps-popup test-wasm2js test-names test-bench test-model bench-model test-traces test-faults test-soak
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -32,7 +32,7 @@ demo: setup-browser build
 
 test: setup lint test-runner test-core test-browser test-wasm2js test-gym test-apps
 # The other applications take minutes to install. `make test-apps` has them.
-test: APPS = --only '^django/'
+test: APPS = --only '^django/' --skip chore-batch
 
 test-runner:
 	node --test tests/gym/runner/*.test.mjs
@@ -52,6 +52,11 @@ test-gym: setup-browser setup-gym debug-build
 test-apps: setup-browser setup-gym debug-build
 	node tests/apps/apps.mjs $(APPS)
 
+# Records a job in the popup on each of four applications, and replays it.
+test-apps-popup: export SUREFOOT_EXTENSION := $(abspath $(EXTENSION))
+test-apps-popup: setup-browser setup-gym extension
+	node --test --test-reporter=spec tests/apps/popup.test.mjs
+
 # A sample. For the whole gym: SUREFOOT_FORCE_WASM2JS=1 make test-gym
 test-wasm2js: setup-browser setup-gym debug-build
 	SUREFOOT_FORCE_WASM2JS=1 node tests/gym/gym.mjs --jobs 2 --only '^basics/|cross-site|closed-shadow|huge-table|mui-select'
@@ -59,6 +64,10 @@ test-wasm2js: setup-browser setup-gym debug-build
 # Surefoot's speed beside agent-browser's and Playwright's. BENCH='--pages 2k,20k --rounds 9' chooses.
 bench: setup-browser setup-gym setup-peers build
 	SUREFOOT="$(CURDIR)/target/release/surefoot" node tests/speed/compare.mjs $(BENCH)
+
+# Each job on the real applications beside its Playwright script. APPS='--only ^django/' chooses.
+bench-apps: setup-browser setup-gym build
+	SUREFOOT="$(CURDIR)/target/release/surefoot" node tests/speed/jobs.mjs $(APPS)
 
 test-names: setup-browser setup-gym extension
 	cargo build --example names --no-default-features

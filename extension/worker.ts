@@ -9,6 +9,9 @@ interface Source {
   removeListener(listener: Listener): void;
 }
 
+/** The bundle of activity.ts. */
+declare const ACTIVITY: string;
+
 const TICK_MS = 250;
 const WITH_BODY = 'webRequest.onBeforeRequest';
 const RUN_EVENTS = [
@@ -39,7 +42,11 @@ const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve,
 const asText = (_key: string, value: unknown): unknown =>
   value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value;
 
+/** Half of a busy page's events, and of no use. */
+const NOISE = /ExtraInfo$|dataReceived$/;
+
 function forward(name: string, ...details: unknown[]): undefined {
+  if (name === 'debugger.onEvent' && NOISE.test(details[1] as string)) return;
   void ready.then(() =>
     on_event(JSON.stringify({ name, arguments: details }, name === WITH_BODY ? asText : undefined)),
   );
@@ -62,6 +69,7 @@ const ports: Ports = {
 
 const glue = {
   sleep,
+  activityScript: (): string => ACTIVITY,
   link: (isOn: boolean): Promise<string> => setLinked(isOn, ports),
   async call(path: string, json: string, limitMs: number): Promise<string> {
     const names = path.split('.');

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-const BESIDE_THE_PROGRAM = ['README.md', 'LICENSE-APACHE', 'LICENSE-MIT', 'docs', 'samples'];
+const BESIDE_THE_PROGRAM = ['README.md', 'LICENSE-APACHE', 'LICENSE-MIT', 'docs', 'samples', 'skills'];
 
 const [extension, program, out] = process.argv.slice(2).map((argument) => path.resolve(argument));
 const at = (...names) => path.join(out, ...names);

@@ -25,7 +25,7 @@ function bundle(entry, output, extra) {
     outfile: path.join(options.out, output),
     bundle: true,
     format: 'esm',
-    target: 'chrome125',
+    target: 'chrome140',
     minify: mode.minify,
     loader: { '.svg': 'dataurl', '.png': 'dataurl', '.wasm': 'binary' },
     logLevel: 'warning',
@@ -44,35 +44,45 @@ function wasmModule(source, resolveDir) {
   };
 }
 
-/** The source of a module that carries `file`, instantiates it synchronously and exports what it exports. */
-async function embedded(file) {
+/** The source of a module that instantiates `file` and exports what it exports. Unless streamed, it carries the file. */
+async function instantiating(file, isStreamed) {
   const module = await WebAssembly.compile(await fs.readFile(file));
   const imported = [...new Set(WebAssembly.Module.imports(module).map((entry) => entry.module))];
   const exported = WebAssembly.Module.exports(module).map((entry) => entry.name);
   return `
-    import bytes from './${path.basename(file)}';
+    ${isStreamed ? '' : `import bytes from './${path.basename(file)}';`}
+    const module = ${isStreamed ? 'globalThis.surefootModule' : 'new WebAssembly.Module(bytes)'};
     ${imported.map((name, index) => `import * as import${index} from '${name}';`).join('\n')}
     const imports = { ${imported.map((name, index) => `'${name}': import${index}`)} };
-    export const { ${exported} } = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports).exports;`;
+    export const { ${exported} } = new WebAssembly.Instance(module, imports).exports;`;
 }
 
 async function buildWorker() {
   const { glue, wasm } = await buildWasm('worker', mode);
   await reportSize("the worker's wasm", wasm);
   await copy(wasm, 'worker.wasm');
-  await bundle('extension/worker.ts', 'worker.js', { alias: { '#worker-wasm': glue } });
+  const { outputFiles } = await bundle('extension/activity.ts', 'activity.js', { format: 'iife', write: false });
+  const define = { ACTIVITY: JSON.stringify(outputFiles[0].text) };
+  await bundle('extension/worker.ts', 'worker.js', { alias: { '#worker-wasm': glue }, define });
 }
 
 async function buildScripts(name) {
   const { glue, wasm, translation } = await buildWasm(`${name}-script`, mode);
   await reportSize(`the ${name} script's wasm`, wasm);
-  const variants = {
-    [`${name}.js`]: await embedded(wasm),
-    [`${name}-wasm2js.js`]: `export * from './${path.basename(translation)}';`,
-  };
-  for (const [output, source] of Object.entries(variants)) {
-    const plugins = [wasmModule(source, path.dirname(wasm))];
-    await bundle('extension/content.ts', output, { format: 'iife', alias: { '#content-wasm': glue }, plugins });
+  const file = name === 'content' ? 'content.wasm' : null;
+  if (file) await copy(wasm, file);
+  const variants = [
+    [`${name}.js`, await instantiating(wasm, Boolean(file)), file],
+    [`${name}-wasm2js.js`, `export * from './${path.basename(translation)}';`, null],
+  ];
+  for (const [output, source, streamed] of variants) {
+    await bundle('extension/content.ts', output, {
+      format: 'iife',
+      plugins: [wasmModule(source, path.dirname(wasm))],
+      alias: { '#content-wasm': glue },
+      define: { SCRIPT: `'${name}'`, WASM_FILE: JSON.stringify(streamed) },
+      footer: { js: 'surefootReady;' },
+    });
   }
 }
 
@@ -86,6 +96,7 @@ const outcomes = await Promise.allSettled([
   buildWorker(),
   buildScripts('content'),
   buildScripts('frame'),
+  bundle('extension/dialogs.ts', 'dialogs.js', { format: 'iife' }),
   ...Object.entries(PAGES).map(buildPage),
   copy('extension/manifest.json', 'manifest.json'),
   copy('extension/icons', 'icons'),

@@ -20,6 +20,10 @@ pub const APPEARING_MS: u32 = 500;
 pub const BEFORE_OTHER_TAB_MS: u32 = 2000;
 /// A cover gets this long to finish arriving, or to go by itself. A moving target gets as long to come to rest.
 pub const ARRIVING_MS: u32 = 1000;
+/// For a form to enable its button by itself, once it is filled.
+pub const ENABLING_MS: u32 = 1500;
+/// For a tooltip to show, once the pointer is on its icon.
+pub const TOOLTIP_MS: u32 = 800;
 /// For an overlay to go, once one of its buttons has been pressed.
 pub const CLOSING_MS: u32 = 1500;
 /// After this long, an animation over the target is taken for decoration.

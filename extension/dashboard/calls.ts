@@ -10,6 +10,6 @@ export async function read<T extends DashboardAnswer['type']>(call: DashboardCal
 }
 
 /** Asked once only: a change whose answer was lost may have been made. */
-export async function change(call: DashboardCall): Promise<void> {
-  await ask({ type: 'dashboard', call }, 'dashboard');
+export async function change(call: DashboardCall): Promise<DashboardAnswer> {
+  return (await ask({ type: 'dashboard', call }, 'dashboard')).answer;
 }

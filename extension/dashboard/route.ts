@@ -21,9 +21,17 @@ function routeOf(hash: string): Route {
 export function refine(changes: Record<string, string>): void {
   // The route that was last drawn may be older than the address.
   const { view, query } = routeOf(location.hash);
-  history.replaceState(null, '', linkTo(view, { ...Object.fromEntries(query), ...changes }));
+  history.replaceState(history.state, '', linkTo(view, { ...Object.fromEntries(query), ...changes }));
   dispatchEvent(new HashChangeEvent('hashchange'));
 }
+
+/** How far down the view was when it was left, for Back. */
+export function lastScroll(): number {
+  return history.state?.scroll ?? 0;
+}
+
+history.scrollRestoration = 'manual';
+addEventListener('click', () => history.replaceState({ scroll: scrollY }, ''), { capture: true });
 
 export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);

@@ -37,8 +37,19 @@ export function tokensOf({ tokens }: Report): number {
   return tokens.input + tokens.output;
 }
 
-export function isWarm({ report }: RunRecord): boolean {
-  return report.macro_hits > 0;
+/** The values that the title does not show. */
+export function valuesOf({ goal, params }: RunRecord): string {
+  const others = Object.entries(params).filter(([name]) => !goal?.includes(`{{${name}}}`));
+  return others.map(([name, value]) => `${name}: ${value}`).join(' · ');
+}
+
+export function isInDoubt({ report }: RunRecord): boolean {
+  return report.status !== 'complete' && report.in_doubt.length > 0;
+}
+
+/** It replayed a macro, or set out to. */
+export function isWarm({ macro_id, report }: RunRecord): boolean {
+  return macro_id !== null || report.macro_hits > 0;
 }
 
 /** Who chose the run's steps. */

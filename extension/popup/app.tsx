@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { openDashboard } from './dashboard';
-import { useDraft } from './drafts';
 import { FileView } from './file/file-view';
 import { FormView } from './form/form-view';
 import { GoalView } from './goal/goal-view';
 import { MacrosView } from './macros/macros-view';
 import { Icon } from './parts/icon';
 import { Tabs } from './parts/tabs';
+import { useView } from './places';
 import { RecordPanel } from './record/record-panel';
 import { ReviewForm } from './record/review-form';
 import { RunPanel } from './run/run-panel';
@@ -28,17 +28,20 @@ const VIEWS = [
 export function App({ openedOn }: { openedOn: Tab }): VNode {
   const tab = useTab(openedOn);
   const { run, recording } = useActivity();
-  const [chosen, choose] = useDraft<string>('view', VIEWS[0].name);
+  const [chosen, choose] = useView();
+  // The side panel goes with its run, unless the result has led on to a view.
+  const [isKept, setKept] = useState(!isInPanel);
   const { name, View } = VIEWS.find((view) => view.name === chosen) ?? VIEWS[0];
+  const isRecording = recording && !recording.is_discarded;
   useEffect(() => {
-    if (isInPanel && run === null) window.close();
+    if (!isKept && run === null) window.close();
   }, [run]);
   return (
     <>
       <header>
         {/* The browser puts the icon and the name above the panel itself. */}
         {!isInPanel && <img src="icons/icon.svg" alt="" width={24} height={24} />}
-        <h1>{isInPanel ? 'Run' : 'Surefoot'}</h1>
+        <h1>{isInPanel && run ? 'Run' : 'Surefoot'}</h1>
         <span class="site">{siteOf(run?.url ?? tab.url)}</span>
         <button type="button" class="icon-only" title="Open the dashboard" onClick={openDashboard}>
           <Icon name="board" />
@@ -50,15 +53,15 @@ export function App({ openedOn }: { openedOn: Tab }): VNode {
         )}
       </header>
       <main>
-        {run && <RunPanel run={run} tab={tab} />}
+        {run && <RunPanel run={run} tab={tab} onLeadOn={() => setKept(true)} />}
         {run === null &&
-          recording &&
+          isRecording &&
           (recording.phrases ? (
             <ReviewForm recording={recording} phrases={recording.phrases} />
           ) : (
             <RecordPanel recording={recording} />
           ))}
-        {run === null && recording === null && !isInPanel && (
+        {run === null && recording !== undefined && !isRecording && isKept && (
           <Tabs label="Views" tabs={VIEWS} chosen={name} onChoose={choose}>
             <View tab={tab} />
           </Tabs>

@@ -5,17 +5,24 @@ import type {
   AttachCall,
   ClientMessage,
   Form,
+  MacroEdit,
   MacroView,
+  Naming,
   RecordCall,
   RecordingView,
   RunView,
   SettingsCall,
   Start,
+  Verb,
   WorkerMessage,
 } from '../generated/protocol';
 
 export type Needs = Extract<WorkerMessage, { type: 'needs' }>;
-export type Job = Pick<Start, 'task' | 'tab' | 'secrets' | 'files' | 'attempts' | 'again'>;
+export type Job = Pick<
+  Start,
+  'task' | 'tab' | 'secrets' | 'files' | 'attempts' | 'again' | 'is_picked' | 'is_open_ended'
+>;
+export type Pointing = Extract<WorkerMessage, { type: 'pointed' }>['outcome'];
 export type Command = 'pause' | 'resume' | 'stop' | 'dismiss';
 
 const VIEWER_PORT = 'viewer';
@@ -44,7 +51,7 @@ function connect(onMessage: (message: WorkerMessage) => void, onClose: () => voi
 /** Answers do not name their question, so each question has a port of its own. A refusal is thrown. */
 export function ask<T extends WorkerMessage['type']>(
   question: ClientMessage,
-  answer: T,
+  ...answers: T[]
 ): Promise<Extract<WorkerMessage, { type: T }>> {
   return new Promise((resolve, reject) => {
     let isGreeted = false;
@@ -55,7 +62,7 @@ export function ask<T extends WorkerMessage['type']>(
       }
       if (message.type === 'refused') reject(new Error(message.reason));
       else if (message.type === 'in_doubt') reject(new InDoubt(message.reason));
-      else if (message.type === answer) resolve(message as Extract<WorkerMessage, { type: T }>);
+      else if (answers.includes(message.type as T)) resolve(message as Extract<WorkerMessage, { type: T }>);
       else return;
       port.disconnect();
     };
@@ -76,8 +83,8 @@ export async function insist<T>(question: () => Promise<T>): Promise<T> {
   }
 }
 
-export function readForm(tab: number): Promise<Form> {
-  return insist(() => ask({ type: 'read_form', tab }, 'form'));
+export async function readForms(tab: number): Promise<Form[]> {
+  return (await insist(() => ask({ type: 'read_form', tab }, 'form'))).forms;
 }
 
 export function checkTask(task: string, tab: number): Promise<Needs> {
@@ -106,6 +113,38 @@ export async function forgetMacro(id: string): Promise<void> {
   await insist(() => ask({ type: 'macros', call: { type: 'forget', id } }, 'done'));
 }
 
+/** Gives the goal of a macro that stands in the way, if one does. */
+async function save(message: ClientMessage): Promise<string | undefined> {
+  const answer = await ask(message, 'done', 'taken');
+  return answer.type === 'taken' ? answer.goal : undefined;
+}
+
+export function editMacro(edit: MacroEdit, may_replace: boolean): Promise<string | undefined> {
+  return save({ type: 'macros', call: { type: 'edit', edit, may_replace } });
+}
+
+export function saveRecording(naming: Naming, may_replace: boolean): Promise<string | undefined> {
+  return save({ type: 'record', call: { type: 'save', naming, may_replace } });
+}
+
+export async function point(tab: number, verb: Verb): Promise<void> {
+  await ask({ type: 'macros', call: { type: 'point', tab, verb } }, 'done');
+}
+
+/** Tells what the person has pointed at, be it while this page was open or before. Gives the way to stop listening. */
+export function onPointed(hear: (outcome: NonNullable<Pointing>) => void): () => void {
+  const take = async (): Promise<void> => {
+    const { outcome } = await ask({ type: 'macros', call: { type: 'take_pointed' } }, 'pointed');
+    if (outcome) hear(outcome);
+  };
+  void take();
+  const port = connect(
+    (message) => message.type === 'pointed' && void take(),
+    () => {},
+  );
+  return () => port.disconnect();
+}
+
 export async function exportMacros(): Promise<string> {
   return (await insist(() => ask({ type: 'macros', call: { type: 'export' } }, 'exported'))).json;
 }
@@ -122,7 +161,7 @@ export function attach(call: AttachCall): Promise<Extract<WorkerMessage, { type:
   return insist(() => ask({ type: 'attach', call }, 'attach'));
 }
 
-export async function record(call: Exclude<RecordCall, { type: 'read' }>): Promise<void> {
+export async function record(call: Exclude<RecordCall, { type: 'read' | 'save' }>): Promise<void> {
   await ask({ type: 'record', call }, 'done');
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::page::{NodeId, NodeRef, Point};
-use crate::task::{Key, Text};
+use crate::task::{Chord, Key, Text};
 
 /// A target, and what else may take a click for it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,10 +40,16 @@ pub enum Gesture {
     Click {
         grip: Grip,
         count: u8,
+        chord: Chord,
     },
     Drag {
         from: Grip,
         to: Grip,
+    },
+    /// A drag through points, given as offsets from where it begins.
+    Stroke {
+        from: Grip,
+        path: Vec<Point>,
     },
     /// Focuses the node. One that cannot take the focus still takes it away from where it was.
     Focus(NodeId),
@@ -66,13 +72,20 @@ pub enum Gesture {
     /// Clicks, and answers the file chooser that opens.
     Choose {
         grip: Grip,
-        file: String,
+        files: Vec<String>,
     },
     Scroll {
         node: NodeId,
         by: Point,
     },
     Goto(Text),
+    Back,
+}
+
+impl Gesture {
+    pub fn click(grip: Grip) -> Self {
+        Self::Click { grip, count: 1, chord: Chord::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,7 +103,7 @@ pub enum Assignment {
     Beside(Text),
     /// The indices of a select's options.
     Options(Vec<usize>),
-    File(String),
+    Files(Vec<String>),
 }
 
 /// How a gesture met the page.

@@ -30,6 +30,8 @@ pub struct Look {
     pub news: News,
     /// How long the whole page is known to have had no input and no mutation.
     pub still_ms: u32,
+    /// How long it is known to do nothing by itself, unless an answer comes.
+    pub idle_ms: u32,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,20 +1,14 @@
 //! A field's value as a request might carry it.
 
-use super::{Family, Want, choices, editor, family, native};
-use crate::page::{Field, NodeRef, Shape, label_key};
+use super::read::offers::{Offer, Offers};
+use super::read::{Gap, Reading, gap};
+use super::want::Want;
+use crate::page::{Field, NodeRef, Shape, Words, label_key};
 use crate::proof::{Entered, Kind};
 use crate::task::Text;
 
 const MOST_OPTIONS: usize = 300;
 const LONGEST_EARLIER: usize = 2000;
-
-/// One of the things that a list or a group offers.
-struct Offer {
-    label: String,
-    value: String,
-    is_wanted: bool,
-    is_held: bool,
-}
 
 /// How far the fill of a field has come.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,82 +20,66 @@ pub enum Stage {
 }
 
 pub fn entered(field: &Field, want: &Want, label: String, stage: Stage) -> Entered {
-    let (node, family) = (field.node, family(field, want));
-    let name_of = |node: NodeRef| node.facts().attribute("name").filter(|name| !name.is_empty()).map(String::from);
-    let is_held = stage != Stage::Before || super::still_holds(field, want);
-    let outdated = || if is_held { Vec::new() } else { field.pieces() };
-    let picked = |name, offers| from_offers(label.clone(), name, want, offers, outdated());
-    let (kind, mut spellings, earlier) = match (family, want.as_flag()) {
-        (Family::Toggle, Some(is_on)) => {
-            (Kind::Flag(is_on), vec![node.facts().attribute("value").unwrap_or("on").into()], String::new())
+    let (node, text, is_right) = (field.node, want.text(), gap(field, want) <= Gap::Spelling);
+    let is_outdated = stage == Stage::Before && !is_right && !text.has_secret();
+    let outdated = || if is_outdated { field.pieces() } else { Vec::new() };
+    let is_invalid = node.is("aria-invalid", "true") || node.is_marked(Words::Failure);
+    let typed =
+        if is_invalid && stage == Stage::Filled && !node.held_text().is_empty() { Kind::Invalid } else { Kind::Typed };
+    let (kind, spellings, earlier) = match Reading::of(field, want) {
+        Reading::Tick(_) => {
+            let value = node.attribute("value").unwrap_or("on").into();
+            (Kind::Flag(want.as_flag() == Some(true)), vec![value], String::new())
         }
-        (Family::NativeSelect, _) => return picked(name_of(node), options_of(node, want)),
-        (Family::Choices, _) => {
-            let (members, wanted) = choices::wanted_members(field, want);
-            let offer = |(index, member): (usize, &NodeRef)| {
-                let value = member.facts().attribute("value")?.into();
-                Some(Offer {
-                    label: member.display_name(),
-                    value,
-                    is_wanted: wanted.contains(&index),
-                    is_held: member.is_ticked(),
-                })
-            };
-            let name = members.first().and_then(|first| name_of(*first));
-            let name = name.filter(|name| members.iter().all(|member| member.is("name", name)));
-            return picked(name, members.iter().enumerate().filter_map(offer).collect());
-        }
-        _ if stage == Stage::Picked || matches!(family, Family::Dropdown | Family::Multiselect) => {
+        Reading::Offers(offers) => return picked(label, Some(offers), want, outdated()),
+        shown if stage == Stage::Picked || (matches!(shown, Reading::Chosen(_)) && want.date().is_none()) => {
             // A widget often keeps its choice in a select that it has hidden.
             let around = node.ancestors().take(5).take_while(|up| up.size() < 200).flat_map(NodeRef::subtree);
-            let mut hidden = around.filter(|other| other.tag == "select" && other.surface().is_none());
-            return match hidden.find(|select| native::select_holds(*select, want)) {
-                Some(select) => picked(name_of(select), options_of(select, want)),
-                None => picked(None, Vec::new()),
-            };
+            let hidden = around.filter(|other| other.tag == "select" && other.surface().is_none());
+            return picked(label, hidden.map(Offers::of_select).find(|it| it.hold(want)), want, outdated());
         }
-        _ if node.is_input(&["password"]) => (Kind::Password, vec![want.text()], String::new()),
-        (Family::Editor, _) => (Kind::Typed, vec![want.text()], editor::content(field)),
-        _ => (Kind::Typed, vec![want.text()], field.shown()),
+        _ if node.is_input(&["password"]) => (Kind::Password, vec![text], String::new()),
+        Reading::Lines(content) => (Kind::Typed, vec![text], content),
+        // A mask's spelling is as good as the task's. A date's may be another date.
+        Reading::Line(line) if is_right && want.date().is_none() && !text.has_secret() => {
+            (typed, vec![text, Text::from(&*line)], line)
+        }
+        _ => (typed, vec![text], field.shown()),
     };
-    // A mask's spelling is as good as the task's. A date's may be another date.
-    let is_formatted = family == Family::Text && !want.text().has_secret() && super::still_holds(field, want);
-    spellings.extend(Some(Text::from(&*earlier)).filter(|_| is_formatted && kind == Kind::Typed));
-    let is_own_input = field.shape == Shape::Single && node.is_visible() || family == Family::Toggle;
-    let is_outdated = earlier.len() <= LONGEST_EARLIER && !want.text().has_secret() && !is_held;
+    let is_own_input = field.shape == Shape::Single && node.is_visible() || matches!(kind, Kind::Flag(_));
+    let earlier = (is_outdated && earlier.len() <= LONGEST_EARLIER).then(|| earlier.trim().to_string());
+    let name = name_of(node).filter(|_| is_own_input);
+    Entered { label, name, kind, items: vec![spellings], earlier: Vec::from_iter(earlier) }
+}
+
+fn name_of(node: NodeRef) -> Option<String> {
+    node.attribute("name").filter(|name| !name.is_empty()).map(String::from)
+}
+
+fn picked(label: String, offers: Option<Offers>, want: &Want, mut shown: Vec<String>) -> Entered {
+    let meant = offers.as_ref().and_then(|offers| offers.meant(want).ok()).unwrap_or_default();
+    let all = offers.map(|offers| offers.all).unwrap_or_default();
+    let name = all.first().and_then(|first| name_of(first.node));
+    let name = name.filter(|name| all.iter().all(|offer| offer.node.is("name", name)));
+    let valued = all.iter().enumerate().filter(|(_, offer)| offer.value.is_some());
+    let (wanted, mut others): (Vec<_>, Vec<_>) = valued.partition(|(index, _)| meant.contains(index));
+    let spellings = |offer: &Offer| [offer.label.clone(), offer.value.unwrap_or_default().into()];
+    let items = match &wanted[..] {
+        _ if want.text().has_secret() => vec![vec![want.text()]],
+        [] => want.items().iter().map(|item| vec![item.as_str().into()]).collect(),
+        _ => wanted.iter().map(|(_, offer)| spellings(offer).map(|it| it.as_str().into()).into()).collect(),
+    };
+    let is_other = |piece: &String| !want.items().iter().any(|item| label_key(piece).contains(&label_key(item)));
+    shown.retain(|piece| wanted.is_empty() && others.is_empty() && is_other(piece));
+    // The options of a secret are not known by their names, so any of them may be the one.
+    others.retain(|_| !wanted.is_empty() && !want.text().has_secret());
+    let held = others.iter().filter(|(_, offer)| offer.is_held).flat_map(|(_, offer)| spellings(offer));
+    let values = others.iter().take(MOST_OPTIONS).filter_map(|(_, offer)| offer.value.map(String::from));
     Entered {
         label,
-        name: name_of(node).filter(|_| is_own_input),
-        kind,
-        items: vec![spellings],
-        earlier: Some(earlier.trim().to_string()).into_iter().filter(|_| is_outdated).collect(),
+        name,
+        kind: Kind::Picked { others: values.collect() },
+        items,
+        earlier: held.chain(shown).collect(),
     }
-}
-
-fn options_of(select: NodeRef, want: &Want) -> Vec<Offer> {
-    let wanted = native::chosen(select, want).unwrap_or_default();
-    let offer = |(index, choice): (usize, &crate::page::Choice)| Offer {
-        label: choice.label.clone(),
-        value: choice.value.clone(),
-        is_wanted: wanted.contains(&index),
-        is_held: choice.selected,
-    };
-    select.choices.iter().enumerate().map(offer).collect()
-}
-
-fn from_offers(label: String, name: Option<String>, want: &Want, offers: Vec<Offer>, shown: Vec<String>) -> Entered {
-    let (wanted, others): (Vec<_>, Vec<_>) = offers.into_iter().partition(|offer| offer.is_wanted);
-    let items = match (&wanted[..], want) {
-        (_, Want::Text(text)) if text.has_secret() => vec![vec![text.clone()]],
-        ([], _) => want.items().iter().map(|item| vec![item.as_str().into()]).collect(),
-        _ => wanted.iter().map(|offer| vec![offer.label.as_str().into(), offer.value.as_str().into()]).collect(),
-    };
-    let held = others.iter().filter(|offer| offer.is_held).flat_map(|offer| [offer.label.clone(), offer.value.clone()]);
-    let is_other = |piece: &String| !want.items().iter().any(|item| label_key(piece).contains(&label_key(item)));
-    let shown = shown.into_iter().filter(|_| wanted.is_empty() && others.is_empty()).filter(is_other);
-    // The options of a secret are not known by their names, so any of them may be the one.
-    let is_known = !wanted.is_empty() && !want.text().has_secret();
-    let earlier = held.filter(|_| is_known).chain(shown.filter(|_| !want.text().has_secret())).collect();
-    let others = others.into_iter().take(if is_known { MOST_OPTIONS } else { 0 }).map(|offer| offer.value).collect();
-    Entered { label, name, kind: Kind::Picked { others }, items, earlier }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Channel, Motive, Request, Traffic};
-use crate::proof::{Entered, Finding, Grade, Kind, Payload, Withheld, grade};
+use crate::proof::{Entered, Finding, Grade, Kind, Payload, Withheld, can_be_swapped, grade};
 use crate::task::Text;
 
 const MOST_VALUES: usize = 200;
@@ -83,6 +83,15 @@ impl Gate {
         let mut wrong = None;
         for (Unsent { entered, is_binding, is_passed_over, .. }, finding) in self.values.iter().zip(findings) {
             let is_sent = || traffic.carrier_of(&entered.label, cause.step).is_some_and(|id| id != request.id);
+            // A date that the page got wrong is typed again in a guessed order, which only the request can prove.
+            let is_guess = || {
+                entered.items.iter().flatten().any(|it| can_be_swapped(&it.to_string()))
+                    && traffic.writes().has_contradicted(&entered.label)
+            };
+            let finding = match finding {
+                Finding::Opaque if is_guess() => Finding::Contradicted("a date that cannot be checked".into()),
+                finding => finding,
+            };
             let grade = match finding {
                 Finding::Confirmed { is_sure } if is_sure || request.is_write => {
                     request.carries_values |= is_sure && is_pressed;

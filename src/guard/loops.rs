@@ -1,5 +1,7 @@
 //! Loops are judged by state, not by count: repeating is fine while each repeat starts from somewhere new.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 const MOST_TRIES: usize = 200;
@@ -16,6 +18,14 @@ pub struct Try {
     pub is_dead: bool,
 }
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Circle {
+    #[error("it did nothing before, and the page is as it was then")]
+    Dead,
+    #[error("it has twice led round to this very state")]
+    Twice,
+}
+
 impl Loops {
     pub fn record(&mut self, state: u64, key: u64, name: String) {
         self.0.push(Try { state, key, name, is_dead: false });
@@ -27,12 +37,20 @@ impl Loops {
     }
 
     /// Being in this state again, each of these either did nothing or led back.
-    pub fn tried_from(&self, state: u64) -> impl Iterator<Item = &Try> {
+    pub fn tried_from(&self, state: u64) -> impl Iterator<Item = &Try> + Clone {
         self.0.iter().filter(move |it| it.state == state)
     }
 
-    pub fn repeats(&self, state: u64, key: u64) -> impl Iterator<Item = &Try> {
-        self.tried_from(state).filter(move |it| it.key == key)
+    /// Why it may not be tried from this state again. A second try is often meant, as when a menu is opened anew.
+    pub fn objection(&self, state: u64, key: u64) -> Option<Circle> {
+        let mut repeats = self.tried_from(state).filter(|it| it.key == key);
+        if repeats.clone().any(|it| it.is_dead) { Some(Circle::Dead) } else { repeats.nth(1).map(|_| Circle::Twice) }
+    }
+
+    /// The names of those that would be refused from this state.
+    pub fn refused_from(&self, state: u64) -> Vec<String> {
+        let refused = self.tried_from(state).filter(|it| self.objection(state, it.key).is_some());
+        refused.map(|it| it.name.clone()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// How many tries ago the page was last in this state.

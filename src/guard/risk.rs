@@ -46,6 +46,9 @@ pub fn risk_unasked(step: &Step, target: Option<NodeRef>, task: &Task) -> Option
     };
     let risk = match (&step.action, target) {
         (Action::Click(_), Some(target)) => pressed(target),
+        (Action::Extract { .. }, Some(next)) => next.control().is_some_and(NodeRef::submits_form).then_some(Risk::Send),
+        // Outside a field, a letter may be a shortcut.
+        (Action::Type { .. }, focus) => (!focus.is_some_and(NodeRef::is_text_entry)).then_some(Risk::Send),
         (Action::Drag { to, .. }, _) => risk_of_name(&task.render(to).to_string()),
         (Action::Goto { url }, _) => risk_of_name(&words_of(&task.render(url).to_string())),
         // Among buttons that stand for choices, "Pay" is still a button.
@@ -73,7 +76,8 @@ pub fn risk_unasked(step: &Step, target: Option<NodeRef>, task: &Task) -> Option
         },
         _ => None,
     };
-    risk.or(step.approves_confirm().then_some(Risk::Delete))
+    let answers_prompt = matches!(&step.action, Action::Click(click) if click.prompt.is_some());
+    risk.or(step.approves_confirm().then_some(Risk::Delete)).or(answers_prompt.then_some(Risk::Send))
 }
 
 fn default_button(field: NodeRef) -> Option<NodeRef> {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Floods;
 use super::{Channel, Request};
 use crate::page::Map;
 use crate::proof::{Answer, Withheld, is_sign_in_address};
@@ -38,6 +39,8 @@ pub(super) struct Objection {
     pub reason: String,
     /// The same thing has been pressed again since.
     pub is_superseded: bool,
+    /// It was only for want of a session, and is to be sent again.
+    pub is_forgiven: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +71,7 @@ pub struct Traffic {
     socket_turn: Option<(u32, Option<u32>)>,
     /// How often each shape of request has gone out with nothing to prompt it. Keyed by text, for JSON's sake.
     idle: Map<String, u32>,
+    pub floods: Floods,
 }
 
 impl Exchange {
@@ -138,7 +142,7 @@ impl Traffic {
     }
 
     pub fn object(&mut self, cause: Cause, reason: String) {
-        self.objections.push(Objection { cause, reason, is_superseded: false });
+        self.objections.push(Objection { cause, reason, is_superseded: false, is_forgiven: false });
     }
 
     pub fn has_objection(&self, cause: Cause) -> bool {
@@ -159,6 +163,7 @@ impl Traffic {
     /// The agent did something to the page, be it only a scroll.
     pub fn input(&mut self, at: u32) {
         self.input_at = self.input_at.max(at);
+        self.floods.input();
         // An action is saved before its input is given, and a read that left meanwhile is no answer to that input.
         for early in self.exchanges.iter_mut().filter(|it| it.cause == self.cause && it.request.is_data_read()) {
             early.may_poll_until = FOR_EVER;
@@ -168,6 +173,7 @@ impl Traffic {
     pub fn sent(&mut self, request: Request, at: u32) {
         let is_prompt = self.cause.is_some() && at.saturating_sub(self.input_at.max(self.answered_at)) <= PROMPT_MS;
         let (is_poll, round_ms) = self.note_rhythm(&request, at, is_prompt);
+        let is_poll = self.floods.sent(&request, at) || is_poll;
         let is_foreign_aside = !request.is_same_site
             && (matches!(request.channel, Channel::Script | Channel::Asset) || !is_prompt && !request.is_write);
         let is_background = match request.channel {
@@ -370,6 +376,41 @@ impl Traffic {
         let last_hop = |write: &Exchange| self.exchanges.iter().rfind(|hop| is_hop_of(write, hop));
         let mut hops = self.of_step(step).filter(|it| it.is_telling()).filter_map(last_hop);
         hops.any(|hop| is_sign_in_address(&hop.request.endpoint))
+    }
+
+    /// Whether each write of this step was itself turned away for want of a session. One that was taken, and only then
+    /// led on to a sign-in, was not. With `is_asked`, the page now asks for one.
+    pub fn is_turned_away(&self, step: u32, is_asked: bool) -> bool {
+        let is_turned_away = |(index, write): (usize, &Exchange)| {
+            let later = || self.exchanges[index + 1..].iter();
+            match write.answer().and_then(Answer::status) {
+                Some(401 | 419 | 440) => true,
+                Some(403) => is_asked,
+                Some(300..=303 | 307 | 308) => later()
+                    .find(|hop| hop.request.id == write.request.id)
+                    .is_some_and(|hop| is_sign_in_address(&hop.request.endpoint)),
+                Some(_) if write.request.channel == Channel::Document => {
+                    is_asked && !later().any(|it| it.request.channel == Channel::Document)
+                }
+                _ => is_asked && write.answer().is_some_and(|it| it.failure().is_some() && !it.is_inconclusive()),
+            }
+        };
+        let mut writes = self.exchanges.iter().enumerate().filter(|(_, it)| it.step() == Some(step) && it.is_telling());
+        writes.clone().next().is_some() && writes.all(is_turned_away)
+    }
+
+    /// Whether a script's write met a status that servers also give for want of a session, and the page said nothing.
+    pub fn is_refused_bluntly(&self, cause: Cause) -> bool {
+        let is_blunt = |it: &Exchange| {
+            it.request.channel != Channel::Document && matches!(it.answer().and_then(Answer::status), Some(400 | 403))
+        };
+        !self.has_objection(cause) && self.exchanges.iter().any(|it| it.step() == Some(cause.step) && is_blunt(it))
+    }
+
+    /// Has the refusal of this action's writes no longer count against the run.
+    pub fn forgive(&mut self, cause: Cause) {
+        self.objections.retain(|objection| objection.cause != cause);
+        self.objections.push(Objection { cause, reason: String::new(), is_superseded: true, is_forgiven: true });
     }
 
     /// When the youngest of the site's own scripts that has not come yet was asked for.

@@ -100,14 +100,17 @@ impl<'a> Writes<'a> {
         let by_server = self.exchanges.iter().enumerate().find_map(|(index, write)| {
             let (answer, cause) = (write.answer()?, write.cause?);
             let failure = answer.failure().filter(|_| write.is_telling() || write.is_own_frame())?;
-            (!self.is_excused(write) && !self.is_made_up_for(write, &self.exchanges[index + 1..])).then(|| Refusal {
-                reason: format!("the server refused {} with {failure}", write.request.endpoint),
-                cause,
-                is_clear: !answer.is_inconclusive()
-                    && !self.of_step(cause.step).any(|it| it.is_telling() && it.succeeded()),
-                may_be_retried: answer.may_be_retried(),
-                words: if let Answer::Failure { words, .. } = answer { Some(words.clone()) } else { None },
-            })
+            let is_forgiven = self.objection_to(write).is_some_and(|objection| objection.is_forgiven);
+            (!is_forgiven && !self.is_excused(write) && !self.is_made_up_for(write, &self.exchanges[index + 1..])).then(
+                || Refusal {
+                    reason: format!("the server refused {} with {failure}", write.request.endpoint),
+                    cause,
+                    is_clear: !answer.is_inconclusive()
+                        && !self.of_step(cause.step).any(|it| it.is_telling() && it.succeeded()),
+                    may_be_retried: answer.may_be_retried(),
+                    words: if let Answer::Failure { words, .. } = answer { Some(words.clone()) } else { None },
+                },
+            )
         });
         by_server.or_else(|| self.objections.iter().find_map(|objection| self.refusal_by_page(objection)))
     }
@@ -183,6 +186,10 @@ impl<'a> Writes<'a> {
     pub fn contradicted(self, step: u32) -> impl Iterator<Item = &'a str> {
         let writes = self.exchanges.iter().filter(move |it| it.cause.is_some_and(|cause| cause.step == step));
         writes.flat_map(|it| it.request.graded(Grade::Contradicted))
+    }
+
+    pub fn has_contradicted(self, label: &str) -> bool {
+        self.exchanges.iter().any(|it| it.request.graded(Grade::Contradicted).any(|other| other == label))
     }
 
     /// A write that left with another value for this label, because nothing could stop it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::macros::start_of;
 use super::{MACRO_VERSION, Macro, MacroStep, Teacher};
 use crate::plan::Lesson;
 use crate::state::Taken;
@@ -18,9 +19,8 @@ impl Macro {
             seen: taken.seen.clone(),
             by_person: taken.by_person,
         };
-        let steps: Vec<MacroStep> = without_dead_ends(&lesson.route).into_iter().map(as_step).collect();
-        let names =
-            steps.iter().flat_map(|step| step.step.templates()).chain(lesson.expect.templates()).flat_map(placeholders);
+        let (steps, signs_in): (Vec<_>, Vec<_>) =
+            without_dead_ends(&lesson.route).into_iter().map(|taken| (as_step(taken), taken.signs_in)).unzip();
         let is_param = |name: &&str| {
             task.params.contains_key(*name)
                 || placeholders(&lesson.goal).any(|used| used == *name && !task.secrets.contains_key(used))
@@ -28,20 +28,26 @@ impl Macro {
         let secret = |name: &str| {
             (name.to_string(), Secret { env: None, ..task.secrets.get(name).cloned().unwrap_or_default() })
         };
-        let secrets: BTreeMap<String, Secret> = names.filter(|name| !is_param(name)).map(secret).collect();
         let mut taught = Self {
             version: MACRO_VERSION,
             site: task.origins[0].clone(),
+            start: lesson.start.as_deref().and_then(start_of),
             goal: lesson.goal.clone(),
             taught_by: if lesson.has_used_model { Teacher::Model } else { Teacher::Task },
-            secrets,
+            secrets: BTreeMap::new(),
             fixed: BTreeMap::new(),
+            examples: lesson.examples.clone(),
             steps,
+            sign_in: lesson.sign_in.clone(),
+            http_auth: lesson.http_auth.clone(),
             expect: lesson.expect.clone(),
             successes: 1,
             failures: 0,
             succeeded_at: now,
         };
+        taught.secrets =
+            taught.names(lesson.expect.templates()).into_iter().filter(|name| !is_param(name)).map(secret).collect();
+        taught.set_sign_in_apart(&signs_in);
         let value = |name: &str| Some((name.to_string(), task.params.get(name)?.to_string()));
         taught.fixed = taught
             .unused_params()
@@ -61,9 +67,8 @@ fn without_dead_ends(route: &[Taken]) -> Vec<&Taken> {
         if form.find(|earlier| earlier.step.subject() == taken.step.subject()).is_some_and(|it| it.step == taken.step) {
             continue;
         }
-        let matters = |earlier: &&Taken| {
-            earlier.seen.effect.is_some_and(|effect| effect.writes) || earlier.step.verb() == Verb::Read
-        };
+        let matters =
+            |earlier: &&Taken| earlier.seen.effect.is_some_and(|effect| effect.writes) || earlier.step.verb().reads();
         let start = kept
             .iter()
             .rposition(|earlier| earlier.from.is_some() && earlier.from == taken.from && earlier.seen.effect.is_some());

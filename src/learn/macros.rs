@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::page::{fold, hash};
 use crate::state::Landmark;
-use crate::task::{Expect, Secret, Step, Verb, placeholders, site_key};
+use crate::task::{Credentials, Expect, Secret, Step, TODAY, free_names, placeholders, site_key};
 
 pub const MACRO_VERSION: u32 = 1;
 const LEAST_SUCCESS_PERCENT: u64 = 70;
@@ -18,6 +19,9 @@ pub struct Macro {
     pub version: u32,
     /// The origin where it starts.
     pub site: String,
+    /// The path, query and fragment where it was begun.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
     /// With its `{{placeholders}}`.
     pub goal: String,
     pub taught_by: Teacher,
@@ -27,7 +31,15 @@ pub struct Macro {
     /// The goal's parameters that no step uses, with the one value that each is known to work for.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub fixed: BTreeMap<String, String>,
+    /// The parameters' values when it was recorded.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub examples: BTreeMap<String, String>,
     pub steps: Vec<MacroStep>,
+    /// These two are as in a task file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "crate::task::step_file::list")]
+    pub sign_in: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub http_auth: Option<Credentials>,
     pub expect: Expect,
     pub successes: u32,
     pub failures: u32,
@@ -71,21 +83,44 @@ impl Macro {
         Self::id_of(&self.site, &self.goal)
     }
 
-    /// The parameters that a replay needs.
-    pub fn params(&self) -> BTreeSet<&str> {
-        let templates = self.steps.iter().flat_map(|step| step.step.templates()).chain(self.expect.templates());
-        templates.chain([&*self.goal]).flat_map(placeholders).filter(|name| !self.secrets.contains_key(*name)).collect()
+    /// Those of parameters and secrets that its steps and `others` use.
+    pub(super) fn names<'a>(&'a self, others: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let credentials = self.http_auth.iter().flat_map(|it| [&*it.user, &it.password]);
+        free_names(self.sign_in.iter().chain(self.steps.iter().map(|it| &it.step)), others.chain(credentials))
+    }
+
+    /// The parameters that a replay needs, in the order of their use.
+    pub fn params(&self) -> Vec<&str> {
+        let names = IndexSet::<_>::from_iter(self.names(self.expect.templates().chain([&*self.goal])));
+        names.into_iter().filter(|name| !self.secrets.contains_key(*name)).collect()
+    }
+
+    /// Whether a replay can do without this secret while the user is signed in.
+    pub fn only_signs_in_with(&self, secret: &str) -> bool {
+        let credentials = self.http_auth.iter().flat_map(|it| [&*it.user, &it.password]);
+        !free_names(self.steps.iter().map(|it| &it.step), self.expect.templates().chain(credentials)).contains(&secret)
+    }
+
+    /// Where a person's replay begins.
+    pub fn url(&self) -> String {
+        let path = self.steps.first().map(|first| &first.seen.path).filter(|path| !path.contains('*'));
+        let start = self.start.as_ref().or(path).filter(|start| start.starts_with('/'));
+        format!("{}{}", self.site, start.map_or("/", String::as_str))
+    }
+
+    /// Its counts begin again, as those of a macro that has just worked.
+    pub fn afresh(self) -> Self {
+        Self { successes: 1, failures: 0, ..self }
     }
 
     /// The goal's parameters that a replay would ignore as it acts. One that only reads may use them in its check.
     pub(super) fn unused_params(&self) -> impl Iterator<Item = &str> {
-        let may_write = self
-            .steps
-            .iter()
-            .any(|it| it.step.verb() != Verb::Read && it.seen.effect.is_none_or(|effect| effect.writes));
+        let may_write = self.steps.iter().any(|it| {
+            (!it.step.verb().reads() || !it.step.blocks().is_empty())
+                && it.seen.effect.is_none_or(|effect| effect.writes)
+        });
         let checked = self.expect.templates().filter(|_| !may_write);
-        let used: BTreeSet<_> =
-            self.steps.iter().flat_map(|it| it.step.templates()).chain(checked).flat_map(placeholders).collect();
+        let used: BTreeSet<_> = self.names(checked).into_iter().chain([TODAY]).collect();
         placeholders(&self.goal).filter(move |name| !used.contains(name) && !self.secrets.contains_key(*name))
     }
 
@@ -98,4 +133,9 @@ impl Macro {
     pub fn expires_at(&self) -> Option<u64> {
         (self.taught_by != Teacher::Recording).then(|| self.succeeded_at.saturating_add(LIFETIME_MS))
     }
+}
+
+/// An address as a macro's `start`. A page's own braces must not be read as a placeholder.
+pub(super) fn start_of(url: &str) -> Option<String> {
+    Some(url::Url::parse(url).ok()?[url::Position::BeforePath..].replace('{', "%7B"))
 }

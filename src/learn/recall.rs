@@ -2,74 +2,94 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::percent_decode_str;
-
 use super::Macro;
-use crate::page::{fold, has_phrase, quote, words_of};
+use crate::page::{fold, quote};
 use crate::plan::Recalled;
-use crate::state::{Cue, Script, Source};
+use crate::state::{Cue, Script, Source, path_of};
 use crate::task::{Action, Step, Task, Value};
 
+/// How a macro came to be the one for a task.
+pub enum Choice {
+    /// It has the task's goal.
+    Goal,
+    /// A person picked it, and so may run it however often it has failed.
+    Person,
+    /// A model took a goal in other words to mean it, and read these parameters there. It then has a model's rights.
+    Model(BTreeMap<String, Value>),
+}
+
 impl Macro {
-    /// `named` are parameters that a model read out of a goal in other words. A macro that a model chose has a
-    /// model's rights, whoever taught it. The error says why the task cannot use it.
-    pub fn recall(&self, task: &Task, named: Option<BTreeMap<String, Value>>) -> Result<Recalled, String> {
-        if !self.is_reliable() {
+    /// The error says why the task cannot use it.
+    pub fn recall(&self, task: &Task, choice: Choice) -> Result<Recalled, String> {
+        let is_picked = matches!(choice, Choice::Person);
+        if !self.is_reliable() && !is_picked {
             let runs = self.successes.saturating_add(self.failures);
             return Err(format!(
                 "its macro worked in only {} of {runs} runs, so it must be taught again",
                 self.successes
             ));
         }
-        let (is_own_goal, params) = (named.is_none(), named.unwrap_or_default());
+        let (is_own_goal, params) = match choice {
+            Choice::Model(params) => (false, params),
+            _ => (true, BTreeMap::new()),
+        };
         if let Some(name) = self.params().into_iter().find(|name| {
             !params.contains_key(*name) && !task.params.contains_key(*name) && !task.secrets.contains_key(*name)
         }) {
             return Err(format!("its macro needs the parameter \"{name}\""));
         }
-        if let Some(name) =
-            self.secrets.keys().find(|name| !task.secrets.contains_key(*name) && !task.params.contains_key(*name))
-        {
+        let lacking =
+            self.secrets.keys().filter(|it| !task.secrets.contains_key(*it) && !task.params.contains_key(*it));
+        let lacking: Vec<_> = lacking.collect();
+        if let Some(name) = lacking.iter().find(|name| !(is_picked && self.only_signs_in_with(name))) {
             return Err(format!("its macro needs the secret \"{name}\""));
         }
         for name in self.unused_params() {
             let Some(value) = params.get(name).or(task.params.get(name)).map(Value::to_string) else { continue };
-            // The task's own address may be where it goes.
-            let is_in_address = has_phrase(
-                &words_of(&percent_decode_str(task.url.splitn(4, '/').nth(3).unwrap_or_default()).decode_utf8_lossy()),
-                &words_of(&value),
-            );
             match self.fixed.get(name) {
                 Some(known) if fold(known) == fold(&value) => {}
-                _ if is_in_address => {}
+                // The task's own address may be where it goes.
+                _ if task.has_in_address(&value) => {}
                 Some(known) => {
                     return Err(format!("no step of its macro sets \"{name}\", so it works only for {}", quote(known)));
                 }
                 None => return Err(format!("no step of its macro sets \"{name}\", so it must be taught again")),
             }
         }
-        let first = self.steps.first().ok_or("its macro has no steps")?;
-        let is_elsewhere = !first.seen.is_at(&task.url) && !first.seen.path.contains('*');
-        let opening = is_elsewhere.then(|| (Step::from(Action::Goto { url: first.seen.path.clone() }), Cue::default()));
+        self.steps.first().ok_or("its macro has no steps")?;
+        let opening = self.opening(&task.url).map(|url| (Step::from(Action::Goto { url }), Cue::default()));
         let cue = |step: &super::MacroStep| Cue {
             by_person: step.by_person && is_own_goal,
             seen: Some(step.seen.clone()),
-            pin: None,
+            ..Cue::default()
         };
-        let upload = |step: &super::MacroStep| match &step.step.action {
-            Action::Upload { file, .. } if cue(step).by_person => Some(task.render(file).to_string()),
-            _ => None,
-        };
+        let approved: Vec<_> = self.steps.iter().filter(|step| cue(step).by_person).map(|it| it.step.clone()).collect();
         Ok(Recalled {
             id: self.id(),
             goal: self.goal.clone(),
             params,
+            has_opening: opening.is_some(),
             script: Script::new(
                 Source::Macro,
                 opening.into_iter().chain(self.steps.iter().map(|step| (step.step.clone(), cue(step)))),
             ),
             expect: self.expect.clone(),
-            files: self.steps.iter().filter_map(upload).collect(),
+            sign_in: if lacking.is_empty() { self.sign_in.clone() } else { Vec::new() },
+            http_auth: self.http_auth.clone(),
+            totp: self.secrets.iter().filter(|(_, secret)| secret.totp).map(|(name, _)| name.clone()).collect(),
+            is_approved: approved.len() == self.steps.len(),
+            files: task.uploads_in(&approved),
         })
+    }
+
+    /// Where to go first from `url`. A path that names a record is never gone to, since the task may mean another.
+    fn opening(&self, url: &str) -> Option<String> {
+        let first = &self.steps.first()?.seen;
+        let start = self.start.clone().filter(|start| first.is_at(start));
+        if first.is_at(url) {
+            let lacks_route = |start: &String| start.contains(['?', '#']) && path_of(start) == path_of(url);
+            return start.filter(|start| lacks_route(start) && !url.contains(['?', '#']));
+        }
+        (!first.path.contains('*')).then(|| start.unwrap_or(first.path.clone()))
     }
 }

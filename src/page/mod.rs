@@ -14,6 +14,7 @@ mod widget;
 pub use aria::role::Role;
 pub use find::describe::Description;
 pub use find::locator::Locator;
+pub use find::rows::{Column, Line, Listing};
 pub use find::search::{Found, Match, Query, Wanted, has_price};
 pub use find::twins::frame_one_table;
 pub use hash::{Map, Set, hash, quick_hash};
@@ -21,11 +22,11 @@ pub use outline::excerpt::Excerpt;
 pub use outline::lines::Outline;
 pub use outline::references::References;
 pub use text::fold::{
-    Fit, defused, fit, fold, has_phrase, label_key, numbers_in, quote, quote_at_length, same_value, stands_whole,
-    words_of,
+    Fit, defused, fit, fold, has_phrase, label_key, numbers_in, quote, quote_at_length, quote_exactly, same_value,
+    stands_whole, words_of,
 };
 pub use text::words::Words;
-pub use tree::geometry::{Point, Rect};
+pub use tree::geometry::{Point, Rect, picture_scale};
 pub use tree::node::{Choice, Motion, Node, NodeId, Overflow, Position, Snapshot, Style, Tone};
 pub use tree::observation::{Mention, NodeRef, Observation};
 pub use tree::scrolling::{content_height, scroll_offset};

@@ -3,14 +3,12 @@
 use crate::guard::risk_of_name;
 use crate::page::{Words, fold, has_phrase, numbers_in, quote};
 use crate::proof::trouble_in;
-use crate::state::Run;
+use crate::state::{Datum, Run};
 use crate::task::{Action, Value, Verb};
 
 /// The key of a model's answer in the result's `data`.
 pub const ANSWER: &str = "answer";
 const SHORTEST_QUOTE: usize = 3;
-/// A quote is learned without the numbers that will differ next time, if this much of it is left.
-const SHORTEST_LASTING: usize = 8;
 
 /// The label of the last thing that was read, if the page shows it.
 pub fn shown_read_label(run: &Run) -> Option<String> {
@@ -37,11 +35,12 @@ pub fn is_question(run: &Run) -> bool {
     (goal.ends_with('?') || Words::Question.begin(&goal)) && !has_order
 }
 
-/// The answer, or at least each number in it, must stand in the quote or in something that was read.
+/// The answer, or at least each number in it, must stand in the quote or in something that was read or extracted,
+/// or be the count of the extracted rows.
 fn doubt_about_answer(run: &Run, answer: &str, evidence: &str) -> Option<String> {
-    let readings = run.data.iter().filter(|(key, _)| *key != ANSWER).map(|(_, reading)| fold(reading));
+    let readings = run.data.texts.iter().filter(|(key, _)| *key != ANSWER).map(|(_, reading)| fold(reading));
     if answer.trim().is_empty() {
-        let is_unanswered = run.data.contains_key(ANSWER) || readings.count() == 0;
+        let is_unanswered = run.data.texts.contains_key(ANSWER) || readings.count() == 0;
         return is_unanswered.then(|| "the goal is a question, and \"done\" gave no answer".into());
     }
     let (folded, numbers) = (fold(answer), numbers_in(answer));
@@ -49,7 +48,15 @@ fn doubt_about_answer(run: &Run, answer: &str, evidence: &str) -> Option<String>
         has_phrase(&text, folded.trim_end_matches('.'))
             || (!numbers.is_empty() && numbers.iter().all(|number| numbers_in(&text).contains(number)))
     };
-    (!readings.chain([evidence.to_string()]).any(bears_out))
+    let extracted = run.data.report(true).into_values().filter_map(|datum| match datum {
+        Datum::Rows(rows) => Some(rows),
+        Datum::Text(_) => None,
+    });
+    let extracted = extracted.flat_map(|rows| {
+        let count = rows.len().to_string();
+        rows.into_iter().map(|row| fold(&Vec::from_iter(row.into_values()).join(" | "))).chain([count])
+    });
+    (!readings.chain([evidence.to_string()]).chain(extracted).any(bears_out))
         .then(|| format!("the quote does not hold the answer {}", quote(answer)))
 }
 
@@ -99,6 +106,26 @@ pub fn doubt_about(run: &Run, evidence: &str, is_question: bool, answer: &str) -
     if !(has_acted || run.traffic.writes().accepted_since(0)) || must_commit.is_some_and(|risk| !has_committed(risk)) {
         return Some("nothing that has been done so far carries the goal out".into());
     }
+    unused_value(run).map(|unused| format!("nothing that has been done or shown involves {}", quote(&unused)))
+}
+
+/// Whether the task's own evidence is new since a write that the run's last action made, and the server accepted.
+pub fn is_evident(run: &Run) -> bool {
+    let has_saved = run.route.steps.last().is_some_and(|last| !last.signs_in && last.step.verb() != Verb::Fill)
+        && run.findings.last_action.is_some_and(|(step, ..)| run.traffic.writes().accepted_since(step));
+    let is_new = || run.places(&run.page()).is_ok_and(|places| places.len() > run.findings.stale_places());
+    let has_paid_all = run.task.payments == 1 || run.presses.payments.len() >= run.task.payments as usize;
+    run.task.expect.is_some()
+        && has_saved
+        && has_paid_all
+        && is_new()
+        && !is_question(run)
+        && unused_value(run).is_none()
+}
+
+/// A value that the goal names, and that has been neither used nor shown.
+fn unused_value(run: &Run) -> Option<String> {
+    let page = run.page();
     let used = |value: &Value| {
         run.trace.iter().any(|entry| {
             fold(&format!("{} {}", entry.target, entry.evidence.as_deref().unwrap_or_default()))
@@ -111,17 +138,8 @@ pub fn doubt_about(run: &Run, evidence: &str, is_question: bool, answer: &str) -
         .iter()
         .flat_map(|goal| crate::task::placeholders(goal))
         .filter_map(|name| run.task.params.get(name));
-    let unused = named
+    named
         .filter(|value| matches!(value, Value::Text(_)))
-        .find(|value| !used(value) && page.occurrences(&fold(&value.to_string())).next().is_none())?;
-    Some(format!("nothing that has been done or shown involves {}", quote(&unused.to_string())))
-}
-
-/// The longest stretch of a quote that has no number in it.
-pub fn lasting_part(template: &str) -> String {
-    let words: Vec<&str> = template.split(' ').collect();
-    let stretches = words
-        .split(|word| !word.contains("{{") && word.contains(|letter: char| letter.is_ascii_digit()))
-        .map(|stretch| stretch.join(" "));
-    stretches.max_by_key(String::len).filter(|stretch| stretch.len() >= SHORTEST_LASTING).unwrap_or(template.into())
+        .find(|value| !used(value) && page.occurrences(&fold(&value.to_string())).next().is_none())
+        .map(Value::to_string)
 }

@@ -6,8 +6,10 @@ mod lesson;
 mod model;
 mod naming;
 mod planner;
+mod points;
 mod replay;
 mod setup;
+mod written;
 
 use std::ops::{Deref, DerefMut};
 
@@ -18,22 +20,17 @@ pub use lesson::Lesson;
 pub use model::{Briefing, Command, Consultation, Decision, Move, PAGE_LIMIT, Prediction};
 pub(crate) use planner::{Answer, Planner, Proposal, Question};
 pub use setup::{Plan, Recalled};
+pub(crate) use written::Written;
 
 use crate::state::{Run, Script, Source, Stop};
 use client::Client;
 use model::Model;
 use replay::Replay;
 
-/// The task's own steps, which need no more planning.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Steps;
-
-impl Planner for Steps {}
-
 /// It dereferences to the one whose turn it is.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum AnyPlanner {
-    Steps(Steps),
+    Steps(Written),
     Macro(Replay),
     Model(Model),
     Client(Client),
@@ -42,13 +39,10 @@ pub(crate) enum AnyPlanner {
 impl AnyPlanner {
     /// Also gives the run its first script.
     pub fn choose(run: &mut Run, plan: &mut Plan) -> Result<Self, Stop> {
-        let model = plan.has_model.then(|| Model::new(plan.rules.clone(), plan.sees_by_screenshot));
+        let model = plan.has_model.then(|| Model::new(plan));
         Ok(match (&plan.client, &mut plan.recalled, model) {
             (Some(handover), ..) => Self::Client(Client::new(run, handover)),
-            _ if !run.task.steps.is_empty() => {
-                run.script = Script::of_task(&run.task.steps);
-                Self::Steps(Steps)
-            }
+            (.., model) if !run.task.steps.is_empty() => Self::Steps(Written::new(run, model)),
             (_, Some(recalled), model) => Self::Macro(Replay::new(run, recalled, model)),
             (_, None, Some(model)) => {
                 run.script = Script::new(Source::Model, []);

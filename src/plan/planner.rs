@@ -5,6 +5,7 @@ use super::client::{Account, Order, Shown};
 use super::lesson::Lesson;
 use super::model::{Briefing, Consultation};
 use crate::guard::Earlier;
+use crate::page::hash;
 use crate::state::{Effect, Run, Setback, Stop};
 use crate::task::{Risk, Step};
 
@@ -28,12 +29,21 @@ pub struct Proposal<'a> {
     pub earlier: Option<Earlier>,
 }
 
+/// Equal for two tries of the current step with the same value and answer. Nameless targets differ by their nodes.
+pub fn try_key(run: &Run, step: &Step) -> u64 {
+    let pinned = run.script.cue().and_then(|cue| Some(cue.pin?.0));
+    hash((run.key_of(step), pinned, serde_json::to_string(&step.action).ok()))
+}
+
 #[allow(unused_variables)]
 pub trait Planner {
     /// Before it is shown the page: since when that may have been loading, and whether to close banners first.
     fn preparation(&self, run: &Run) -> (Option<u32>, bool) {
         (None, false)
     }
+
+    /// Asked before [`Self::ask`]. It may make the script final, if its steps seem to have reached the goal.
+    fn conclude(&mut self, run: &mut Run) {}
 
     /// Asked when the script has run out and is not final.
     fn ask(&mut self, run: &mut Run) -> Result<Question, Stop> {

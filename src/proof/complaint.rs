@@ -113,6 +113,11 @@ impl<'a> Complaint<'a> {
         let force = match trouble {
             // A dialog that asks a question may warn of anything.
             _ if node.role() == Role::Dialog => {
+                // Its buttons and its tables may speak of failures that are none of its own.
+                let is_listed =
+                    |text: NodeRef| text.ancestors().take_while(|up| *up != node).any(|up| up.role() == Role::Table);
+                let said = node.texts().filter(|text| text.control().is_none() && !is_listed(*text));
+                let trouble = trouble.and_then(|_| trouble_in(&Vec::from_iter(said.map(NodeRef::text)).join(" "), own));
                 Some(Force::Fails).filter(|_| trouble == Some(Trouble::Certain) && !words.contains('?'))?
             }
             _ if !is_announced(node) && !node.ancestors().take(3).any(is_announced) && is_content(node) => return None,

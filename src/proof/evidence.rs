@@ -16,7 +16,9 @@ pub struct Expectation {
     url: Option<String>,
     pub selector: Option<String>,
     gone: Option<String>,
-    download: Option<String>,
+    /// The pieces of the name, between its stars.
+    download: Option<Vec<String>>,
+    within: Option<String>,
     color: Option<Color>,
     /// The task's own words, which are no sign of trouble.
     own: Vec<String>,
@@ -47,10 +49,15 @@ impl Expectation {
             url: render(&expect.url),
             selector: expect.selector.as_deref().map(|selector| task.render_selector(selector)),
             gone: render(&expect.gone),
-            download: render(&expect.download),
+            download: expect.download.as_ref().map(|it| it.split('*').map(|it| task.render(it).to_string()).collect()),
+            within: render(&expect.within),
             color: expect.color.as_deref().and_then(Color::parse),
             own,
         }
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        Self { text: Some(text.into()), ..Self::default() }
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -75,12 +82,19 @@ impl Expectation {
         {
             return Some(format!("the address is {}, which lacks {}", page.url, quote(part)));
         }
-        if let Some(text) = self.gone.as_deref().filter(|text| page.occurrences(&fold(text)).next().is_some()) {
+        if let Some(text) = self.gone.as_deref().filter(|text| !self.mentions(page, &fold(text)).is_empty()) {
             return Some(format!("the page still shows {}", quote(text)));
         }
-        let name = self.download.as_ref().filter(|name| !downloads.contains(name))?;
+        let name = self.download.as_ref().filter(|pieces| !downloads.iter().any(|name| is_named(name, pieces)))?;
         let instead = downloads.last().map(|other| format!(" (only {})", quote(other))).unwrap_or_default();
-        Some(format!("{} was not downloaded{instead}", quote(name)))
+        Some(format!("{} was not downloaded{instead}", quote(&name.join("*"))))
+    }
+
+    fn mentions<'a>(&self, page: &'a Observation, folded: &'a str) -> Vec<Mention<'a>> {
+        let Some(text) = &self.within else { return page.mentions(folded).take(1000).collect() };
+        let all: Vec<_> = page.mentions(folded).collect();
+        let nodes: Vec<_> = all.iter().map(|mention| mention.first).collect();
+        page.those_within(text, &nodes).into_iter().map(|index| all[index]).collect()
     }
 
     /// In how many places it held on a page of which only the address and the folded text are known.
@@ -102,8 +116,11 @@ impl Expectation {
             let folded = fold(text);
             // What the run itself typed into an editor is no evidence.
             let is_shown = |it: &Mention| !it.first.lineage().any(|node| node.editable);
-            let mentions: Vec<_> = page.mentions(&folded).filter(is_shown).take(1000).collect();
-            let Some(example) = mentions.first() else { return Err(format!("the page does not show {}", quote(text))) };
+            let mentions: Vec<_> = self.mentions(page, &folded).into_iter().filter(is_shown).collect();
+            let Some(example) = mentions.first() else {
+                let within = self.within.as_ref().map(|text| format!(" in {}", quote(text))).unwrap_or_default();
+                return Err(format!("the page does not show {}{within}", quote(text)));
+            };
             let complaints = complaints(page, &self.own);
             let is_affirmed = |it: &&Mention| {
                 let (before, after) = it.context();
@@ -136,6 +153,14 @@ impl Expectation {
         let evidence = |(node, words): (NodeRef, Vec<Span>)| Evidence { node: Some(node.id), words, color: self.color };
         Ok(if places.is_empty() { vec![Evidence::default()] } else { places.into_iter().map(evidence).collect() })
     }
+}
+
+fn is_named(name: &str, pieces: &[String]) -> bool {
+    let [first, middle @ .., last] = pieces else { return pieces == [name] };
+    let inner = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
+    inner
+        .and_then(|inner| middle.iter().try_fold(inner, |rest, piece| Some(rest.split_once(piece.as_str())?.1)))
+        .is_some()
 }
 
 /// Percent escapes and `+` undone, so that `expect.url` may be written as it is read.

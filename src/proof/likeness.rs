@@ -60,8 +60,17 @@ pub fn is_generated(text: &str) -> bool {
 
 /// Whether the text is surely this date with its day and month the other way round.
 pub fn is_swapped(sent: &str, value: &str) -> bool {
-    let swapped = iso_date(value).and_then(|date| Date::new(date.year(), date.day(), date.month()).ok());
-    swapped.is_some_and(|swapped| iso_date(value) != Some(swapped) && dates_in(sent) == [swapped])
+    swap(value).is_some_and(|swapped| dates_in(sent) == [swapped])
+}
+
+/// Whether the value is a date that would be another one with its day and month the other way round.
+pub fn can_be_swapped(value: &str) -> bool {
+    swap(value).is_some()
+}
+
+fn swap(value: &str) -> Option<Date> {
+    let date = iso_date(value)?;
+    Date::new(date.year(), date.day(), date.month()).ok().filter(|swapped| *swapped != date)
 }
 
 /// Whether both are one date, however each is written.

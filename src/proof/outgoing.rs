@@ -24,6 +24,8 @@ pub struct Entered {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Typed,
+    /// Typed into a field that the page then marked as invalid.
+    Invalid,
     /// The page may encrypt it, and blank its field.
     Password,
     /// Chosen from a list, with the `value` of each other option where the page gives them. It may be sent as any id.
@@ -83,7 +85,16 @@ pub fn grade(values: &[&Entered], payload: &Payload, reveal: impl Fn(&Text) -> S
             _ => value.find(&spelled[index], &fields, is_theirs),
         }
     };
-    values.iter().enumerate().map(finding).collect()
+    let mut findings: Vec<_> = values.iter().enumerate().map(finding).collect();
+    // The rest of the form is there, so the page has dropped what it could not read.
+    if findings.contains(&Finding::Confirmed { is_sure: true }) {
+        let dropped = findings
+            .iter_mut()
+            .zip(values)
+            .filter(|(it, value)| **it == Finding::Opaque && value.kind == Kind::Invalid);
+        dropped.for_each(|(finding, _)| *finding = Finding::Contradicted(String::new()));
+    }
+    findings
 }
 
 impl Entered {

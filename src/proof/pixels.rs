@@ -175,6 +175,18 @@ impl Image {
         (self.width, self.height)
     }
 
+    #[cfg(feature = "services")]
+    pub fn resized(self, width: usize, height: usize) -> Self {
+        let pixels: Vec<_> = self.pixels.iter().map(|pixel| (*pixel).into()).collect();
+        let mut scaled = vec![Default::default(); width * height];
+        let resizer = resize::new(self.width, self.height, width, height, resize::Pixel::RGB8, resize::Type::Triangle);
+        match resizer.and_then(|mut resizer| resizer.resize(&pixels, &mut scaled)) {
+            Ok(()) => Self { width, height, pixels: scaled.into_iter().map(Into::into).collect() },
+            // One of the two has no pixels.
+            Err(_) => self,
+        }
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);

@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::dashboard::{DashboardAnswer, DashboardCall, Preview};
 use super::model::ModelSettings;
+use super::page::Pointed;
 use super::review::{Judging, ModelRole, TraceSettings, TraceView};
 use super::views::{MacroView, ModelView, RecordingView};
 use crate::browser::Usage;
-use crate::learn::{Naming, RuleHistory, Scores, Series, Stage, Turn};
+use crate::learn::{MacroEdit, Naming, RuleHistory, Scores, Series, Stage, Turn};
 use crate::page::Form;
 use crate::plan::{Account, Consultation, Lesson, Order, Plan, Shown};
-use crate::run::Report;
-use crate::task::Masks;
+use crate::run::{Ask, Report};
+use crate::task::{Credentials, Masks, Verb};
 
 /// How the name of the CLI's port begins; the rest is its own. It serves the runs that it starts (see [`HostRequest`]),
 /// and may send only the messages that `worker::host::screen` lets through.
@@ -108,6 +109,12 @@ pub enum MacroCall {
     List,
     /// Answered with `done`.
     Forget { id: String },
+    /// Answered with `done`, or with `taken`.
+    Edit { edit: Box<MacroEdit>, may_replace: bool },
+    /// Answered with `done` at once. What the person then points at is sent as `pointed`.
+    Point { tab: i32, verb: Verb },
+    /// Answered with `pointed`, and forgets it.
+    TakePointed,
     /// Answered with `exported`.
     Export,
     /// Answered with `imported`.
@@ -164,16 +171,23 @@ pub enum AttachCall {
     TakeBack { tab: i32 },
 }
 
-/// `read` is answered with `recording`, and the others with `done`.
+/// `read` is answered with `recording`, `save` perhaps with `taken`, and the others with `done`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum RecordCall {
     Read,
-    Start { tab: i32 },
+    Start {
+        tab: i32,
+    },
     Stop,
-    Save { naming: Naming },
+    Save {
+        naming: Naming,
+        may_replace: bool,
+    },
+    /// It can be restored until the next begins.
     Discard,
+    Restore,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -187,16 +201,36 @@ pub struct Start {
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub stays: bool,
+    /// The tab holds only what an earlier row of a batch left, which may be given up.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub follows_row: bool,
     /// The value of each of the task's secrets.
     pub secrets: BTreeMap<String, String>,
     /// What else to mask, such as the secrets of an earlier run in the same tab.
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub masks: Masks,
+    /// The host's date, which a browser elsewhere may not share.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub today: Option<String>,
+    /// For a proxy that asks.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub proxy: Option<Credentials>,
     /// Run although an earlier run of this job is in doubt.
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub again: bool,
+    /// A person has picked the macro of the task's goal.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub is_picked: bool,
+    /// The task may lack `expect`, since a person will judge the page's answer.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub is_open_ended: bool,
     /// The content, in base64, of each file that the task uploads, by its path as written there.
     pub files: BTreeMap<String, String>,
     /// Auto-improve, with at most so many attempts. The host leads its own series.
@@ -237,7 +271,9 @@ pub enum WorkerMessage {
     Tabs {
         tabs: Vec<TabView>,
     },
-    Form(Form),
+    Form {
+        forms: Vec<Form>,
+    },
     /// What a task needs from the person before it can start.
     Needs {
         secrets: Vec<String>,
@@ -245,6 +281,13 @@ pub enum WorkerMessage {
     },
     Macros {
         macros: Vec<MacroView>,
+    },
+    /// Nothing was saved, since another macro has this goal.
+    Taken {
+        goal: String,
+    },
+    Pointed {
+        outcome: Option<Result<Pointed, String>>,
     },
     Exported {
         json: String,
@@ -301,11 +344,13 @@ pub struct RunView {
     pub phase: Phase,
     pub tab: i32,
     pub url: String,
+    /// The macro that it replays.
+    pub macro_id: Option<String>,
     /// Until the run has finished this is a draft: the result if the browser died now. For a run that the
     /// popup started, `screenshot` is a `data:` URL.
     pub report: Report,
-    /// A risky action that waits for `approve`.
-    pub question: Option<String>,
+    /// A risky action, or a pause, that waits for `approve`.
+    pub question: Option<Ask>,
     /// Once it has finished: what the host is to learn from it.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub lesson: Option<Lesson>,
@@ -349,7 +394,7 @@ pub enum HostRequest {
     /// Keep this PNG (base64) as the run's screenshot, in place of any earlier one. The reply is `saved`.
     SaveScreenshot { png: String },
     /// Put this to the planner, with the PNG (base64) if there is one. The reply is `consulted`.
-    Consult { user: String, png: Option<String> },
+    Consult { user: String, png: Option<String>, is_for_stronger: bool },
     /// Only after `host_dashboard`. The reply is `dashboard`.
     Dashboard { call: DashboardCall },
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Phase;
 use super::views::MacroView;
-use crate::learn::{Rule, RunRecord, Turn};
+use crate::learn::{MacroEdit, Rule, RunRecord, Turn};
 use crate::run::Report;
 
 /// A question has the answer of its name, and a change has `done`.
@@ -20,6 +20,10 @@ pub enum DashboardCall {
         id: String,
     },
     Runs,
+    /// For the runs that have each of these words in their task, values, reason or data.
+    Search {
+        text: String,
+    },
     Run {
         id: String,
     },
@@ -31,6 +35,11 @@ pub enum DashboardCall {
         is_pinned: bool,
     },
     Macros,
+    /// Answered with `done`, or with `taken`.
+    EditMacro {
+        edit: Box<MacroEdit>,
+        may_replace: bool,
+    },
     ForgetMacro {
         id: String,
     },
@@ -64,6 +73,13 @@ pub enum DashboardAnswer {
     Runs {
         runs: Vec<RunRecord>,
     },
+    Search {
+        ids: Vec<String>,
+    },
+    /// Nothing was saved, since another macro has this goal.
+    Taken {
+        goal: String,
+    },
     Run {
         run: Option<Box<RunRecord>>,
     },
@@ -92,7 +108,7 @@ pub struct LiveRun {
     #[cfg_attr(feature = "typescript", ts(type = "number"))]
     pub started_at: u64,
     pub phase: Phase,
-    pub question: Option<String>,
+    pub question: Option<crate::run::Ask>,
     /// A draft.
     pub report: Report,
     /// None of a run in another process.

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use crate::browser::{Assignment, Capture, Contact, Grip, News, Typing};
 use crate::learn::{Ending, Note};
-use crate::page::{Form, NodeId, Point, Rect, Snapshot};
+use crate::page::{Description, Form, NodeId, Point, Rect, Snapshot};
 use crate::plan::{Briefing, Consultation, Order, Shown};
 use crate::proof::{Mark, Span, Witness};
-use crate::run::Omitted;
-use crate::task::{Key, Text};
+use crate::run::{Ask, Omitted};
+use crate::task::{Chord, Key, Text, Verb};
 
 /// The type of a message's answer, which the compiler holds both ends to.
 #[derive(Serialize, Deserialize)]
@@ -31,7 +31,7 @@ impl<T: Serialize> Reply<T> {
     }
 }
 
-/// To the top frame. The other frames are sent a bare [`FrameCall`]. `R` is the run's journal.
+/// To the top frame's script, under the key `top`. The other frames' script is sent a bare [`FrameCall`]. `R` is the run's journal.
 #[derive(Serialize, Deserialize)]
 pub enum ToPage<R> {
     /// Ignored by a document that has the run under this epoch already.
@@ -41,10 +41,22 @@ pub enum ToPage<R> {
         has_secrets: bool,
         reply: Reply<()>,
     },
-    ReadForm(Reply<Form>),
-    StartRecording(Reply<()>),
+    ReadForm(Reply<Vec<Form>>),
+    Point(Verb, Reply<Result<Pointed, String>>),
+    StartRecording {
+        is_first: bool,
+        reply: Reply<()>,
+    },
     StopRecording(Reply<Ending>),
     Frame(FrameCall, Reply<FrameReply>),
+}
+
+/// What a person has pointed at, and on which page.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Pointed {
+    pub target: Description,
+    pub path: String,
 }
 
 /// From a page that is being recorded. Answered with `true` while more is wanted.
@@ -116,7 +128,7 @@ pub enum PageCall<R> {
         screen: Option<Screen>,
         reply: Reply<Option<Order>>,
     },
-    Ask(String, Reply<bool>),
+    Ask(Ask, Reply<bool>),
     SwitchTab(Reply<()>),
     /// The loop cannot go on, for this reason.
     Fail(String, Reply<()>),
@@ -138,6 +150,7 @@ pub enum Input {
     Click {
         at: Point,
         count: u8,
+        chord: Chord,
     },
     /// The three parts of a drag.
     Hold(Point),
@@ -157,9 +170,10 @@ pub enum Input {
     },
     Choose {
         at: Point,
-        file: String,
+        files: Vec<String>,
     },
     Goto(Text),
+    Back,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -203,9 +217,9 @@ pub enum FrameCall {
     Values(Vec<NodeId>),
     /// Input that the debugger cannot give. Only the worker asks, with any secret filled in.
     Synthesize(Input),
-    SetFile {
+    SetFiles {
         node: NodeId,
-        file: File,
+        files: Vec<File>,
     },
 }
 
@@ -223,6 +237,8 @@ pub enum InputGuard {
     Pointer(Grip),
     Keys { within: Option<NodeId> },
 }
+
+pub const ONE_FILE: &str = "that field takes only one file at a time";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {

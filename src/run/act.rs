@@ -3,14 +3,15 @@
 use super::agent::{Agent, Flow};
 use super::driver::Driver;
 use super::{effect, refusal, rehearsal, values};
-use crate::guard::{Motive, commit_key, risk_of, risk_unasked};
-use crate::page::{NodeRef, Role, label_key, quote};
+use crate::fill::{self, Gap, Want};
+use crate::guard::{Motive, risk_of, risk_unasked};
+use crate::page::{Locator, NodeRef, Role, label_key, quote};
 use crate::proof::signs_in;
 use crate::state::{Landmark, Purpose, Run, Source, Stop, Taken};
-use crate::task::{Action, Step, Value, Verb, placeholders};
+use crate::task::{Action, Step, Value, Verb};
 
-/// The secret that stands for a password which the task gave in plain text.
-const PASSWORD: &str = "{{password}}";
+/// Of one `until`, since a page may have no end of new states.
+const MOST_REPEATS: u32 = 1000;
 const MOST_WORDS: usize = 40;
 const LONGEST_NAME: usize = 200;
 
@@ -22,7 +23,9 @@ pub async fn begin(
     target: Option<NodeRef<'_>>,
 ) -> Flow {
     check_round(agent, step)?;
-    let motive = motive_of(step, target);
+    check_budget(agent)?;
+    let signs_in = agent.script.is_signing_in() && agent.script.is_by_person();
+    let motive = if signs_in && step.verb() != Verb::Fill { Motive::SignIn } else { motive_of(step, target) };
     if agent.journal.plan().is_dry_run && motive != Motive::SignIn {
         rehearsal::check_action(agent, step, target)?;
         if motive == Motive::Press {
@@ -59,8 +62,10 @@ pub async fn begin(
     let words = step.templates().into_iter().map(|text| run.task.render(text).to_string());
     run.words.extend(words.filter(|words| words.len() < LONGEST_NAME));
     run.words.drain(..run.words.len().saturating_sub(MOST_WORDS));
+    run.presses.sign_ins.extend((signs_in && motive == Motive::Fill).then_some(number));
+    let commit = target.map_or(key, |target| run.commit_of(target));
     let action = run.begin(key, motive, purpose, target);
-    (action.commit, action.is_risky, action.submits) = (target.map_or(key, commit_key), is_risky, submits);
+    (action.commit, action.is_risky, action.submits) = (commit, is_risky, submits);
     let (cause, risk) = (action.cause, risk_unasked(step, target, &run.task));
     run.route.risks.extend(risk);
     run.presses.begin(cause, target, risk);
@@ -85,6 +90,28 @@ fn motive_of(step: &Step, target: Option<NodeRef>) -> Motive {
     }
 }
 
+/// Before the first action: stops if the steps that are left cannot all be taken. A value that is right costs nothing.
+fn check_budget(run: &Run) -> Result<(), Stop> {
+    let is_first = || !run.trace.iter().any(|entry| entry.action.works_control());
+    let Some(budget) = run.task.budget.filter(|_| !run.script.source.improvises() && is_first()) else { return Ok(()) };
+    let page = run.page();
+    let is_right = |step: &Step| {
+        let field =
+            |(locator, want): (Locator, Want)| Some((fill::field_at(*locator.find(&page)?.nodes.first()?), want));
+        values::wish(run, step, &page)
+            .and_then(field)
+            .is_some_and(|(field, want)| fill::gap(&field, &want) == Gap::None)
+    };
+    let left = run.script.steps.get(run.script.number().unwrap_or(1) as usize..).unwrap_or_default();
+    let room = budget.saturating_sub(run.observations) as usize;
+    if left.len() < room {
+        return Ok(());
+    }
+    let needed =
+        run.observations + 1 + left.iter().filter(|step| step.until().is_none() && !is_right(step)).count() as u32;
+    if needed > budget { Err(Stop::SmallBudget { needed, budget }) } else { Ok(()) }
+}
+
 /// Stops an `until` that has come round to a state that it has seen.
 fn check_round(run: &mut Run, step: &Step) -> Result<(), Stop> {
     let Some(until) = step.until().filter(|_| run.attempt.dead.is_none() && run.attempt.misses == 0) else {
@@ -93,6 +120,11 @@ fn check_round(run: &mut Run, step: &Step) -> Result<(), Stop> {
     let state = run.document.digest();
     if let Some(period) = run.attempt.rounds.period(state) {
         return Err(Stop::Circles { target: quote(&run.target_of(step)), period, until: quote(&run.text(until)) });
+    }
+    run.attempt.repeats += 1;
+    if run.attempt.repeats > MOST_REPEATS && run.task.budget.is_none() {
+        let why = format!("{MOST_REPEATS} clicks have not shown {}", quote(&run.text(until)));
+        return Err(Stop::Loop { action: run.describe(step), why });
     }
     run.attempt.rounds.record(state, 0, String::new());
     Ok(())
@@ -108,18 +140,23 @@ pub fn note_target(run: &mut Run, step: &Step, target: Option<NodeRef>, in_part:
         name: target.map(NodeRef::display_name).and_then(words).filter(is_news),
         under: target.and_then(NodeRef::heading).and_then(words),
         in_part,
-        effect: None,
+        ..Landmark::default()
     };
-    let mut step = step.clone();
-    if let Action::Fill { value: Value::Text(text), .. } = &mut step.action
+    let step = step.clone();
+    if let Action::Fill { value: Value::Text(text), .. } = &step.action
         && target.is_some_and(|field| field.is_input(&["password"]))
-        && placeholders(text).next().is_none()
+        && !run.route.passwords.contains(text)
     {
-        *text = PASSWORD.into();
+        run.route.passwords.push(text.clone());
     }
     let (by_person, has_pin) = run.script.cue().map_or((false, false), |cue| (cue.by_person, cue.pin.is_some()));
     let from = run.script.source.improvises().then(|| run.document.digest());
-    run.route.has_pin |= has_pin;
+    if has_pin {
+        let flaw = format!("no words single out the target of {}", run.describe(&step));
+        run.route.flaw.get_or_insert(flaw);
+        run.route.has_pin = true;
+    }
+    let signs_in = motive_of(&step, target) == Motive::SignIn;
     (run.attempt.taken, run.attempt.address) =
-        (Some(Taken { step, seen, by_person, from }), effect::address_of(&run.page()));
+        (Some(Taken { step, seen, by_person, signs_in, from }), effect::address_of(&run.page()));
 }

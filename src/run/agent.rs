@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::driver::Driver;
 use super::journal::Journal;
 use super::report::LastPage;
-use super::{news, refusal, rehearsal, verdict};
+use super::{news, refusal, rehearsal, sign_in, verdict};
 use crate::browser::{Capture, Contact, Gesture, Halt, LookOptions};
 use crate::guard::{Motive, Verdict};
 use crate::proof::Evidence;
@@ -60,8 +60,12 @@ impl<'a, D: Driver> Agent<'a, D> {
     /// Looks again, if the last look left out something that the run now names.
     pub async fn look_for_names(&mut self) -> Flow<bool> {
         let (wanted, had) = (look_options(self), &self.options);
+        let is_judging =
+            self.script.current().is_some_and(|step| step.condition().is_some() || step.verb() == Verb::Extract);
         let is_covered = |wanted: &[String], had: &[String]| wanted.iter().all(|name| had.contains(name));
-        let is_enough = is_covered(&wanted.selectors, &had.selectors) && wanted.secrets == had.secrets;
+        let is_enough = is_covered(&wanted.selectors, &had.selectors)
+            && wanted.secrets == had.secrets
+            && (had.is_thorough || !is_judging);
         if !is_enough {
             self.look().await?;
         }
@@ -81,6 +85,12 @@ impl<'a, D: Driver> Agent<'a, D> {
             self.wait(POLL_MS).await?;
         }
         Ok(must_wait)
+    }
+
+    /// Says whether it has waited for a sign-in, or put other steps before the current one.
+    pub async fn heed_sign_in(&mut self) -> Flow<bool> {
+        let need = sign_in::heed(self)?;
+        Ok(self.wait_if(|_| need == sign_in::Need::Wait).await? || need == sign_in::Need::OtherStep)
     }
 
     /// A gesture that prepares an action and is none itself.
@@ -114,6 +124,9 @@ impl<'a, D: Driver> Agent<'a, D> {
 
     /// Gives what stopped the steps to their planner, and ends the run unless that goes on.
     pub async fn meet(&mut self, stop: Stop) -> Result<(), Halt> {
+        if sign_in::take_back(self, &stop) {
+            return Ok(());
+        }
         let setback = self.journal.explain(&stop);
         let Journal { run, planner, .. } = &mut *self.journal;
         if planner.take_back(run, &stop, &setback) {
@@ -160,18 +173,18 @@ impl<'a, D: Driver> Agent<'a, D> {
         }
         let look = self.driver.look(&self.options).await?;
         let (page, Journal { run, planner, page: last_page, .. }) = (look.page.clone(), &mut *self.journal);
-        *last_page = Some(LastPage { url: page.url.clone(), title: page.title.clone(), complaint: None });
+        *last_page = Some(LastPage { url: page.url.clone(), title: page.title.clone(), ..LastPage::default() });
         news::see(run, look, follows_input);
         run.document.has_seen_all = self.options.is_thorough;
         rehearsal::check_end(run)?;
 
         // An outside client that is between two orders is not to blame for a dialog, and must be able to leave a bad page.
         let is_idle = planner.is_guest() && !run.script.is_final && run.script.current().is_none();
-        if let Some(reason) = run.declined.take().filter(|_| !is_idle) {
+        if let Some(declined) = run.declined.take().filter(|_| !is_idle) {
             if let Some(effect) = run.pending.as_ref().and_then(|action| action.outside_effect.clone()) {
                 run.conclude(Verdict::StateChanged, effect);
             }
-            return Err(Stop::Impossible(reason).into());
+            return Err(declined.into());
         }
         let leaves = planner.is_guest() && run.script.current().is_some_and(|step| step.verb() == Verb::Goto);
         if let Some(fault) = page.fault.as_ref().filter(|_| !is_idle && !leaves) {
@@ -197,7 +210,7 @@ pub fn look_options(run: &Run) -> LookOptions {
         _ => step.templates(),
     });
     let names = sought.chain(run.expect().into_iter().flat_map(Expect::templates)).flat_map(placeholders);
-    let steps = step.into_iter().chain(run.filled.iter().map(|filled| &filled.step));
+    let steps = step.into_iter().chain(run.filled.iter().map(|filled| &filled.step)).chain(&run.task.sign_in);
     LookOptions {
         heard: run.heard,
         selectors: steps.flat_map(|step| run.selectors_of(step)).chain(run.expectation().selector).collect(),
@@ -216,7 +229,7 @@ fn needs_whole_page(run: &Run) -> bool {
         (None, _) => run.script.is_final,
         (_, Some(action)) => run.since(action.started_at) > QUICK_LOOKS_MS && has_no_effect(),
         (Some(step), None) => {
-            step.verb() == Verb::Read
+            matches!(step.verb(), Verb::Read | Verb::Extract | Verb::If | Verb::Expect)
                 || (step.verb() == Verb::Fill && step.within.is_some())
                 || run.document.needs.whole_page
         }

@@ -4,25 +4,30 @@
 //! made again. An action is taken only from a look that has passed every one.
 
 use super::agent::{Agent, Flow};
-use super::candidates::listed;
-use super::clear::Clearer;
+use super::clear::{Clearer, grip_on};
 use super::driver::Driver;
-use super::find::Finder;
+use super::extract::Extractor;
+use super::find::{Finder, try_other_tab};
 use super::form::{Filling, Form};
-use super::settle::{awaits_socket, awaits_typing, is_busy, is_declared_busy};
-use super::{act, permit, values};
-use crate::browser::{Assignment, Gesture, Grip};
-use crate::fill::{self, Stage};
-use crate::guard::{Motive, Rung, Verdict, escape_is_harmless};
+use super::settle::{awaits_content, awaits_typing, is_declared_busy};
+use super::{act, control, permit, rounds, values};
+use crate::browser::{Assignment, Gesture, Grip, Typing};
+use crate::fill::{self, Gap, Stage};
+use crate::guard::{Motive, Rung, escape_is_harmless};
 use crate::page::{Locator, NodeRef, Observation, Point, Wanted, file_input_of, fold, handle_of, has_phrase, quote};
-use crate::state::{Purpose, Run, Source, Stop, path_of};
+use crate::state::{BlockKind, Purpose, Run, Source, Stop, path_of};
 use crate::task::{Action, Click, Key, Step, Verb};
 
 /// Returns with an action pending, or with the step done if it needs none.
 pub async fn take_step(agent: &mut Agent<'_, impl Driver>, step: &Step) -> Flow {
-    let (mut approach, number) = (Approach::default(), agent.script.number());
-    while agent.pending.is_none() && agent.script.number() == number {
-        if !(agent.look_for_names().await? || recover(agent).await? || await_remembered_page(agent, step).await?) {
+    let (mut approach, moves) = (Approach::default(), agent.script.moves);
+    agent.check_names(step.templates().into_iter().skip((step.verb() == Verb::ForEach).into()))?;
+    while agent.pending.is_none() && agent.script.moves == moves {
+        let is_hindered = agent.look_for_names().await?
+            || agent.heed_sign_in().await?
+            || recover(agent).await?
+            || await_remembered_page(agent, step).await?;
+        if !is_hindered {
             approach.attempt(agent, step, &agent.page()).await?;
         }
     }
@@ -34,6 +39,7 @@ struct Approach {
     finder: Finder,
     clearer: Clearer,
     form: Form,
+    extractor: Extractor,
 }
 
 /// A gesture and its target, once nothing is in the way.
@@ -41,15 +47,21 @@ type Ready<'a> = Option<(Gesture, Option<NodeRef<'a>>)>;
 
 impl Approach {
     async fn attempt(&mut self, agent: &mut Agent<'_, impl Driver>, step: &Step, page: &Observation) -> Flow {
-        let locator = |wanted| agent.locator(step.subject(), step.within.as_deref(), wanted);
-        let (pointable, field, file) = (locator(Wanted::Pointable), locator(Wanted::Field), locator(Wanted::File));
+        let (pointable, file) = (agent.locator_of(step, Wanted::Pointable), agent.locator_of(step, Wanted::File));
         let ready = match &step.action {
             Action::Fill { .. } => return self.fill(agent, step, page).await,
-            Action::Read { key, .. } => return self.read(agent, step, &field, key, page).await,
+            Action::Read { key, .. } => return control::read(agent, step, key, &mut self.finder).await,
+            Action::Expect(_) => return control::expect(agent, step, &mut self.finder).await,
+            Action::If { then, otherwise, .. } => return control::branch(agent, step, then, otherwise).await,
+            Action::Pause { .. } => return control::pause(agent, step).await,
+            Action::ForEach(each) => return rounds::enter(agent, step, each).await,
+            Action::Extract { key, next, .. } => self.extract(agent, (step, key, next.as_deref()), page).await?,
+            Action::Type { text } => self.type_at_caret(agent, text, page).await?,
+            Action::Back => Some((Gesture::Back, None)),
             Action::Click(click) => self.click(agent, step, click, &pointable, page).await?,
             Action::Hover { .. } => self.hover(agent, &pointable, page).await?,
             Action::Drag { to, .. } => self.drag(agent, &pointable, to, page).await?,
-            Action::Upload { file: name, .. } => self.upload(agent, &file, name, page).await?,
+            Action::Upload { files, .. } => self.upload(agent, &file, files, page).await?,
             Action::Press { key, .. } => self.press(agent, key, page).await?,
             Action::Goto { url } if is_needless_opening(agent, url, page) => {
                 agent.next_step();
@@ -81,11 +93,36 @@ impl Approach {
         step: &Step,
         target: Option<NodeRef<'_>>,
     ) -> Flow<bool> {
-        let has_asked = permit::permit(agent, step, target).await?;
-        if !has_asked && agent.attempt.taken.is_none() {
-            act::note_target(agent, step, target, self.finder.is_in_part);
+        permit::admit(agent, step, target, self.finder.is_in_part).await
+    }
+
+    async fn extract<'p>(
+        &mut self,
+        agent: &mut Agent<'_, impl Driver>,
+        extraction: (&Step, &str, Option<&str>),
+        page: &'p Observation,
+    ) -> Flow<Ready<'p>> {
+        let Some(next) = self.extractor.read(agent, extraction, page, &mut self.finder).await? else { return Ok(None) };
+        let is_hindered = self.clearer.reach(agent, next, &quote(&next.display_name()), Gesture::Point).await?;
+        Ok((!is_hindered).then_some((Gesture::click(Grip::on(next)), Some(next))))
+    }
+
+    async fn type_at_caret<'p>(
+        &mut self,
+        agent: &mut Agent<'_, impl Driver>,
+        text: &str,
+        page: &'p Observation,
+    ) -> Flow<Ready<'p>> {
+        let (text, focus) = (agent.task.render(text), page.focus().filter(|focus| !focus.is_foreign()));
+        // A secret goes only into a field. A key never holds a new line, since Enter may send a form.
+        match focus.filter(|focus| focus.accepts_typing() || !text.has_secret()) {
+            Some(focus) => {
+                let style = if text.to_string().contains('\n') { Typing::Insert } else { Typing::Keys };
+                Ok(Some((Gesture::Type { text, style, within: focus.id }, Some(focus))))
+            }
+            None if agent.wait_if(Run::has_patience).await? => Ok(None),
+            None => Err(Stop::Impossible("no field has the caret; click one before a \"type\" step".into()).into()),
         }
-        Ok(has_asked)
     }
 
     async fn click<'p>(
@@ -108,10 +145,11 @@ impl Approach {
         }
         let is_hindered = self.permit(agent, step, Some(target)).await?
             || self.form.leave_field(agent, target, self.clearer.has_aimed()).await?
+            || agent.wait_if(awaits_content).await?
             || self.form.restore(agent, page).await?
             || self.clearer.reach(agent, target, &name, Gesture::Point).await?;
-        let grip = Grip { at: agent.script.cue().and_then(|cue| cue.pin?.1), ..Grip::on(target) };
-        Ok((!is_hindered).then_some((Gesture::Click { grip, count: click.count }, Some(target))))
+        let grip = grip_on(agent, target);
+        Ok((!is_hindered).then_some((Gesture::Click { grip, count: click.count, chord: click.chord }, Some(target))))
     }
 
     async fn hover<'p>(
@@ -122,7 +160,7 @@ impl Approach {
     ) -> Flow<Ready<'p>> {
         let Some(target) = self.find(agent, locator, page).await? else { return Ok(None) };
         let is_hindered = self.clearer.aim(agent, target, &locator.describe(), Gesture::Reveal).await?;
-        Ok((!is_hindered).then_some((Gesture::Point(Grip::on(target)), Some(target))))
+        Ok((!is_hindered).then_some((Gesture::Point(grip_on(agent, target)), Some(target))))
     }
 
     async fn drag<'p>(
@@ -134,6 +172,10 @@ impl Approach {
     ) -> Flow<Ready<'p>> {
         let to = agent.locator(to, None, Wanted::Pointable);
         let Some(target) = self.find(agent, locator, page).await? else { return Ok(None) };
+        if let Some(path) = agent.script.cue().map(|cue| cue.path.clone()).filter(|path| !path.is_empty()) {
+            let is_hindered = self.clearer.reach(agent, target, &locator.describe(), Gesture::Point).await?;
+            return Ok((!is_hindered).then_some((Gesture::Stroke { from: grip_on(agent, target), path }, Some(target))));
+        }
         let Some(destination) = self.find(agent, &to, page).await? else { return Ok(None) };
         let handle = handle_of(target);
         let is_hindered = self.clearer.reach(agent, handle, &locator.describe(), Gesture::Point).await?;
@@ -145,16 +187,21 @@ impl Approach {
         &mut self,
         agent: &mut Agent<'_, impl Driver>,
         locator: &Locator,
-        file: &str,
+        files: &[String],
         page: &'p Observation,
     ) -> Flow<Ready<'p>> {
         let Some(target) = self.find(agent, locator, page).await? else { return Ok(None) };
-        if target.surface().is_some() && self.clearer.reach(agent, target, &locator.describe(), Gesture::Point).await? {
+        // A drop zone may lie over its own label.
+        let zone =
+            file_input_of(target).filter(|_| target.control().is_none()).map(|input| input.common_ancestor(target));
+        let place = zone.filter(|zone| zone.is_visible() && zone.rect.height < 400.0).unwrap_or(target);
+        if place.surface().is_some() && self.clearer.reach(agent, place, &locator.describe(), Gesture::Point).await? {
             return Ok(None);
         }
-        Ok(Some(match (file_input_of(target), agent.text(file)) {
-            (Some(input), file) => (Gesture::Assign { node: input.id, value: Assignment::File(file) }, Some(input)),
-            (None, file) => (Gesture::Choose { grip: Grip::on(target), file }, Some(target)),
+        let files = files.iter().flat_map(|file| agent.task.paths(file)).collect();
+        Ok(Some(match file_input_of(target) {
+            Some(input) => (Gesture::Assign { node: input.id, value: Assignment::Files(files) }, Some(input)),
+            None => (Gesture::Choose { grip: Grip::on(target), files }, Some(target)),
         }))
     }
 
@@ -167,7 +214,7 @@ impl Approach {
         let name = agent.text(key);
         let key = Key::parse(&name).ok_or(Stop::Impossible(format!("{} is not a key", quote(&name))))?;
         let is_hindered = key.activates()
-            && (agent.wait_if(awaits_typing).await?
+            && (agent.wait_if(|run| awaits_typing(run) || awaits_content(run)).await?
                 || self.form.restore(agent, page).await?
                 || self.form.return_to_field(agent, page).await?);
         Ok((!is_hindered).then_some((Gesture::Press { key, times: 1, within: None }, page.focus())))
@@ -176,11 +223,18 @@ impl Approach {
     async fn fill(&mut self, agent: &mut Agent<'_, impl Driver>, step: &Step, page: &Observation) -> Flow {
         let (locator, want) = values::wish(agent, step, page).expect("the step is a fill");
         let Some(node) = self.find(agent, &locator, page).await? else { return Ok(()) };
-        let filling = Filling { step, node, locator, want };
+        if let Some(steps) = values::split(agent, step, node, &want) {
+            let by_person = agent.script.is_by_person();
+            agent.leave_step(|script| script.enter(BlockKind::Branch, steps, by_person));
+            return Ok(());
+        }
+        let filling = Filling { step, node, locator, want, way: agent.remembered().and_then(|seen| seen.way) };
         if self.permit(agent, step, Some(node)).await? || filling.await_field(agent).await? {
             return Ok(());
         }
-        if !fill::holds(&fill::field_at(node), &filling.want) || (is_declared_busy(agent) && agent.has_patience()) {
+        if fill::gap(&fill::field_at(node), &filling.want) != Gap::None
+            || (is_declared_busy(agent) && agent.has_patience())
+        {
             return filling.make(agent, &mut self.clearer, None).await;
         }
         values::forget_sent(agent);
@@ -188,52 +242,12 @@ impl Approach {
         agent.next_step();
         Ok(())
     }
-
-    async fn read(
-        &mut self,
-        agent: &mut Agent<'_, impl Driver>,
-        step: &Step,
-        locator: &Locator,
-        key: &str,
-        page: &Observation,
-    ) -> Flow {
-        let read = |page: &Observation| page.read(&locator.query, locator.within.as_deref());
-        let (readings, is_partial) = read(page);
-        let is_unchanged = |run: &Run| run.document.previous.as_ref().is_some_and(|it| read(it).0 == readings);
-        let is_early = |run: &Run| {
-            (is_busy(run) && run.has_patience())
-                || awaits_typing(run)
-                || (awaits_socket(run, true) && awaits_socket(run, is_unchanged(run)))
-        };
-        if agent.wait_if(is_early).await? {
-            return Ok(());
-        }
-        let target = locator.describe();
-        match &readings[..] {
-            [] if self.finder.seek(agent).await? => {}
-            [] => return Err(Stop::NoValue(target).into()),
-            _ if self.finder.await_better(agent, locator, is_partial).await? => {}
-            [_] if self.permit(agent, step, None).await? => {}
-            [reading] => {
-                let (target, source) = (agent.target_of(step), agent.script.source);
-                agent.record(Verb::Read, target, source)?;
-                agent.conclude(Verdict::NoChange, format!("read {}", quote(reading)));
-                agent.findings.has_read_news = agent.document.previous.is_some() && !is_unchanged(agent);
-                agent.data.insert(key.into(), reading.clone());
-                agent.next_step();
-            }
-            several => {
-                let values = listed(several.iter().map(|reading| quote(reading)));
-                return Err(Stop::SeveralValues { target, count: several.len(), values }.into());
-            }
-        }
-        Ok(())
-    }
 }
 
 /// The task's own address may have led to a macro's first page, and with a query that says where to go afterwards.
-fn is_needless_opening(run: &Run, path: &str, page: &Observation) -> bool {
-    run.script.source == Source::Macro && run.remembered().is_none() && path_of(&page.url) == path
+fn is_needless_opening(run: &Run, address: &str, page: &Observation) -> bool {
+    let is_there = path_of(&page.url) == address || page.url.strip_prefix(&page.origin) == Some(address);
+    run.script.source == Source::Macro && run.remembered().is_none() && is_there
 }
 
 fn shows(page: &Observation, text: &str) -> bool {
@@ -249,6 +263,9 @@ async fn await_remembered_page(agent: &mut Agent<'_, impl Driver>, step: &Step) 
         }
         other => {
             let is_elsewhere = other.is_some();
+            if is_elsewhere {
+                try_other_tab(agent).await?;
+            }
             agent.wait_if(|_| is_elsewhere).await
         }
     }

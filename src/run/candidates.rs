@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::page::{Locator, NodeRef, Observation, Role, Wanted, label_key, quote};
+use crate::page::{Description, Locator, NodeRef, Observation, Role, Wanted, label_key, quote};
 use crate::state::Stop;
 
 const MOST_CANDIDATES: usize = 5;
@@ -14,18 +14,29 @@ pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
         + &more.map(|more| format!(" and {more} more")).unwrap_or_default()
 }
 
+fn record_of(node: NodeRef) -> Option<NodeRef> {
+    node.ancestors().take(8).find(|up| up.is_record())
+}
+
 /// What it is, and the row or heading by which `in` could name it.
 pub fn whereabouts(node: NodeRef) -> String {
     let control = node.control().unwrap_or(node);
     let kind = if control.is_control() { control.role().name() } else { "text" };
-    let record = control.ancestors().take(8).find(|up| up.is_record());
-    let row = record.and_then(|record| record.texts().find(|text| !control.contains(*text)));
+    let row = record_of(control).and_then(|record| record.texts().find(|text| !control.contains(*text)));
     let place = row.map(|text| text.phrase().text().to_string()).or_else(|| control.heading());
     format!("a {kind}{}", place.map(|place| format!(" in {}", quote(&place))).unwrap_or_default())
 }
 
+/// The first few, in the words that a step could name them by.
+pub fn described<'a>(nodes: impl Iterator<Item = NodeRef<'a>>, locator: &Locator) -> Vec<Description> {
+    nodes
+        .take(MOST_CANDIDATES)
+        .filter_map(|node| node.control().unwrap_or(node).describe(locator.wanted, &[]))
+        .collect()
+}
+
 pub fn not_found(locator: &Locator, page: &Observation) -> Stop {
-    let mut hint = String::new();
+    let (mut hint, mut candidates) = (String::new(), Vec::new());
     let key = label_key(&locator.name);
     let is_candidate = |node: &NodeRef| {
         let is_right_kind = node.role().is_field() == matches!(locator.wanted, Wanted::Field | Wanted::Toggle);
@@ -46,12 +57,18 @@ pub fn not_found(locator: &Locator, page: &Observation) -> Stop {
     names.sort_by_cached_key(|name| (Reverse(likeness(name)), name.clone()));
     names.dedup();
     if let Some(within) = locator.within.as_ref().filter(|_| namesakes > 0) {
-        let places: Vec<_> =
+        let mut places: Vec<_> =
             page.find(&locator.query, locator.wanted, None).map(|found| found.nodes).unwrap_or_default();
+        let sought = label_key(within);
+        let likeness = |text: NodeRef| (100.0 * strsim::jaro_winkler(text.folded(), &sought)) as u32;
+        places.sort_by_cached_key(|node| Reverse(record_of(*node).and_then(|it| it.texts().map(likeness).max())));
+        candidates = described(places.iter().copied(), locator);
         hint = format!("; outside {} there is {}", quote(within), listed(places.into_iter().map(whereabouts)));
     } else if !names.is_empty() {
-        let nearest: Vec<_> = names.iter().take(MOST_CANDIDATES).map(|name| quote(name)).collect();
+        names.truncate(MOST_CANDIDATES);
+        let nearest: Vec<_> = names.iter().map(|name| quote(name)).collect();
+        candidates = names.into_iter().map(|name| Description { name, within: locator.within.clone() }).collect();
         hint = format!("; the nearest {} {}", if nearest.len() == 1 { "is" } else { "are" }, nearest.join(", "));
     }
-    Stop::NotFound { target: locator.describe(), hint, has_unread_frame: page.root().has_unread_frame() }
+    Stop::NotFound { target: locator.describe(), hint, has_unread_frame: page.root().has_unread_frame(), candidates }
 }

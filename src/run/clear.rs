@@ -58,7 +58,7 @@ impl Clearer {
                 let why = "would not stay in view to be acted on".into();
                 return Err(Stop::Unreachable { target: name.into(), why }.into());
             }
-            Some(Contact::Missed) | None => self.aim = Some(agent.touch(gesture(Grip::on(target))).await?),
+            Some(Contact::Missed) | None => self.aim = Some(agent.touch(gesture(grip_on(agent, target))).await?),
         }
         Ok(true)
     }
@@ -113,7 +113,7 @@ impl Clearer {
 
     /// Takes the best exit that has not been tried.
     async fn try_exit(&mut self, agent: &mut Agent<'_, impl Driver>, blocker: &Blocker<'_>) -> Flow<bool> {
-        let (overlay, click) = (blocker.describe(), |grip| Gesture::Click { grip, count: 1 });
+        let (overlay, click) = (blocker.describe(), Gesture::click);
         for exit in blocker.exits(agent.task.consent) {
             let (gesture, means) = match exit {
                 Exit::Click(node) if node.is_foreign() => (click(Grip::on(node)), "its button".into()),
@@ -136,6 +136,11 @@ impl Clearer {
         }
         Ok(false)
     }
+}
+
+/// At the planner's own point, if it has given one on this target.
+pub fn grip_on(run: &Run, target: NodeRef) -> Grip {
+    Grip { at: run.script.point().filter(|(node, _)| *node == target.id).map(|(_, at)| at), ..Grip::on(target) }
 }
 
 /// A loading screen that lets clicks through is a cover all the same.

@@ -10,8 +10,9 @@ use crate::timing::*;
 /// In words, if it has done anything.
 pub fn observe(run: &mut Run, action: &Pending) -> Option<String> {
     let (state, step) = (run.document.state.clone()?, action.cause.step);
-    let is_trusted =
-        run.traffic.surely_left_for(step, run.now) || action.verb == Verb::Hover || brings_what_is_awaited(run);
+    let is_trusted = run.traffic.surely_left_for(step, run.now)
+        || matches!(action.verb, Verb::Hover | Verb::Extract)
+        || brings_what_is_awaited(run);
     let (document, page) = (&mut run.document, &state.page);
     let setting = match run.traffic.polled_at {
         _ if is_trusted => Setting::Trusted,
@@ -19,8 +20,9 @@ pub fn observe(run: &mut Run, action: &Pending) -> Option<String> {
         _ => Setting::Quiet,
     };
     let Some(comparison) = &mut document.comparison else {
-        let is_same =
-            document.digest() == action.state_before && !run.traffic.wrote_for(step) && action.verb != Verb::Goto;
+        let is_same = document.digest() == action.state_before
+            && !run.traffic.wrote_for(step)
+            && !matches!(action.verb, Verb::Goto | Verb::Back);
         return (!is_same || action.outside_effect.is_some()).then(|| format!("{} loaded", page.url));
     };
     comparison.weigh(&state, &mut document.tracker, run.now, setting);
@@ -37,13 +39,21 @@ pub fn observe(run: &mut Run, action: &Pending) -> Option<String> {
             || (action.verb == Verb::Click && focus.role().is_field() && !focus.role().is_toggle() && is_entering)
     });
     let focused = || focus.map(|focus| format!("{} has the focus", quote(&focus.display_name())));
-    action.outside_effect.clone().or(comparison.effect().map(String::from)).or_else(focused)
+    let has_scrolled = || {
+        let content = |page: &Observation| page.root().style.content.map(|it| (it.x as i32, it.y as i32));
+        action.verb == Verb::Press && !action.is_risky && content(page) != content(&comparison.before.page)
+    };
+    let scrolled = || has_scrolled().then(|| "the page scrolled".into());
+    action.outside_effect.clone().or(comparison.effect().map(String::from)).or_else(focused).or_else(scrolled)
 }
 
 /// Whether a doubtful change has brought the evidence, or the next target.
 fn brings_what_is_awaited(run: &Run) -> bool {
     let is_there = |page: &Observation| match run.script.later().first() {
         None => run.places(page).is_ok(),
+        Some(next) if next.verb() == Verb::Expect => {
+            run.condition_of(next).is_some_and(|it| it.find(page, &run.downloads).is_ok())
+        }
         Some(next) => run.target_in(next, page).is_some(),
     };
     let comparison = run.document.comparison.as_ref();
@@ -80,6 +90,8 @@ fn is_in_doubt(run: &Run) -> bool {
 pub fn silence(run: &Run, action: &Pending) -> Silence {
     let is_plain_click = matches!(action.verb, Verb::Click | Verb::Drag) && action.contact == Some(Contact::Made);
     match () {
+        // Whether the page was turned is for its rows to say.
+        () if action.verb == Verb::Extract => Silence::Harmless,
         () if run.traffic.left_for(action.cause.step) || action.is_risky => Silence::MayHaveCommitted,
         () if matches!(action.verb, Verb::Hover | Verb::Press) => Silence::Harmless,
         () if is_plain_click && !action.was_unwatched && !is_in_doubt(run) => Silence::Dead,

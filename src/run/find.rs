@@ -1,16 +1,17 @@
 //! From a step to the one node that it means: by waiting, hovering, scrolling and trying other tabs.
 
 use super::agent::{Agent, Flow};
-use super::candidates::{listed, not_found, whereabouts};
+use super::candidates::{described, listed, not_found, whereabouts};
 use super::clear::Clearer;
 use super::driver::Driver;
-use super::settle::{is_busy, is_declared_busy};
+use super::settle::{is_busy, is_declared_busy, is_filling_in};
 use super::sweep::{Stroke, Sweeper, has_unrendered_rows};
+use super::tooltips::Tooltips;
 use crate::browser::{Gesture, Grip};
-use crate::guard::risk_of;
+use crate::guard::{is_in_motion, risk_of};
 use crate::page::{Found, Locator, Match, NodeRef, Observation, Point, Query, Role, Wanted, label_key};
 use crate::state::{Run, Stop};
-use crate::task::placeholders;
+use crate::task::{Verb, placeholders};
 use crate::timing::*;
 
 /// A search that keeps moving may take this many times the patience.
@@ -21,6 +22,7 @@ const SEARCH_PATIENCE: u32 = 3;
 pub struct Finder {
     sweeper: Sweeper,
     banners: Clearer,
+    tooltips: Tooltips,
     has_hovered: bool,
     /// The step's `in` is only a part of what the page shows there.
     pub is_in_part: bool,
@@ -36,11 +38,24 @@ impl Finder {
         has_aimed: bool,
     ) -> Flow<Option<NodeRef<'p>>> {
         let is_subject = agent.script.current().is_some_and(|step| agent.text(step.subject()) == locator.name);
+        if let Some(icon) = self.tooltips.found(page).filter(|_| is_subject) {
+            return Ok(Some(icon));
+        }
         let Some(found) =
             locator.find(page).and_then(|found| if is_subject { recognise(agent, found) } else { Some(found) })
         else {
-            let goes_on = self.hover_over_record(agent, page, locator).await? || self.seek(agent).await?;
-            return if goes_on { Ok(None) } else { Err(not_found(locator, page).into()) };
+            let goes_on = self.hover_over_record(agent, page, locator).await?
+                || (is_subject && agent.waited() > BEFORE_OTHER_TAB_MS && self.read_tooltip(agent, locator).await?)
+                || self.seek(agent).await?;
+            return match () {
+                () if goes_on => Ok(None),
+                () if is_subject && wants_control(agent) => Err(Stop::Impossible(format!(
+                    "the number of {} has lapsed: it has left the page",
+                    locator.describe()
+                ))
+                .into()),
+                () => Err(not_found(locator, page).into()),
+            };
         };
         self.is_in_part = if is_subject { found.is_in_part } else { self.is_in_part };
         // Plain text and a partial name are often a stand-in for a control that is still to come.
@@ -48,15 +63,35 @@ impl Finder {
         if is_weak && !has_aimed && self.await_better(agent, locator, found.is_partial).await? {
             return Ok(None);
         }
+        let is_prose =
+            |node: &NodeRef| !node.style.pointer_cursor && !node.lineage().take(4).any(NodeRef::invites_click);
+        if is_subject
+            && found.quality == Match::PartOfText
+            && !has_aimed
+            && found.nodes.iter().all(is_prose)
+            && self.read_tooltip(agent, locator).await?
+        {
+            return Ok(None);
+        }
         let may_resolve = |run: &Run| {
-            run.waited() < BETTER_MATCH_MS || !run.document.has_seen_all || (is_busy(run) && run.has_patience())
+            // A page that changes its own address may show the old view until the new one is drawn.
+            let has_moved = run.press.as_ref().is_some_and(|press| {
+                press.address != page.url
+                    && run.document.arrived_at.is_some_and(|at| at < press.at)
+                    && run.since(press.at) < ANSWER_MS
+            });
+            run.waited() < BETTER_MATCH_MS
+                || has_moved
+                || !run.document.has_seen_all
+                || (is_busy(run) && run.has_patience())
         };
         match agent.narrow(found.nodes)[..] {
             [only] => Ok(Some(only)),
             _ if agent.wait_if(may_resolve).await? => Ok(None),
             ref several => {
                 let matches = listed(several.iter().map(|node| whereabouts(*node)));
-                Err(Stop::Ambiguous { target: locator.describe(), count: several.len(), matches }.into())
+                let candidates = described(several.iter().copied(), locator);
+                Err(Stop::Ambiguous { target: locator.describe(), count: several.len(), matches, candidates }.into())
             }
         }
     }
@@ -67,10 +102,7 @@ impl Finder {
         locator: &Locator,
         is_partial: bool,
     ) -> Flow<bool> {
-        if agent
-            .wait_if(|run| (is_partial && run.waited() < BETTER_MATCH_MS) || (is_busy(run) && run.has_patience()))
-            .await?
-        {
+        if agent.wait_if(|run| (is_partial && may_be_bettered(run)) || (is_busy(run) && run.has_patience())).await? {
             return Ok(true);
         }
         if is_partial && is_declared_busy(agent) {
@@ -91,14 +123,15 @@ impl Finder {
         {
             return Ok(true);
         }
-        let is_time = agent.waited() >= BEFORE_OTHER_TAB_MS.min(agent.task.patience_ms / 2);
-        if is_time && agent.attempt.tab_switches < agent.document.tabs && agent.document.tabs > 1 {
-            agent.attempt.tab_switches += 1;
-            agent.renew_patience();
-            agent.save().await?;
-            agent.driver.switch_tab().await?;
-        }
+        try_other_tab(agent).await?;
         agent.wait(2 * POLL_MS).await.map(|()| true)
+    }
+
+    /// Once scrolling and the other tabs have brought nothing.
+    async fn read_tooltip(&mut self, agent: &mut Agent<'_, impl Driver>, locator: &Locator) -> Flow<bool> {
+        let may_be_icon = locator.wanted == Wanted::Pointable && matches!(locator.query, Query::Name(_));
+        let has_looked = !self.sweeper.is_moving() && agent.attempt.tab_switches + 1 >= agent.document.tabs;
+        Ok(may_be_icon && has_looked && !is_declared_busy(agent) && self.tooltips.read_next(agent, locator).await?)
     }
 
     /// Many lists show a row's buttons only while the pointer is over it.
@@ -131,12 +164,39 @@ impl Finder {
     }
 }
 
+/// Once this one has had its time.
+pub async fn try_other_tab(agent: &mut Agent<'_, impl Driver>) -> Flow {
+    let is_time = agent.waited() >= BEFORE_OTHER_TAB_MS.min(agent.task.patience_ms / 2);
+    if is_time && agent.attempt.tab_switches < agent.document.tabs && agent.document.tabs > 1 {
+        agent.attempt.tab_switches += 1;
+        agent.renew_patience();
+        agent.save().await?;
+        agent.driver.switch_tab().await?;
+    }
+    Ok(())
+}
+
+fn may_be_bettered(run: &Run) -> bool {
+    run.may_act_within(run.attempt.since, BETTER_MATCH_MS)
+        || (run.waited() < BETTER_MATCH_MS
+            && (!run.document.has_seen_all || is_filling_in(run) || is_in_motion(&run.page())))
+}
+
 fn has_time(run: &Run) -> bool {
     run.waited() < SEARCH_PATIENCE * run.task.patience_ms
 }
 
-/// Keeps only the matches that are what the macro saw, and not merely like it.
+fn wants_control(run: &Run) -> bool {
+    run.script.cue().is_some_and(|cue| cue.is_control)
+        && run.script.current().is_some_and(|it| it.verb() == Verb::Click)
+}
+
+/// Keeps only the matches that are what the planner or the macro saw, and not merely like it.
 fn recognise<'a>(run: &Run, mut found: Found<'a>) -> Option<Found<'a>> {
+    if wants_control(run) {
+        found.nodes.retain(|node| node.lineage().any(|up| up.is_control() || up.labelled_control().is_some()));
+        return (!found.nodes.is_empty()).then_some(found);
+    }
     let Some((seen, step)) = run.remembered().zip(run.script.current()) else { return Some(found) };
     let key = |template: &String| label_key(&run.text(template));
     // A match that was whole takes no less: "Mary Ann Lee" is not "Ann Lee".

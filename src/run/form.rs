@@ -7,11 +7,12 @@ use super::find::Finder;
 use super::settle::{awaits_answer, awaits_reaction, awaits_script, awaits_typing};
 use super::{act, permit, values};
 use crate::browser::{Contact, Gesture};
-use crate::fill::{self, Job, Sequel, Stage, Want, suggestion};
+use crate::fill::{self, Job, Sequel, Stage, Want, Way, suggestion};
 use crate::guard::Motive;
 use crate::page::{Locator, NodeRef, Observation, Role, Shape, label_key, quote};
 use crate::state::{Filled, Purpose, Source, Stop};
 use crate::task::{Action, Step, Verb};
+use crate::timing::ENABLING_MS;
 
 const MOST_REFILLS: u8 = 2;
 
@@ -21,6 +22,8 @@ pub struct Filling<'a> {
     pub node: NodeRef<'a>,
     pub locator: Locator,
     pub want: Want,
+    /// The way to try first.
+    pub way: Option<Way>,
 }
 
 impl Filling<'_> {
@@ -33,7 +36,7 @@ impl Filling<'_> {
 
     /// Comes one move nearer to the field, or fills it. `earlier` is the index of the value that it puts back.
     pub async fn make(self, agent: &mut Agent<'_, impl Driver>, clearer: &mut Clearer, earlier: Option<usize>) -> Flow {
-        let Self { step, node, locator, want } = self;
+        let Self { step, node, locator, want, way } = self;
         let field = fill::field_at(node);
         if clearer.reach(agent, fill::first_touch(&field, &want), &locator.describe(), Gesture::Reveal).await? {
             return Ok(());
@@ -45,7 +48,7 @@ impl Filling<'_> {
             filled.refills += 1;
             contradictions = if filled.is_doubted { filled.contradictions } else { 0 };
             // A list that is searched must be able to ask the same again.
-            first_try = Some(filled.number).filter(|_| !fill::is_searched(&field, &want));
+            first_try = Some(filled.number).filter(|_| way.is_none() && !fill::is_searched(&field, &want));
         }
         agent.gate.first_try = first_try;
         let sequel = match agent.script.later().first().filter(|_| earlier.is_none()).map(|next| &next.action) {
@@ -54,8 +57,21 @@ impl Filling<'_> {
             _ => Sequel::Other,
         };
         let (page, options, now, patience_ms) = (agent.page(), look_options(agent), agent.now, agent.task.patience_ms);
-        let (node, is_refill) = (node.id, earlier.is_some());
-        let job = Job { node, locator, want, sequel, is_refill, contradictions, page, options, now, patience_ms };
+        let (node, is_refill, floods) = (node.id, earlier.is_some(), agent.traffic.floods.clone());
+        let job = Job {
+            node,
+            locator,
+            want,
+            sequel,
+            way,
+            is_refill,
+            contradictions,
+            page,
+            options,
+            floods,
+            now,
+            patience_ms,
+        };
         agent.save().await?;
         let contact = match fill::perform(&job, agent.driver).await? {
             Ok((evidence, read_back)) => {
@@ -98,8 +114,18 @@ impl Form {
                 filled.awaits_list && list().is_some_and(|list| !list.contains(button))
             };
             if let Some(index) = agent.filled.iter().position(is_offered) {
-                return self.refill(agent, index).await.map(|()| true);
+                return self.refill(agent, index, None).await.map(|()| true);
             }
+        }
+        // The form may be waiting for a suggestion to be picked, which says more than was typed.
+        let may_lack_pick = |it: &Filled| {
+            it.awaits_list && it.node.and_then(|id| button.page.get(id)).is_some_and(suggestion::is_hinted)
+        };
+        if button.is_disabled()
+            && agent.waited() > ENABLING_MS
+            && let Some(index) = agent.filled.iter().rposition(may_lack_pick)
+        {
+            return self.refill(agent, index, Some(Way::Pick)).await.map(|()| true);
         }
         let is_typing = !agent.filled.is_empty() && target.page.focus().is_some_and(|focus| focus.role().is_field());
         // What the typing itself brought up, such as a suggestion, may go with the focus.
@@ -142,12 +168,12 @@ impl Form {
     /// Fills again whatever the page has lost.
     pub async fn restore(&mut self, agent: &mut Agent<'_, impl Driver>, page: &Observation) -> Flow<bool> {
         match agent.filled.iter().position(|it| it.is_doubted || values::lost(agent, it, page).is_some()) {
-            Some(index) => self.refill(agent, index).await.map(|()| true),
+            Some(index) => self.refill(agent, index, None).await.map(|()| true),
             None => Ok(false),
         }
     }
 
-    async fn refill(&mut self, agent: &mut Agent<'_, impl Driver>, index: usize) -> Flow {
+    async fn refill(&mut self, agent: &mut Agent<'_, impl Driver>, index: usize, way: Option<Way>) -> Flow {
         let (Filled { step, key, refills, .. }, page) = (agent.filled[index].clone(), agent.page());
         // A field that sends itself, such as a code's, is emptied when the server turns its value down.
         let refusal = agent.gate.label_of(key).and_then(|label| agent.traffic.writes().refusal_of(label));
@@ -166,7 +192,7 @@ impl Form {
         if agent.script.source.improvises() {
             permit::forbid(agent, &step, Some(node), agent.journal.planner.is_guest())?;
         }
-        let filling = Filling { step: &step, node, locator, want };
+        let filling = Filling { step: &step, node, locator, want, way };
         if filling.await_field(agent).await? {
             Ok(())
         } else {

@@ -6,14 +6,14 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::rehearsal::{self, Stance};
-use super::report::{DriverKind, LastPage, REPORT_VERSION, Report};
+use super::report::{DriverKind, Failure, LastPage, REPORT_VERSION, Report};
 use super::{news, refusal};
 use crate::browser::{Happened, News};
 use crate::guard::{Channel, Request};
-use crate::page::quote_at_length;
-use crate::plan::{Account, AnyPlanner, Lesson, Plan, Steps};
-use crate::proof::{Payload, Withheld};
-use crate::state::{Run, Setback, Source, Status, Stop};
+use crate::page::{quote, quote_at_length};
+use crate::plan::{Account, AnyPlanner, Lesson, Plan, Written};
+use crate::proof::{Payload, Withheld, phrases, suggestions};
+use crate::state::{Run, Setback, Source, Spent, Status, Stop};
 use crate::task::{Task, Text, Verb};
 
 const MOST_ANSWERS: usize = 100;
@@ -25,18 +25,34 @@ pub struct Journal {
     pub(super) page: Option<LastPage>,
     plan: Plan,
     driver: DriverKind,
-    /// With the number of the step that stopped it.
-    ending: Option<Result<(), (Setback, Option<u32>)>>,
+    ending: Option<Result<(), Stopped>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Stopped {
+    setback: Setback,
+    /// The step that stopped it: its number among those that were written or taught, and what it was to do.
+    number: Option<u32>,
+    step: Option<(Verb, String)>,
 }
 
 impl Journal {
     pub fn new(task: Task, mut plan: Plan, driver: DriverKind) -> Self {
-        let mut run = Run { task, usage: plan.usage, ..Run::default() };
+        let mut run = Run::new(task);
+        (run.usage, run.spent) = (plan.usage, std::mem::take(&mut plan.spent));
         let (planner, ending) = match AnyPlanner::choose(&mut run, &mut plan) {
             Ok(planner) => (planner, None),
-            Err(stop) => (AnyPlanner::Steps(Steps), Some(Err((Setback::from(&stop), None)))),
+            Err(stop) => {
+                let stopped = Stopped { setback: Setback::from(&stop), number: None, step: None };
+                (AnyPlanner::Steps(Written::default()), Some(Err(stopped)))
+            }
         };
         Self { run, planner, page: None, plan, driver, ending }
+    }
+
+    /// Before it begins: the items that earlier runs have written for.
+    pub fn pass_over(&mut self, spent: Vec<Spent>) {
+        self.run.spent = if self.run.task.repeatable { Vec::new() } else { spent };
     }
 
     pub fn task(&self) -> &Task {
@@ -45,6 +61,10 @@ impl Journal {
 
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    pub fn steps_taken(&self) -> usize {
+        self.run.trace.len()
     }
 
     pub fn heard(&self) -> u32 {
@@ -62,6 +82,11 @@ impl Journal {
     /// Whether the pending action has leave to accept a `confirm()`.
     pub fn approves_confirm(&self) -> bool {
         self.run.approves_confirm()
+    }
+
+    /// What the pending action has leave to tell a `prompt()`.
+    pub fn prompt_answer(&self) -> Option<Text> {
+        self.run.prompt_answer()
     }
 
     /// Whether loading the page afresh would lose no input and send no write again.
@@ -110,10 +135,10 @@ impl Journal {
             return self.stop(rehearsed);
         }
         refusal::hear_redirect(run);
-        self.page = Some(LastPage { url, title: String::new(), complaint: None });
+        self.page = Some(LastPage { url, ..LastPage::default() });
         let is_missing = run.trace.is_empty() && matches!(stop, Stop::NotLoaded { was_answered: true, .. });
         let stop = match (run.declined.take(), run.traffic.writes().refusal(), run.traffic.failed_document(), stop) {
-            (Some(declined), ..) => Stop::Impossible(declined),
+            (Some(declined), ..) => declined,
             (_, Some(refusal), _, stop) => Stop::Refused(format!("{}; {stop}", refusal.reason)),
             (_, _, Some(failure), _) if is_missing => Stop::Failed(format!("the start page is not there: {failure}")),
             (.., stop) if stop.status() == Status::Error && !run.trace.is_empty() => Stop::Unproven(stop.to_string()),
@@ -129,12 +154,16 @@ impl Journal {
     }
 
     pub(super) fn end(&mut self, stop: &Stop, setback: Setback) {
-        let failed_step = match stop {
+        let (script, is_over) = (&self.run.script, matches!(stop, Stop::OtherEffect { .. } | Stop::Rehearsed(_)));
+        let number = match stop {
             Stop::OtherEffect { step, .. } => *step,
-            Stop::Rehearsed(_) => None,
-            _ => self.run.script.number().filter(|_| !self.run.script.source.improvises()),
+            _ => script.number().filter(|_| !script.source.improvises() && !is_over),
         };
-        self.ending.get_or_insert(Err((setback, failed_step)));
+        // The way to a macro's first page is none of its steps.
+        let opening = u32::from(self.plan.recalled.as_ref().is_some_and(|recalled| recalled.has_opening));
+        let number = number.map(|number| (number - opening).max(1));
+        let step = script.current().filter(|_| !is_over).map(|step| (step.verb(), self.run.target_of(step)));
+        self.ending.get_or_insert(Err(Stopped { setback, number, step }));
         self.run.is_unsaved = true;
     }
 
@@ -153,6 +182,9 @@ impl Journal {
                 *reason += &format!("; {fact}");
             }
         }
+        if let Some(failure) = run.traffic.failed_document().filter(|it| !setback.cause.contains(it)) {
+            setback.cause += &format!("; {failure}");
+        }
         match run.traffic.failed_document().filter(|it| !reason.contains(it) && writes.refusal().is_none()) {
             Some(failure) if run.trace.iter().all(|entry| entry.source == Source::Recovery) => {
                 *reason = format!("the start page is not there: {failure}; {reason}");
@@ -160,8 +192,17 @@ impl Journal {
             Some(failure) => *reason += &format!("; {failure}"),
             None => {}
         }
+        match run.items.last().filter(|item| item.last_step.is_none()) {
+            _ if run.script.is_signing_in() => *reason += "; this was in \"sign_in\"",
+            Some(item) => *reason += &format!("; this was for the item {}", quote(&item.item)),
+            None => {}
+        }
         if let Some(page) = &mut self.page {
             page.complaint = complaint.or(writes.refusal().and_then(|it| it.words)).filter(|words| !words.is_empty());
+            if let Some(press) = run.press.as_ref().filter(|_| *stop == Stop::Unjudged) {
+                page.answer =
+                    suggestions(phrases(&run.page()).into_iter().filter(|it| !press.shown.contains(&it.digest())));
+            }
         }
         setback
     }
@@ -209,6 +250,7 @@ impl Journal {
             reason: (!is_complete).then(|| Report::CUT_OFF.into()),
             advice: None,
             failed_step: None,
+            failure: None,
             driver: self.driver,
             trace: run.trace[omitted..].to_vec(),
             page: self.page.clone(),
@@ -225,12 +267,15 @@ impl Journal {
             tokens: run.usage.into(),
             macro_hits: run.trace.iter().filter(|entry| entry.source == Source::Macro).count() as u32,
             elapsed_ms: run.now,
-            data: run.data.clone(),
+            data: run.data.report(self.has_ended()),
+            items: run.items.clone(),
             screenshot: run.findings.screenshot.clone(),
             visual: run.findings.visual.clone(),
         };
-        let Some(Err((Setback { status, reason, advice }, failed_step))) = self.ending.clone() else { return report };
-        Report { advice, failed_step, ..report.cut_short(status, reason) }
+        let Some(Err(Stopped { setback, number, step })) = self.ending.clone() else { return report };
+        let Setback { status, reason, cause, candidates, advice } = setback;
+        let failure = (!status.is_success()).then_some(Failure { cause, step, candidates });
+        Report { advice, failed_step: number, failure, ..report.cut_short(status, reason) }
     }
 }
 

@@ -2,12 +2,13 @@
 //! thousandth step costs what the first did.
 
 use std::mem::swap;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::journal::Journal;
 use crate::guard::{Commit, Exchange};
-use crate::state::{Cue, Taken, TraceEntry};
+use crate::state::{Cue, Item, Taken, TraceEntry};
 use crate::task::Step;
 
 macro_rules! lists {
@@ -46,7 +47,7 @@ macro_rules! lists {
 
 lists! {
     trace: TraceEntry, route: Taken, exchanges: Exchange, commits: Commit,
-    task_steps: Step, steps: Step, cues: Cue
+    task_steps: Step, steps: Step, cues: Cue, rows: Rc<[String]>, rounds: Item
 }
 
 impl Journal {
@@ -60,6 +61,8 @@ impl Journal {
         swap(&mut run.task.steps, &mut lists.task_steps);
         swap(&mut run.script.steps, &mut lists.steps);
         swap(&mut run.script.cues, &mut lists.cues);
+        swap(&mut run.data.rows, &mut lists.rows);
+        swap(&mut run.items, &mut lists.rounds);
         lists
     }
 

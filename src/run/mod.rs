@@ -8,8 +8,10 @@ mod agent;
 mod approach;
 mod candidates;
 mod clear;
+mod control;
 mod driver;
 mod effect;
+mod extract;
 mod find;
 mod form;
 mod journal;
@@ -18,13 +20,18 @@ mod lists;
 mod news;
 mod outcome;
 mod permit;
+mod presets;
 mod prove;
 mod refusal;
 mod rehearsal;
 mod report;
+mod rounds;
 mod screenshot;
 mod settle;
+mod sign_in;
+mod stake;
 mod sweep;
+mod tooltips;
 mod turn;
 mod values;
 mod verdict;
@@ -33,12 +40,13 @@ mod verdict;
 #[path = "../../tests/parts/mod.rs"]
 mod tests;
 
-pub use driver::Driver;
+pub use driver::{Ask, Driver};
 pub use journal::Journal;
 pub use lists::{Lists, Omitted};
 pub use outcome::Outcome;
 pub use rehearsal::Stance;
-pub use report::{DriverKind, LastPage, REPORT_VERSION, Report, Tokens};
+pub use report::{DriverKind, Failure, LastPage, REPORT_VERSION, Report, Tokens};
+pub use stake::Stake;
 
 use crate::browser::Halt;
 use agent::{Agent, Break, Flow};
@@ -68,6 +76,7 @@ async fn work(agent: &mut Agent<'_, impl Driver>) -> Flow {
         match agent.script.current().cloned() {
             // Find, permit, clear, journal and act.
             Some(step) => approach::take_step(agent, &step).await?,
+            None if agent.script.is_nested() => rounds::take_next(agent).await?,
             None if !agent.script.is_final => turn::ask_planner(agent).await?,
             None if prove::prove(agent, &mut camera).await? => return Ok(()),
             None => {}

@@ -3,10 +3,10 @@
 use crate::browser::{DialogKind, Happened, Happening, Look, News};
 use crate::guard::Traffic;
 use crate::page::quote;
-use crate::state::Run;
+use crate::state::{Run, Stop};
 use crate::timing::*;
 
-pub fn see(run: &mut Run, Look { page, news, still_ms }: Look, follows_input: bool) {
+pub fn see(run: &mut Run, Look { page, news, still_ms, idle_ms }: Look, follows_input: bool) {
     hear(run, news);
     let (document, now) = (&mut run.document, run.now);
     if follows_input {
@@ -27,6 +27,7 @@ pub fn see(run: &mut Run, Look { page, news, still_ms }: Look, follows_input: bo
         || document.touched_at.is_some_and(|at| now <= at + TOUCH_ECHO_MS)
         || document.may_follow(run.traffic.answered_at);
     (document.looked_at, document.still_ms) = ([document.looked_at[1], now], still_ms);
+    document.idle_until = now + idle_ms;
     document.state = Some(document.tracker.see(page, now, is_prompted));
 }
 
@@ -81,11 +82,11 @@ fn note_dialog(run: &mut Run, kind: DialogKind, message: &str, accepted: bool) -
     let (question, hint) = match kind {
         DialogKind::Alert => return format!("the page said {message}"),
         DialogKind::Confirm => (format!("the page asked {message}"), "; add \"confirm\": true to the step to accept"),
-        DialogKind::Prompt => (format!("the page prompted {message}"), ""),
+        DialogKind::Prompt => (format!("the page prompted {message}"), "; add \"prompt\" to the step to answer"),
         DialogKind::Leave => ("the page asked whether to leave it and lose changes".into(), ""),
     };
     if !accepted {
-        run.declined = Some(format!("{question}, which was declined{hint}"));
+        run.declined = Some(Stop::Declined { question: question.clone(), remedy: hint.into() });
     }
     question
 }

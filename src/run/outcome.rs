@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Report;
 use crate::guard::{Fate, Server, Write};
-use crate::state::{Source, Status, TraceEntry};
+use crate::state::{Item, ItemState, Source, Spent, Status, TraceEntry};
 use crate::task::Verb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -26,7 +26,8 @@ impl Report {
         // Even a link can commit, so any press counts, whether or not a write was seen.
         let is_harmless = |entry: &TraceEntry| {
             entry.source == Source::Recovery
-                || matches!(entry.action, Verb::Fill | Verb::Hover | Verb::Read)
+                || entry.action.reads()
+                || matches!(entry.action, Verb::Fill | Verb::Hover | Verb::Expect | Verb::Pause)
                 || self.sign_ins.contains(&entry.step)
         };
         let has_written = self.beyond_sign_in(&self.commits).next().is_some();
@@ -41,20 +42,40 @@ impl Report {
         }
     }
 
-    /// The last step whose effect a second run could repeat.
-    pub fn step_at_risk(&self) -> Option<&TraceEntry> {
-        let entry = |step: u32| self.trace.iter().find(|entry| entry.step == step);
+    /// The steps whose effect a second run could repeat.
+    fn steps_at_risk(&self) -> impl Iterator<Item = u32> {
         let may_stand = |step: &u32| {
             let mut writes = self.writes.iter().filter(|write| write.step == *step).peekable();
             match writes.peek() {
                 // Sending a field's value again changes nothing.
-                _ if entry(*step).is_some_and(|entry| entry.action == Verb::Fill) => false,
+                _ if self.entry(*step).is_some_and(|entry| entry.action == Verb::Fill) => false,
                 Some(_) => writes.any(Write::may_be_stored),
                 None => !(self.server == Server::Refused && self.commits.last() == Some(step)),
             }
         };
-        let doubt = self.beyond_sign_in(&self.in_doubt).next_back();
-        entry(doubt.or_else(|| self.beyond_sign_in(&self.commits).rfind(may_stand))?)
+        self.beyond_sign_in(&self.commits).filter(may_stand).chain(self.beyond_sign_in(&self.in_doubt))
+    }
+
+    fn entry(&self, step: u32) -> Option<&TraceEntry> {
+        self.trace.get(self.trace.binary_search_by_key(&step, |entry| entry.step).ok()?)
+    }
+
+    /// The last of those, or of those in doubt if there are any.
+    pub fn step_at_risk(&self) -> Option<&TraceEntry> {
+        self.entry(self.steps_at_risk().last()?)
+    }
+
+    /// The items that a second run must pass over, and whether that is all it needs to do to repeat nothing.
+    pub fn spent_items(&self) -> (Vec<Spent>, bool) {
+        let (mut indices, mut is_all) = (std::collections::BTreeSet::new(), true);
+        for step in self.steps_at_risk() {
+            let index = self.items.partition_point(|item| item.first_step <= step).checked_sub(1);
+            let index = index.filter(|index| self.items[*index].last_step.is_none_or(|last| step <= last));
+            is_all &= index.is_some();
+            indices.extend(index);
+        }
+        let spent = |item: &Item| Spent { key: item.key, is_done: item.state == ItemState::Done };
+        (indices.iter().map(|index| spent(&self.items[*index])).collect(), is_all && !indices.is_empty())
     }
 
     /// Whether anything that it pressed may have changed something on the server, be it by a GET.

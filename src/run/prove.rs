@@ -9,9 +9,9 @@ use super::screenshot::Camera;
 use super::settle::{awaits_socket, awaits_write, is_declared_busy};
 use super::{refusal, verdict};
 use crate::guard::indicators;
-use crate::page::{Words, fold, quote_at_length};
-use crate::state::{Proof, Run, Stop};
-use crate::task::Verb;
+use crate::page::{Words, fold, quote, quote_at_length};
+use crate::state::{ItemState, Proof, Run, Stop};
+use crate::task::Expect;
 use crate::timing::*;
 
 enum Finding {
@@ -28,12 +28,24 @@ pub async fn prove(agent: &mut Agent<'_, impl Driver>, camera: &mut Camera) -> F
     let (mut form, mut finder, mut clearer) = (Form::default(), Finder::default(), Clearer::default());
     // After a setback it is the camera that decides on another try, however slow the looks are.
     let mut may_retry = false;
+    agent.check_names(agent.expect().into_iter().flat_map(Expect::templates))?;
+    if let Some(item) = agent.items.iter().find(|item| item.state == ItemState::InDoubt) {
+        let reason = "may have been done by an earlier run, and was passed over; check the site, and if it was not, run again with --again";
+        return Err(Stop::Unproven(format!("the item {} {reason}", quote(&item.item))).into());
+    }
     agent.look_for_names().await?;
+    while agent.is_open_ended() {
+        match weigh(agent, None) {
+            Finding::Refuted(stop) => return Err(stop.into()),
+            Finding::Lacking(_) if !may_yet_write(agent) => return Err(Stop::Unjudged.into()),
+            _ => agent.wait(POLL_MS).await?,
+        }
+    }
     let outcome = loop {
         if agent.pending.is_some() {
             return Ok(false);
         }
-        if agent.observations >= agent.task.budget {
+        if agent.observations >= agent.budget() {
             agent.spend()?;
         }
         let page = agent.page();
@@ -149,14 +161,14 @@ fn weigh_proof(run: &Run, proof: Proof, is_still_there: bool) -> Finding {
 }
 
 /// Whether the last action may still send a write that it has put off.
-fn may_yet_write(run: &Run) -> bool {
+pub fn may_yet_write(run: &Run) -> bool {
     let Some(((step, acted_at, saves), before)) = run.findings.last_action.zip(run.document.before()) else {
         return false;
     };
     let is_working =
         || indicators(&run.page()).any(|(sign, _)| sign.control().is_some() && before.get(sign.id).is_none());
     let is_put_off = || run.timers.are_running(acted_at, TIMER_MS, run.now) || (run.has_patience() && is_working());
-    let is_early = run.since(acted_at) < if saves { LATE_SAVE_MS } else { LATE_WRITE_MS };
+    let is_early = run.may_act_within(acted_at, if saves { LATE_SAVE_MS } else { LATE_WRITE_MS });
     !run.traffic.writes().accepted_since(step)
         && !only_reads(run)
         && (is_early || awaits_socket(run, false) || (!run.traffic.left_for(step) && is_put_off()))
@@ -175,9 +187,9 @@ fn only_reads(run: &Run) -> bool {
         let is_named_so = asked.any(|entry| Words::SearchOrSignIn.begin(&fold(&entry.target)));
         run.traffic.left_for(step) && (run.findings.has_read_news || is_named_so)
     };
-    let reads_answer = run.trace.last().is_some_and(|last| last.action == Verb::Read)
+    let reads_answer = run.trace.last().is_some_and(|last| last.action.reads())
         && run.press.as_ref().is_some_and(|press| is_search(press.cause.step));
     !run.trace.iter().any(|entry| entry.action.works_control())
-        || (run.trace.iter().any(|entry| entry.action == Verb::Read) && !has_committed)
+        || (run.trace.iter().any(|entry| entry.action.reads()) && !has_committed)
         || reads_answer
 }

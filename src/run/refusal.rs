@@ -1,15 +1,16 @@
 //! The page's answer to the last press: a complaint, the browser's validation, a sign-in, or a write that it still owes.
 
+use super::sign_in;
 use super::values::wish;
 use crate::fill;
 use crate::guard::{Cause, Motive, Refusal, Verdict};
 use crate::page::{NodeRef, Observation, Role, Tone, Words, fold, has_phrase, quote, quote_at_length};
 use crate::proof::{
-    Aftermath, Complaint, Trouble, asks_to_sign_in, complaints, is_sign_in_address, signs_out, summary, trouble_in,
-    undo_offers,
+    Aftermath, Complaint, Phrase, Trouble, asks_to_sign_in, complaints, is_sign_in_address, phrases, signs_out,
+    summary, trouble_in, undo_offers,
 };
 use crate::state::{Press, Run, Stop};
-use crate::task::{Action, Color, Step};
+use crate::task::{Action, Color, Step, Verb};
 use crate::timing::*;
 
 const MOST_FIELDS: usize = 40;
@@ -28,6 +29,7 @@ pub fn listen_to(
         cause,
         at: run.now,
         address: page.url.clone(),
+        target: target.map(|node| node.id),
         standing,
         form,
         commits,
@@ -36,6 +38,7 @@ pub fn listen_to(
             || asks_to_sign_in(page)
             || is_sign_in_address(&page.url),
         undos: undo_offers(page),
+        shown: if run.is_open_ended() { phrases(page).iter().map(Phrase::digest).collect() } else { Vec::new() },
         offers_undo: false,
         alert: None,
     });
@@ -128,8 +131,10 @@ pub fn hear_objection(run: &mut Run, page: &Observation) {
 }
 
 fn is_sent_to_sign_in(run: &Run, press: &Press, page: &Observation) -> bool {
-    let is_shown = asks_to_sign_in(page) && (is_new_document(run, press) || press.address != page.url);
+    let is_asked = sign_in::is_asked(run, page);
+    let is_shown = (is_asked || asks_to_sign_in(page)) && (is_new_document(run, press) || press.address != page.url);
     let is_wanted = || match next_after(run, press) {
+        Some(_) if is_asked => false,
         Some(next) => run.target_in(next, page).is_some_and(|target| target.role() != Role::Link),
         None => run.expectation().is_shown_on(page),
     };
@@ -162,7 +167,11 @@ fn aftermath(run: &Run, press: &Press, page: &Observation) -> Aftermath {
         let (locator, want) = wish(run, step, page)?;
         let field = fill::field_at(*locator.find(page)?.nodes.first()?);
         let is_hidden = fill::is_unseen(&field, &want);
-        Some(if is_hidden { is_new || !field.shown().is_empty() } else { fill::still_holds(&field, &want) })
+        Some(if is_hidden {
+            is_new || !field.shown().is_empty()
+        } else {
+            fill::gap(&field, &want) <= fill::Gap::Spelling
+        })
     };
     let states: Vec<bool> = press.form.iter().rev().take(MOST_FIELDS).filter_map(holds).collect();
     let is_good_news = |node: NodeRef| {
@@ -171,10 +180,15 @@ fn aftermath(run: &Run, press: &Press, page: &Observation) -> Aftermath {
     let brings_next = next_after(run, press).and_then(|next| run.target_in(next, page)).is_some_and(|target| {
         if is_new { states.is_empty() && target.role() == Role::Button } else { run.document.is_fresh(target) }
     });
+    // A planner that chooses as it goes has no next step yet, so any new field to fill stands for one.
+    let asks_more = || {
+        let is_asked = |node: NodeRef| node.is_usable_field() && run.document.is_fresh(node);
+        run.script.source.improvises() && press.form.is_empty() && page.nodes().any(is_asked)
+    };
     Aftermath {
         keeps_values: states.contains(&true) || (press.form.is_empty() && !run.traffic.wrote_for(press.cause.step)),
         is_reset: !is_new && !states.is_empty() && !states.contains(&true),
-        leads_on: brings_next || (is_new && page.nodes().any(is_good_news)),
+        leads_on: brings_next || asks_more() || (is_new && page.nodes().any(is_good_news)),
     }
 }
 
@@ -184,10 +198,24 @@ pub fn awaits_retry(run: &Run, refusal: &Refusal) -> bool {
         < if refusal.may_be_retried { RETRY_MS.min(run.task.patience_ms) } else { DRAWING_MS }
 }
 
+/// A sign-in may be answered with an error that only asks for more, such as the password or a code.
+fn is_challenge(run: &Run, cause: Cause) -> bool {
+    let page = run.page();
+    let next = run.press.as_ref().filter(|press| press.cause == cause).and_then(|press| next_after(run, press));
+    let field = next.filter(|step| step.verb() == Verb::Fill).and_then(|step| run.target_in(step, &page));
+    field.is_some_and(|field| {
+        run.document.is_fresh(field) && (cause.motive == Motive::SignIn || field.is_input(&["password"]))
+    })
+}
+
 /// Stops if this press was refused, unless the task will make it again. Says whether to wait for the page first.
 pub fn heed_refusal(run: &mut Run, cause: Cause) -> Result<bool, Stop> {
     hear_objection(run, &run.page());
     let Some(refusal) = run.traffic.writes().refusal().filter(|it| it.cause == cause) else { return Ok(false) };
+    if is_challenge(run, cause) {
+        run.traffic.forgive(cause);
+        return Ok(false);
+    }
     if awaits_retry(run, &refusal) {
         return Ok(true);
     }

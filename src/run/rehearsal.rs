@@ -39,7 +39,7 @@ pub fn check_action(run: &Run, step: &Step, target: Option<NodeRef>) -> Result<(
     let is_get = is_link
         || control.is_some_and(|it| it.submits_form() && it.form().is_some_and(|form| form.is("method", "get")));
     let may_send = match &step.action {
-        Action::Hover { .. } | Action::Goto { .. } => false,
+        Action::Hover { .. } | Action::Goto { .. } | Action::Back => false,
         Action::Fill { .. } => !run.document.is_watched,
         Action::Press { key, .. } => Key::parse(key).is_none_or(|key| key.name != "Escape"),
         _ => !is_link,

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::browser::Usage;
-use crate::guard::{Server, Verdict, Write};
+use crate::guard::{Fate, Server, Verdict, Write};
+use crate::page::Description;
 use crate::proof::Visual;
-use crate::state::{Advice, Source, Status, TraceEntry};
+use crate::state::{Advice, Datum, Item, Source, Status, TraceEntry};
+use crate::task::Verb;
 
 pub const REPORT_VERSION: u32 = 1;
 
@@ -24,6 +26,9 @@ pub struct Report {
     /// The number, from 1, of the task's or the macro's step that stopped it.
     #[serde(default)]
     pub failed_step: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub failure: Option<Failure>,
     /// Where it ended; null if it never saw a page.
     #[serde(default)]
     pub page: Option<LastPage>,
@@ -53,20 +58,41 @@ pub struct Report {
     pub tokens: Tokens,
     pub macro_hits: u32,
     pub elapsed_ms: u32,
-    pub data: BTreeMap<String, String>,
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string | Record<string, string>[]>"))]
+    pub data: BTreeMap<String, Datum>,
+    /// Each item that an outermost loop came to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Item>>", optional))]
+    pub items: Vec<Item>,
     pub screenshot: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub visual: Option<Visual>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The parts of a reason, for an interface that lays them out itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Failure {
+    /// With no word of a task file's keys.
+    pub cause: String,
+    /// The step that it stopped at, and its target.
+    pub step: Option<(Verb, String)>,
+    /// What the page has in place of a target that is missing or ambiguous.
+    pub candidates: Vec<Description>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LastPage {
     pub url: String,
     pub title: String,
     /// The page's own words for what is wrong.
     pub complaint: Option<String>,
+    /// For a run that names no sign of success: what the last press brought up, the likeliest sign first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<String>>", optional))]
+    pub answer: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,11 +144,16 @@ impl Report {
         Self { version: REPORT_VERSION, driver, status, reason: Some(reason), ..Self::default() }
     }
 
-    /// Ends a draft whose run was cut off. An action that had no verdict yet gets `error`.
+    /// Ends a draft whose run was cut off. An action that had no verdict yet gets `error`, unless the server took it.
     pub fn cut_short(mut self, status: Status, reason: String) -> Self {
         for entry in self.trace.iter_mut().filter(|entry| entry.result.is_none()) {
-            entry.result = Some(Verdict::Error);
-            entry.evidence = Some("the run ended before its outcome was seen".into());
+            let is_accepted =
+                self.writes.iter().any(|write| write.step == entry.step && write.answer == Fate::Accepted);
+            let (verdict, evidence) = match is_accepted {
+                true => (Verdict::StateChanged, "the server accepted it; the run ended before the page was checked"),
+                false => (Verdict::Error, "the run ended before its outcome was seen"),
+            };
+            (entry.result, entry.evidence) = (Some(verdict), Some(evidence.into()));
         }
         Self { status, reason: Some(reason), ..self }
     }

@@ -4,13 +4,14 @@ use super::agent::{Agent, Flow};
 use super::driver::Driver;
 use super::refusal;
 use crate::browser::Capture;
-use crate::page::NodeId;
-use crate::proof::Evidence;
-use crate::state::{Proof, Run, Stop};
+use crate::page::{NodeId, NodeRef, Role};
+use crate::proof::{Evidence, Expectation};
+use crate::state::{Proof, Run, Stop, Toast};
 use crate::task::Step;
 use crate::timing::*;
 
 const MOST_FAILURES: u8 = 3;
+const LONGEST_TOAST: usize = 300;
 
 #[derive(Default)]
 pub struct Camera {
@@ -28,8 +29,8 @@ impl Camera {
     /// As soon as the last step has brought the evidence, since a toast may not wait for the page to settle.
     pub async fn photograph_early(&mut self, agent: &mut Agent<'_, impl Driver>) -> Flow<bool> {
         let is_due = agent.script.is_at_last()
-            && agent.script.current().and_then(Step::until).is_none()
-            && agent.observations < agent.task.budget
+            && !agent.script.current().is_some_and(Step::repeats)
+            && agent.observations < agent.budget()
             && agent.expectation().has_place()
             && self.failures == 0;
         match is_due.then(|| agent.places(&agent.page())) {
@@ -98,4 +99,30 @@ impl Camera {
             }
         }
     }
+}
+
+/// Before a planner is shown the page: photographs the notice that the last write brought up, if there is one.
+pub async fn photograph_toast(agent: &mut Agent<'_, impl Driver>) -> Flow {
+    let (page, step) = (agent.page(), agent.trace.len() as u32);
+    let is_due = agent.task.expect.is_none()
+        && agent.traffic.writes().accepted_since(step)
+        && agent.document.toast.as_ref().is_none_or(|toast| toast.step != step);
+    if !is_due || refusal::misgiving(agent, &page).is_some() {
+        return Ok(());
+    }
+    let is_new = |node: &NodeRef| agent.document.previous.is_none() || agent.document.is_fresh(*node);
+    let is_notice = |node: &NodeRef| node.floats() || matches!(node.role(), Role::Alert | Role::Status);
+    let words = page.nodes().filter(|node| node.is_text() && node.is_on_screen() && node.control().is_none());
+    let notices = words.filter(is_new).filter_map(|text| Some((text, text.ancestors().take(6).find(is_notice)?)));
+    let notices = notices.filter(|(_, notice)| notice.text().len() < LONGEST_TOAST);
+    let Some((text, notice)) = notices.max_by_key(|(text, _)| text.text().len()) else { return Ok(()) };
+    let places = Expectation::of_text(text.text()).find(&page, &[]).unwrap_or_default();
+    let is_it = |place: &Evidence| place.node.and_then(|id| page.get(id)).is_some_and(|node| notice.contains(node));
+    if let Some(evidence) = places.into_iter().find(is_it)
+        && let Capture::Inspected { path, visual, .. } = agent.driver.capture(&evidence).await?
+        && visual.mismatch.is_none()
+    {
+        agent.document.toast = Some(Toast { step, page: page.clone(), node: notice.id, picture: (path, visual) });
+    }
+    Ok(())
 }

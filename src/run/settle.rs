@@ -21,7 +21,7 @@ pub fn time_to_settle(run: &Run, action: &Pending, has_changed: bool) -> Option<
     let read_ms = if has_changed { ANSWER_MS.min(patience) } else { patience };
     let is_reading = traffic.open_read(false).is_some_and(|sent_at| run.since(sent_at) < read_ms) && elapsed < patience;
     let may_yet_upload =
-        action.verb == Verb::Upload && !traffic.wrote_for(action.cause.step) && run.since(acted_at) < UPLOAD_MS;
+        action.verb == Verb::Upload && !traffic.wrote_for(action.cause.step) && run.may_act_within(acted_at, UPLOAD_MS);
     let is_unanswered = !action.is_fill()
         && matches!(traffic.socket_turn(), Some((sent_at, None)) if run.since(sent_at) < SOCKET_SILENCE_MS);
     if is_leaving || is_arriving || may_yet_upload || is_reading || is_unanswered || awaits_write(run) {
@@ -34,6 +34,8 @@ pub fn time_to_settle(run: &Run, action: &Pending, has_changed: bool) -> Option<
     let still_ms = if action.is_fill() { 0 } else { document.still_ms };
     let is_quiet = run.since(prompted_at.max(document.tracker.changed_at)) >= QUIET_MS
         || still_ms.min(run.since(traffic.answered_at.max(arrived_at))) >= QUIET_MS;
+    // A fill has read its value back already.
+    let is_quiet = is_quiet || (action.is_fill() && document.idle_until >= run.now + QUIET_MS);
     if is_recent && (!is_quiet || (!action.is_fill() && is_in_motion(&page))) {
         return Some(QUIET_MS);
     }
@@ -62,6 +64,11 @@ pub fn awaits_answer(run: &Run) -> bool {
 /// A form may be on show before the script that listens to it.
 pub fn awaits_script(run: &Run) -> bool {
     is_young(run, run.traffic.open_script())
+}
+
+/// What the page is still loading would be taken for the evidence of the task's last press.
+pub fn awaits_content(run: &Run) -> bool {
+    run.script.is_at_last() && is_young(run, run.traffic.open_read(true))
 }
 
 /// Whether more may come over a socket in answer to the last action. `is_unchanged` says that none of it shows yet.
@@ -94,8 +101,8 @@ pub fn awaits_reaction(run: &Run, button: NodeRef) -> bool {
     let answered_at = run.traffic.answered_at;
     let may_be_drawing = answered_at > at
         && run.since(at) < ANSWER_MS
-        && (run.since(answered_at) < DRAWING_MS || run.document.may_follow(answered_at));
-    run.since(at) < DEBOUNCE_MS || awaits_answer(run) || may_be_drawing
+        && (run.may_act_within(answered_at, DRAWING_MS) || run.document.may_follow(answered_at));
+    run.may_act_within(at, DEBOUNCE_MS) || awaits_answer(run) || may_be_drawing
 }
 
 /// The write that followed several tries may be the first one's, come late. The gate must then still be there when the
@@ -122,5 +129,21 @@ pub fn is_declared_busy(run: &Run) -> bool {
 
 /// Whether a planner should wait to be shown a page that has just come.
 pub fn is_filling_in(run: &Run) -> bool {
-    is_busy(run) || run.since(run.traffic.answered_at.max(run.document.arrived_at.unwrap_or(run.now))) < FILLING_IN_MS
+    let (answered_at, arrived_at) = (run.traffic.answered_at, run.document.arrived_at.unwrap_or(run.now));
+    // An answer's body may come after it.
+    is_busy(run)
+        || (answered_at > arrived_at && run.since(answered_at) < FILLING_IN_MS)
+        || run.may_act_within(arrived_at, FILLING_IN_MS)
+}
+
+/// Whether it is too soon to say what the page lacks.
+pub fn is_arriving(run: &Run) -> bool {
+    is_filling_in(run) && run.has_patience()
+}
+
+/// Whether what the page shows may yet be replaced by the answer to the last action.
+pub fn is_early_to_read(run: &Run, is_unchanged: impl Fn() -> bool) -> bool {
+    (is_busy(run) && run.has_patience())
+        || awaits_typing(run)
+        || (awaits_socket(run, true) && awaits_socket(run, is_unchanged()))
 }

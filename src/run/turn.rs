@@ -3,6 +3,7 @@
 use super::agent::{Agent, Flow};
 use super::clear::Clearer;
 use super::driver::Driver;
+use super::screenshot::photograph_toast;
 use super::settle::is_filling_in;
 use crate::browser::Gesture;
 use crate::page::{NodeRef, Overflow, Point, content_height};
@@ -13,9 +14,15 @@ use crate::timing::*;
 /// Returns with new steps in the script, or with a banner's dismissal pending.
 pub async fn ask_planner(agent: &mut Agent<'_, impl Driver>) -> Flow {
     prepare(agent).await?;
-    if agent.pending.is_some() {
+    if agent.pending.is_some() || agent.heed_sign_in().await? {
         return Ok(());
     }
+    agent.journal.planner.conclude(&mut agent.journal.run);
+    if agent.script.is_final {
+        agent.renew_patience();
+        return agent.look().await;
+    }
+    photograph_toast(agent).await?;
     let question = agent.journal.planner.ask(&mut agent.journal.run)?;
     agent.is_unsaved = true;
     agent.save().await?;

@@ -1,24 +1,46 @@
 //! The values that fills leave behind. Each is read back again before the press that sends it, and that press's write
 //! is held to it.
 
-use crate::fill::{self, Stage, Want, suggestion};
+use crate::fill::{self, Gap, Stage, Want, suggestion};
 use crate::guard::Motive;
-use crate::page::{Field, Locator, NodeId, NodeRef, Observation, Role, Wanted, Words, fold};
+use crate::page::{Field, Locator, NodeId, NodeRef, Observation, Role, Wanted, Words, fold, label_key};
 use crate::state::{Filled, Pending, Run};
-use crate::task::{Action, Step, Verb};
+use crate::task::{Action, Step, Value, Verb};
 
 /// The field that a fill means, and what it is to hold.
 pub fn wish(run: &Run, step: &Step, page: &Observation) -> Option<(Locator, Want)> {
-    let Action::Fill { label, value } = &step.action else { return None };
-    let locator = |wanted| run.locator(label, step.within.as_deref(), wanted);
+    let Action::Fill { value, .. } = &step.action else { return None };
+    let locator = |wanted| run.locator_of(step, wanted);
     let want = Want::of(value, &run.task);
     Some(match want.as_flag() {
         // A spreadsheet's "true" is text, and may be meant for either kind of control.
         Some(flag) if matches!(want, Want::Flag(_)) || locator(Wanted::Toggle).find(page).is_some() => {
             (locator(Wanted::Toggle), Want::Flag(flag))
         }
-        _ => (locator(Wanted::Field), want),
+        _ => (Locator { value: Some(want.to_string()), ..locator(Wanted::Field) }, want),
     })
+}
+
+/// One label may stand over a box for the date and one for the time. Each is then filled by a step of its own.
+pub fn split(run: &Run, step: &Step, node: NodeRef, want: &Want) -> Option<Vec<Step>> {
+    let values = want.date_and_time().filter(|_| !run.script.source.improvises())?;
+    let is_box = |it: &NodeRef| it.tag == "input" && it.is_usable_field();
+    let mut around = node.lineage().take(4).map(|up| Vec::from_iter(up.subtree().filter(is_box).take(3)));
+    let boxes: [NodeRef; 2] = around.find(|boxes| boxes.len() > 1)?.try_into().ok()?;
+    let is_time = boxes[1].is_input(&["time"]) || Words::Time.include(&label_key(&boxes[1].display_name()));
+    if !is_time || !node.contains(boxes[0]) || boxes[0].is_input(&["datetime-local"]) {
+        return None;
+    }
+    let step_for = |(part, value): (NodeRef, String)| {
+        let action = |label: &str| Action::Fill { label: label.into(), value: Value::Text(value.clone()) };
+        let whole = Step { action: action(step.subject()), ..step.clone() };
+        let by_name = Step { action: action(&part.display_name()), within: Some(step.subject().into()), nth: None };
+        let is_text = !part.display_name().contains("{{");
+        let names_it =
+            |it: &Step| run.locator_of(it, Wanted::Field).find(node.page).is_some_and(|it| it.nodes == [part]);
+        [whole].into_iter().chain(is_text.then_some(by_name)).find(names_it)
+    };
+    boxes.into_iter().zip(values).map(step_for).collect()
 }
 
 pub fn enter_in_gate(run: &mut Run, step: &Step, field: &Field, want: &Want, stage: Stage) {
@@ -29,7 +51,7 @@ pub fn enter_in_gate(run: &mut Run, step: &Step, field: &Field, want: &Want, sta
 
 /// Notes that the step's value is in `node`.
 pub fn remember<'a>(run: &'a mut Run, step: &Step, node: Option<NodeRef>, stage: Stage) -> &'a mut Filled {
-    let (key, id) = (run.key_of(step), node.map(|node| node.id));
+    let (key, id, step) = (run.key_of(step), node.map(|node| node.id), &run.task.freeze(step.clone()));
     let earlier = run.filled.extract_if(.., |old| old.key == key || (id.is_some() && old.node == id)).next();
     let (refills, contradictions, number) = earlier
         .filter(|old| old.step == *step)
@@ -89,7 +111,7 @@ pub fn find_again<'a>(run: &Run, step: &Step, id: Option<NodeId>, page: &'a Obse
 pub fn lost<'a>(run: &Run, filled: &Filled, page: &'a Observation) -> Option<Field<'a>> {
     let field = fill::field_at(find_again(run, &filled.step, filled.node, page)?);
     let (_, want) = wish(run, &filled.step, page)?;
-    (fill::reading(&field, &want) != filled.reading && !fill::still_holds(&field, &want)).then_some(field)
+    (fill::reading(&field, &want) != filled.reading && fill::gap(&field, &want) > Gap::Spelling).then_some(field)
 }
 
 /// The fills whose values a press on `target` is meant to send.

@@ -1,14 +1,14 @@
 //! The verdict on an action once the page has settled, and what follows from it for the step.
 
 use super::effect::{self, Silence};
-use super::{refusal, values};
+use super::{refusal, sign_in, values};
 use crate::browser::Contact;
-use crate::fill::{self, Stage};
+use crate::fill::{self, Gap, Stage};
 use crate::guard::Verdict;
 use crate::page::quote;
 use crate::plan::Planner;
-use crate::state::{Attempt, Pending, Purpose, Run, Stop};
-use crate::task::Step;
+use crate::state::{Attempt, Paging, Pending, Purpose, Run, Stop};
+use crate::task::{Step, Verb};
 
 const MOST_MISSES: u8 = 8;
 const MOST_MISSED_EXITS: u8 = 6;
@@ -44,6 +44,7 @@ pub fn changed(run: &mut Run, planner: &mut dyn Planner, action: &Pending, evide
     let (page, step, effect) = (run.page(), action.cause.step, effect::outline(run, action));
     let comparison = planner.compare(run, effect);
     run.attempt.taken.iter_mut().for_each(|taken| taken.seen.effect = Some(effect));
+    run.route.steps.extend(std::mem::take(&mut run.attempt.presets).into_iter().filter(|_| effect.writes));
     let (was_confirmed, has_written) =
         (run.approves_confirm() && action.outside_effect.is_some(), run.traffic.wrote_for(step));
     if action.is_risky || was_confirmed || has_written || action.was_unwatched {
@@ -54,6 +55,8 @@ pub fn changed(run: &mut Run, planner: &mut dyn Planner, action: &Pending, evide
     run.conclude(Verdict::StateChanged, evidence);
     values::release(run, action, &page);
     run.presses.arrive(step, &page);
+    let has_moved = effect.navigates || run.document.comparison.is_none();
+    sign_in::follow(run, action, has_moved);
     finish_step(run, action);
     comparison
 }
@@ -67,10 +70,18 @@ pub fn unchanged(run: &mut Run, action: Pending) -> Result<(), Stop> {
     );
     match silence {
         Silence::Harmless => finish_step(run, &action),
+        // What it drew cannot be seen from here, and another try could undo it.
+        Silence::Dead if run.script.point().is_some() => finish_step(run, &action),
         Silence::MayHaveCommitted => {
             run.ledger.enter(step, action.commit, false);
-            run.route.has_gap |= !run.script.is_at_last();
-            if !run.script.is_at_last() || run.places(&run.page()).is_err() {
+            sign_in::follow(run, &action, false);
+            if !run.script.is_at_last() {
+                run.route.flaw.get_or_insert(format!("{verb} {target} showed no effect that a replay could check"));
+            }
+            // A check that comes next will say whether it worked.
+            let is_checked = run.script.later().first().is_some_and(|next| next.verb() == Verb::Expect)
+                && run.traffic.writes().accepted_since(step);
+            if !is_checked && (!run.script.is_at_last() || run.places(&run.page()).is_err()) {
                 let sign = if has_traffic { "a request left the page" } else { "it may have been acted on" }.into();
                 let refusal = run.traffic.writes().refusal().map(|it| format!("; {}", it.reason)).unwrap_or_default();
                 return Err(Stop::Unanswered { verb, target, sign, refusal });
@@ -95,8 +106,9 @@ pub fn filled(run: &mut Run, action: &Pending) -> Result<(), Stop> {
         return Ok(());
     };
     let node = values::find_again(run, &step, action.target, &page);
-    let holds =
-        |node| values::wish(run, &step, &page).is_some_and(|(_, want)| fill::holds(&fill::field_at(node), &want));
+    let holds = |node| {
+        values::wish(run, &step, &page).is_some_and(|(_, want)| fill::gap(&fill::field_at(node), &want) == Gap::None)
+    };
     let is_lost =
         run.document.comparison.is_none() && action.contact.is_none() && node.is_some_and(|node| !holds(node));
     run.document.touched_at = Some(run.now);
@@ -120,6 +132,7 @@ pub fn filled(run: &mut Run, action: &Pending) -> Result<(), Stop> {
     filled.reading = read_back.map_or(filled.reading, |it| it.reading);
     (filled.at, filled.awaits_list) = (Some(now), awaits_list);
     if action.is_step() {
+        run.attempt.taken.iter_mut().for_each(|taken| taken.seen.way = read_back.and_then(|it| it.way));
         finish_step(run, action)
     } else {
         run.renew_patience()
@@ -158,9 +171,10 @@ fn finish_step(run: &mut Run, action: &Pending) {
     run.ledger.correct(action.cause.step);
     let saves = action.is_risky || action.submits || action.is_fill();
     run.findings.last_action = Some((action.cause.step, action.started_at, saves));
-    if run.script.current().and_then(Step::until).is_some() {
-        let Attempt { rounds, permitted, taken, .. } = std::mem::take(&mut run.attempt);
-        run.attempt = Attempt { rounds, permitted, taken, ..Attempt::default() };
+    if run.script.current().is_some_and(Step::repeats) {
+        let Attempt { rounds, repeats, paging, permitted, taken, .. } = std::mem::take(&mut run.attempt);
+        let paging = paging.map(|paging| Paging { is_read: false, ..paging });
+        run.attempt = Attempt { rounds, repeats, paging, permitted, taken, ..Attempt::default() };
         run.renew_patience();
     } else {
         run.next_step();

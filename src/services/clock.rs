@@ -1,6 +1,6 @@
 //! The host's time.
 
-pub use host::{sleep, unix_ms};
+pub use host::{sleep, today, unix_ms};
 
 #[cfg(not(target_arch = "wasm32"))]
 mod host {
@@ -10,6 +10,11 @@ mod host {
 
     pub fn unix_ms() -> u64 {
         UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+    }
+
+    /// The local date, as `YYYY-MM-DD`.
+    pub fn today() -> String {
+        jiff::Zoned::now().date().to_string()
     }
 }
 
@@ -33,5 +38,10 @@ mod host {
 
     pub fn unix_ms() -> u64 {
         js_sys::Date::now() as u64
+    }
+
+    pub fn today() -> String {
+        let now = js_sys::Date::new_0();
+        format!("{}-{:02}-{:02}", now.get_full_year(), now.get_month() + 1, now.get_date())
     }
 }

@@ -1,6 +1,6 @@
 //! The dashboard's calls, over any memory.
 
-use super::memory::{Memory, RuleFailure};
+use super::memory::{EditFailure, Memory, RuleFailure};
 use super::store::{Store, StoreError};
 use crate::protocol::dashboard::{DashboardAnswer as Answer, DashboardCall as Call, LiveRun, Preview};
 
@@ -26,6 +26,8 @@ pub enum DashboardError {
     #[error(transparent)]
     Rule(#[from] RuleFailure),
     #[error(transparent)]
+    Edit(#[from] EditFailure),
+    #[error(transparent)]
     Store(#[from] StoreError),
 }
 
@@ -41,6 +43,10 @@ pub async fn answer(memory: &Memory<impl Store>, host: &impl Host, call: Call) -
             }
             Answer::Runs { runs }
         }
+        Call::Search { text } => {
+            let found = memory.runs().await?.into_iter().filter(|run| run.mentions(&text));
+            Answer::Search { ids: found.map(|run| run.id).collect() }
+        }
         Call::Run { id } => Answer::Run { run: memory.run(&id).await?.map(Box::new) },
         Call::Screenshot { id } => {
             // An expired run's may not have been cleared away yet.
@@ -51,6 +57,9 @@ pub async fn answer(memory: &Memory<impl Store>, host: &impl Host, call: Call) -
             memory.pin(&id, is_pinned).await?.then_some(Answer::Done).ok_or(DashboardError::NoSuchRun)?
         }
         Call::Macros => Answer::Macros { macros: memory.macros().await?.iter().map(Into::into).collect() },
+        Call::EditMacro { edit, may_replace } => {
+            memory.edit_macro(*edit, may_replace).await?.map_or(Answer::Done, |goal| Answer::Taken { goal })
+        }
         Call::ForgetMacro { id } => memory.forget(&id).await.map(|_| Answer::Done)?,
         Call::Rules => Answer::Rules { rules: memory.rules().await? },
         Call::AddRule { site, text } => memory.add_rule(&site, &text).await.map(|_| Answer::Done)?,

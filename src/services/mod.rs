@@ -11,7 +11,9 @@ pub mod recall;
 mod redact;
 pub mod review;
 pub mod store;
+pub mod totp;
 pub mod traces;
+pub mod yaml;
 
 pub use http::{is_local, is_private};
 pub use redact::Redactor;

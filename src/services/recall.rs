@@ -9,12 +9,13 @@ use super::memory::{Memory, RunRecord};
 use super::model::{Model, Prompt};
 use super::store::{Store, StoreError};
 use crate::guard::risk_of_name;
-use crate::learn::Macro;
-use crate::page::{fold, has_phrase};
+use crate::learn::{Choice, Macro};
+use crate::page::{fold, has_phrase, quote};
 use crate::plan::{Lesson, Plan};
-use crate::task::{Task, Value};
+use crate::task::{Task, Value, Verb, placeholders};
 
 const MOST_CANDIDATES: usize = 10;
+const MOST_STEPS_ADVISED: usize = 20;
 const RECALL: &str = r#"You are given a user's goal and a numbered list of saved routines, in which {{name}} stands for a parameter.
 Choose the routine that does exactly what the goal asks, no more and no less, and copy each parameter's value from the goal. If none does, or you are unsure, choose 0.
 Reply with one JSON object: {"routine": number, "params": [{"name": "...", "value": "..."}]}"#;
@@ -24,8 +25,10 @@ pub async fn prepare(
     model: Option<&Model>,
     task: &Task,
     redactor: &Redactor,
+    choice: Choice,
 ) -> Result<Plan, StoreError> {
-    let mut plan = Plan { has_model: model.is_some(), ..Plan::default() };
+    let has_strong_model = model.is_some_and(|model| model.stronger.is_some());
+    let mut plan = Plan { has_model: model.is_some(), has_strong_model, ..Plan::default() };
     let (Some(goal), [], site) = (&task.goal, &task.steps[..], &task.origins[0]) else { return Ok(plan) };
     plan.sees_by_screenshot = memory.sees_by_screenshot(site).await?;
     let mut redacted = goal.clone();
@@ -33,37 +36,74 @@ pub async fn prepare(
     if model.is_some() {
         plan.rules = memory.rules_for(site, &redacted).await?.into_iter().map(|rule| rule.text).collect();
     }
-    let recalled = match (memory.macro_for(site, goal).await?, model) {
-        (Some(known), _) => Some(known.recall(task, None)),
-        (None, Some(model)) => {
-            let mut goal = task.render(goal).to_string();
+    let recalled = match memory.macro_for(site, goal).await? {
+        Some(known) => Some(known.recall(task, choice)),
+        None => {
+            let (mut goal, known) = (task.render(goal).to_string(), memory.macros_of(site).await?);
             redactor.redact(&mut goal);
-            confirm(model, &goal, memory.macros_of(site).await?, &mut plan)
-                .await
-                .map(|(known, named)| known.recall(task, Some(named)))
+            let found = match (known.iter().find_map(|it| as_taught(it, &goal)), model) {
+                (None, Some(model)) => confirm(model, &goal, known, &mut plan).await,
+                (found, _) => found,
+            };
+            found.map(|(known, named)| known.recall(task, Choice::Model(named)))
         }
-        (None, None) => None,
     };
     match recalled {
         Some(Ok(recalled)) => plan.recalled = Some(recalled),
         other => plan.why_not = other.and_then(Result::err),
     }
+    if model.is_some() && plan.recalled.is_none() {
+        let elsewhere = memory.macros().await?.into_iter().filter(|known| known.site != *site).collect();
+        let nearest = like(&redacted, elsewhere).into_iter().next();
+        plan.route_elsewhere =
+            nearest.filter(|it| 2 * shared_words(it, &redacted) >= own_words(it).len().max(1)).map(route_of);
+    }
     Ok(plan)
+}
+
+/// Those of its goal, less the parameters.
+fn own_words(known: &Macro) -> Vec<String> {
+    known.goal.split(' ').filter(|word| !word.contains("{{")).map(fold).collect()
+}
+
+fn shared_words(known: &Macro, goal: &str) -> usize {
+    let goal = fold(goal);
+    own_words(known).iter().filter(|word| has_phrase(&goal, word)).count()
+}
+
+/// The macros that could mean this goal, the likeliest first.
+fn like(goal: &str, mut known: Vec<Macro>) -> Vec<Macro> {
+    // Whatever a model says, buying is not returning, and reading is not deleting.
+    known.retain(|known| known.is_reliable() && risk_of_name(&known.goal) == risk_of_name(goal));
+    known.sort_by_cached_key(|known| std::cmp::Reverse(shared_words(known, goal)));
+    known.truncate(MOST_CANDIDATES);
+    known
+}
+
+/// The controls that it works. Its site, values and rows are no business of another site's run.
+fn route_of(known: Macro) -> String {
+    let steps = known.steps.iter().map(|it| &it.step).filter(|step| matches!(step.verb(), Verb::Click | Verb::Fill));
+    let steps = steps.take(MOST_STEPS_ADVISED).map(|step| format!("{} {}", step.verb(), quote(step.subject())));
+    format!("On another site, a goal like this one took: {}.", Vec::from_iter(steps).join(", "))
+}
+
+/// The macro with its examples, if they make this very goal of it.
+fn as_taught(known: &Macro, goal: &str) -> Option<(Macro, BTreeMap<String, Value>)> {
+    let example = |name: &str| Some((name.to_string(), Value::Text(known.examples.get(name)?.clone())));
+    let task = Task { params: placeholders(&known.goal).map(example).collect::<Option<_>>()?, ..Task::default() };
+    let is_same = !task.params.is_empty() && fold(&task.render(&known.goal).to_string()) == fold(goal);
+    (is_same && known.is_reliable()).then(|| (known.clone(), task.params))
 }
 
 /// One call, in which the model may pick the macro that a goal in other words means. Likeness only shortlists.
 async fn confirm(
     model: &Model,
     goal: &str,
-    mut known: Vec<Macro>,
+    known: Vec<Macro>,
     plan: &mut Plan,
 ) -> Option<(Macro, BTreeMap<String, Value>)> {
     let folded = fold(goal);
-    let shared_words = |known: &Macro| fold(&known.goal).split(' ').filter(|word| has_phrase(&folded, word)).count();
-    // Whatever the model says, buying is not returning, and reading is not deleting.
-    known.retain(|known| known.is_reliable() && risk_of_name(&known.goal) == risk_of_name(goal));
-    known.sort_by_key(|known| std::cmp::Reverse(shared_words(known)));
-    known.truncate(MOST_CANDIDATES);
+    let known = like(goal, known);
     known.first()?;
     let list: Vec<String> =
         known.iter().zip(1..).map(|(known, number)| format!("{number}. {}", json!(known.goal))).collect();
@@ -118,7 +158,7 @@ pub async fn learn(
             memory.count_success(id, now).await?;
             Some(format!("counted a success of the macro {id}"))
         }
-        _ => None,
+        _ => lesson.why_not.as_ref().filter(|_| lesson.is_complete).map(|why| format!("learned no macro: {why}")),
     };
     if lesson.is_complete && lesson.has_used_model {
         memory.set_sees_by_screenshot(&task.origins[0], lesson.needed_screenshots).await?;

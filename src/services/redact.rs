@@ -12,15 +12,16 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use crate::learn::shorten;
 use crate::page::hash;
 use crate::plan::Lesson;
-use crate::run::Report;
-use crate::state::Taken;
-use crate::task::{Masks, Task, percent_encode, placeholders};
+use crate::run::{Failure, Report};
+use crate::state::{Datum, Taken};
+use crate::task::{Masks, Step, Task, percent_encode, placeholders};
 
 /// A secret with fewer letters and digits than this is found only as it is written.
 const SHORTEST_LOOSE: usize = 6;
 /// A piece of a secret this long gives too much of it away.
 const PIECE: usize = 10;
 const LONGEST_PARAM: usize = 80;
+const MOST_PARAMS: usize = 30;
 /// For the values of all of a run's secrets together. A private key has 3 KiB.
 const MAX_SECRET_BYTES: usize = 256 << 10;
 
@@ -60,15 +61,16 @@ impl Redactor {
         Self::new(passwords.iter().map(|(name, value)| (*name, value)).chain(masks.iter()))
     }
 
-    /// The parameters that the goal names, to be shown in their places.
-    pub fn params_of_goal(&self, task: &Task) -> BTreeMap<String, String> {
+    /// The parameters by which a run can be told from others: those that the goal names, and the first of the rest.
+    pub fn params(&self, task: &Task) -> BTreeMap<String, String> {
         let shown = |name: &str| {
             let mut value = task.params.get(name)?.to_string();
             self.redact(&mut value);
             shorten(&mut value, LONGEST_PARAM);
             Some((name.into(), value))
         };
-        task.goal.iter().flat_map(|goal| placeholders(goal)).filter_map(shown).collect()
+        let others = task.params.keys().map(String::as_str).take(MOST_PARAMS);
+        task.goal.iter().flat_map(|goal| placeholders(goal)).chain(others).filter_map(shown).collect()
     }
 
     pub fn check_size(secrets: &BTreeMap<String, String>) -> Result<(), String> {
@@ -132,11 +134,33 @@ impl Redactor {
     }
 
     pub fn lesson(&self, mut lesson: Lesson) -> Lesson {
+        lesson.start.take_if(|url| !self.find(url).is_empty());
         let route = lesson.route.iter_mut().flat_map(|Taken { step, seen, .. }| {
             step.templates_mut().into_iter().chain([&mut seen.path]).chain(&mut seen.name).chain(&mut seen.under)
         });
+        let credentials = lesson.http_auth.iter_mut().flat_map(|it| [&mut it.user, &mut it.password]);
+        let route = route.chain(lesson.sign_in.iter_mut().flat_map(Step::templates_mut)).chain(credentials);
+        let route = route.chain(&mut lesson.why_not).chain(lesson.examples.values_mut());
         route.chain(lesson.expect.templates_mut()).chain([&mut lesson.goal]).for_each(|text| self.redact(text));
         lesson
+    }
+
+    pub fn data(&self, data: &mut BTreeMap<String, Datum>) {
+        for datum in data.values_mut().filter(|_| !self.secrets.is_empty()) {
+            match datum {
+                Datum::Text(text) => self.redact(text),
+                Datum::Rows(rows) => {
+                    let mut headings = BTreeMap::new();
+                    for row in rows {
+                        let cell = |(name, text): (String, String)| {
+                            let name = headings.entry(name).or_insert_with_key(|it| self.redacted(it.clone()));
+                            (name.clone(), self.redacted(text))
+                        };
+                        *row = std::mem::take(row).into_iter().map(cell).collect();
+                    }
+                }
+            }
+        }
     }
 
     pub fn report(&self, mut report: Report) -> Report {
@@ -145,12 +169,18 @@ impl Redactor {
         let page = report
             .page
             .iter_mut()
-            .flat_map(|page| [&mut page.url, &mut page.title].into_iter().chain(&mut page.complaint));
+            .flat_map(|it| [&mut it.url, &mut it.title].into_iter().chain(&mut it.complaint).chain(&mut it.answer));
+        let failure = report.failure.iter_mut().flat_map(|Failure { cause, step, candidates }| {
+            let candidates = candidates.iter_mut().flat_map(|it| [&mut it.name].into_iter().chain(&mut it.within));
+            [cause].into_iter().chain(step.iter_mut().map(|(_, target)| target)).chain(candidates)
+        });
         trace
             .chain(page)
+            .chain(failure)
             .chain(report.reason.as_mut())
-            .chain(report.data.values_mut())
+            .chain(report.items.iter_mut().flat_map(|it| [&mut it.item].into_iter().chain(it.data.values_mut())))
             .for_each(|text| self.redact(text));
+        self.data(&mut report.data);
         for write in &mut report.writes {
             self.redact(&mut write.url);
             write.values = std::mem::take(&mut write.values)
@@ -226,14 +256,14 @@ mod tests {
     }
 
     #[test]
-    fn a_goals_parameters_are_shown_without_secrets_or_passwords() {
+    fn parameters_are_shown_without_secrets_or_passwords() {
         let params = serde_json::json!({ "who": "Ada", "password": "plum-42", "note": "is hush-4711", "unused": "x" });
         let task = serde_json::json!({ "url": "https://a.example", "goal": "{{who}} {{password}} {{note}}", "params": params });
         let task = Task::parse(&task.to_string(), None).unwrap();
         let mut masks = Masks::default();
         masks.add_run(&task, &[("pin".into(), "hush-4711".into())].into());
-        let shown = Redactor::for_records(&masks, &task).params_of_goal(&task);
-        assert_eq!(Vec::from_iter(shown.values()), ["is {{pin}}", "{{password}}", "Ada"]);
+        let shown = Redactor::for_records(&masks, &task).params(&task);
+        assert_eq!(Vec::from_iter(shown.values()), ["is {{pin}}", "{{password}}", "x", "Ada"]);
     }
 
     #[test]

@@ -69,8 +69,10 @@ pub struct Attempt {
     pub tries: Option<(u32, u32, u32)>,
     /// How often its write was withheld for a wrong value.
     pub resends: u8,
-    /// Those of an `until`.
+    /// Those of an `until`, and how many there have been.
     pub rounds: Loops,
+    pub repeats: u32,
+    pub paging: Option<Paging>,
     /// Tries that never reached the target.
     pub misses: u8,
     pub tab_switches: u32,
@@ -81,4 +83,17 @@ pub struct Attempt {
     /// The step as the route will hold it, and the address that it was taken at.
     pub taken: Option<Taken>,
     pub address: String,
+    /// The fills that the route will need before it, if it writes.
+    pub presets: Vec<Taken>,
+}
+
+/// How far an `extract` has come.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Paging {
+    /// A digest of each page's rows.
+    pub pages: Vec<u64>,
+    /// How many rows the last page had, and a digest of how they began.
+    pub last: (usize, u64),
+    /// The page has been read, and is yet to be turned.
+    pub is_read: bool,
 }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::evidence::Toast;
 use crate::fill::ReadBack;
 use crate::guard::{ChangeTracker, Comparison, State};
-use crate::page::{NodeId, NodeRef, Observation};
+use crate::page::{Map, NodeId, NodeRef, Observation};
 use crate::timing::*;
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Document {
     /// When the last two looks ended.
     pub looked_at: [u32; 2],
     pub still_ms: u32,
+    /// The page's scripts have nothing due before this.
+    pub idle_until: u32,
     /// The last look was a thorough one.
     pub has_seen_all: bool,
     pub tracker: ChangeTracker,
@@ -24,6 +27,9 @@ pub struct Document {
     pub previous: Option<Rc<Observation>>,
     /// The dialogs and menus that the run has worked in.
     pub own_layers: Vec<NodeId>,
+    /// What icons have said when the pointer rested on them.
+    pub tooltips: Map<NodeId, String>,
+    pub toast: Option<Toast>,
     pub needs: Needs,
     pub is_navigating: bool,
     pub tabs: u32,

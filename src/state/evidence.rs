@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::page::{NodeRef, Observation};
+use crate::page::{NodeId, NodeRef, Observation};
 use crate::proof::{Evidence, Expectation, Visual};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -86,6 +86,15 @@ impl Findings {
         let baseline = self.baseline.get_or_insert_default();
         (baseline.places, baseline.listed, baseline.is_earned) = (stale, 0, false);
     }
+}
+
+/// A notice that came with an accepted write, as a planner was shown it. It may be gone by the time that it is quoted.
+pub struct Toast {
+    pub step: u32,
+    pub page: Rc<Observation>,
+    pub node: NodeId,
+    /// Of the screenshot that bore it out.
+    pub picture: (String, Visual),
 }
 
 /// The page before an action, for a planner that names its evidence only afterwards.

@@ -11,9 +11,12 @@ pub struct Press {
     pub cause: Cause,
     pub at: u32,
     pub address: String,
+    pub target: Option<NodeId>,
     /// The complaints and the offers to undo that were there before it.
     pub standing: Vec<u64>,
     pub undos: Vec<NodeId>,
+    /// For a run that names no sign of success: a digest of each phrase that was there before it.
+    pub shown: Vec<u64>,
     /// The fills whose values it is meant to send.
     pub form: Vec<Step>,
     /// It submits a form, or pays, sends or deletes.

@@ -12,8 +12,10 @@ pub struct Route {
     pub has_macro_failed: bool,
     /// A step was aimed at a node that no words single out.
     pub has_pin: bool,
-    /// A step that may have mattered showed no effect, so no replay could verify it.
-    pub has_gap: bool,
+    /// Why it cannot be replayed.
+    pub flaw: Option<String>,
+    /// What the task gave in plain text, and turned out to be a password.
+    pub passwords: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,8 @@ pub struct Taken {
     pub step: Step,
     pub seen: Landmark,
     pub by_person: bool,
+    /// It is the press that sends a sign-in.
+    pub signs_in: bool,
     /// The state that a model took it from.
     pub from: Option<u64>,
 }

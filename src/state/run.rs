@@ -1,26 +1,31 @@
 //! All that a run knows, and the questions that every part of the loop asks of it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::action::{Attempt, Pending, Purpose};
+use super::data::Data;
 use super::document::Document;
-use super::evidence::Findings;
+use super::evidence::{Findings, Proof};
+use super::item::{Item, Spent};
 use super::landmark::Landmark;
 use super::press::Press;
 use super::route::{Route, Taken};
 use super::script::Script;
+use super::sign_in::{Mark, SignIn};
 use super::stop::Stop;
 use super::trace::{Source, TraceEntry};
 use super::values::Filled;
 use crate::browser::Usage;
-use crate::guard::{Cause, Comparison, Earlier, Gate, Ledger, Motive, Presses, Traffic, Verdict};
-use crate::page::{Locator, NodeRef, Observation, Query, Wanted, frame_one_table, hash, quote};
+use crate::guard::{Cause, Comparison, Earlier, Gate, Ledger, Motive, Presses, Traffic, Verdict, commit_key};
+use crate::page::{Locator, NodeRef, Observation, Query, Role, Wanted, frame_one_table, hash, quote};
 use crate::proof::{Evidence, Expectation, Timers};
-use crate::task::{Action, Expect, Step, Task, Verb};
+use crate::task::{Action, Expect, Risk, Step, Task, Text, Verb, placeholders};
 use crate::timing::*;
+
+/// The observations that a model may use where the task has no budget.
+const MODEL_BUDGET: u32 = 100;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Run {
@@ -31,8 +36,14 @@ pub struct Run {
     pub attempt: Attempt,
     pub route: Route,
     pub findings: Findings,
-    pub data: BTreeMap<String, String>,
+    pub data: Data,
+    pub items: Vec<Item>,
+    /// Those of earlier runs that this one has not come to yet.
+    pub spent: Vec<Spent>,
+    pub sign_in: SignIn,
     pub observations: u32,
+    /// Those of them that were used for written steps.
+    written: u32,
     pub usage: Usage,
 
     pub filled: Vec<Filled>,
@@ -53,7 +64,7 @@ pub struct Run {
     /// The steps whose writes nothing could have stopped.
     pub unwatched: Vec<u32>,
     /// A dialog that had to be declined.
-    pub declined: Option<String>,
+    pub declined: Option<Stop>,
     /// The number of the last happening that it has heard of.
     pub heard: u32,
     pub now: u32,
@@ -67,12 +78,24 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn new(task: Task) -> Self {
+        let mark = Some(Mark { address: Some(task.url.clone()), ..Mark::default() });
+        Self { task, sign_in: SignIn { is_approved: true, mark, ..SignIn::default() }, ..Self::default() }
+    }
+
     pub fn page(&self) -> Rc<Observation> {
         self.document.page()
     }
 
     pub fn since(&self, time: u32) -> u32 {
         self.now.saturating_sub(time)
+    }
+
+    /// Whether the page's scripts may yet do something within `ms` of `time`. So a wait in case they do is cut short
+    /// where they are seen to have nothing due.
+    pub fn may_act_within(&self, time: u32, ms: u32) -> bool {
+        let is_still = self.since(time.max(self.document.tracker.changed_at)) >= QUIET_MS;
+        self.since(time) < ms && !(is_still && self.document.idle_until >= time + ms)
     }
 
     pub fn waited(&self) -> u32 {
@@ -93,16 +116,38 @@ impl Run {
         if let Action::Drag { to, .. } = &step.action {
             target += &format!(" to {}", self.text(to));
         }
-        target + &step.within.as_deref().map(|text| format!(" in {}", self.text(text))).unwrap_or_default()
+        let within = step.within.as_deref().or_else(|| step.condition()?.within.as_deref());
+        let within = within.map(|text| format!(" in {}", self.text(text)));
+        target + &within.unwrap_or_default() + &step.manner()
     }
 
     pub fn describe(&self, step: &Step) -> String {
         format!("{} {}", step.verb(), quote(&self.target_of(step)))
     }
 
-    /// Equal for two tries of one step.
+    /// Equal for two tries of one step. A press in another round of a loop is another action.
     pub fn key_of(&self, step: &Step) -> u64 {
-        hash((step.verb().to_string(), self.target_of(step)))
+        let key = hash((step.verb().to_string(), self.target_of(step)));
+        if step.verb() == Verb::Fill { key } else { self.script.in_round(key) }
+    }
+
+    /// The key in the ledger of a press on this target.
+    pub fn commit_of(&self, target: NodeRef) -> u64 {
+        self.script.in_round(commit_key(target))
+    }
+
+    /// Stops for a name that a step which was not taken would have given a value.
+    pub fn check_names<'a>(&self, templates: impl IntoIterator<Item = &'a str>) -> Result<(), Stop> {
+        let mut names = templates.into_iter().flat_map(placeholders).filter(|_| !self.script.source.improvises());
+        match names.find(|name| !self.task.knows(name)) {
+            Some(name) => Err(Stop::Impossible(format!("{{{{{name}}}}} has no value, since no step has read it"))),
+            None => Ok(()),
+        }
+    }
+
+    /// For the step's own target.
+    pub fn locator_of(&self, step: &Step, wanted: Wanted) -> Locator {
+        Locator { nth: step.nth, ..self.locator(step.subject(), step.within.as_deref(), wanted) }
     }
 
     pub fn locator(&self, template: &str, within: Option<&str>, wanted: Wanted) -> Locator {
@@ -114,19 +159,25 @@ impl Run {
             (_, Some(selector)) => Query::Selector(self.task.render_selector(selector)),
             _ => Query::Name(self.text(template)),
         };
-        Locator { query, wanted, within: within.map(|text| self.text(text)), name: self.text(template) }
+        let within = within.map(|text| self.text(text));
+        Locator { query, wanted, value: None, within, nth: None, name: self.text(template) }
     }
 
     pub fn selectors_of(&self, step: &Step) -> Vec<String> {
-        let destination = if let Action::Drag { to, .. } = &step.action { Some(to.as_str()) } else { None };
-        let names = [step.subject()].into_iter().chain(destination);
-        names.filter_map(|name| name.strip_prefix("css=")).map(|selector| self.task.render_selector(selector)).collect()
+        let other = match &step.action {
+            Action::Drag { to, .. } => Some(to.as_str()),
+            Action::Extract { next, .. } => next.as_deref(),
+            _ => None,
+        };
+        let names = [step.subject()].into_iter().chain(other).filter_map(|name| name.strip_prefix("css="));
+        let selectors = names.chain(step.condition().and_then(|condition| condition.selector.as_deref()));
+        selectors.map(|selector| self.task.render_selector(selector)).collect()
     }
 
     /// A step's target, if the page has it by its whole name.
     pub fn target_in<'a>(&self, step: &Step, page: &'a Observation) -> Option<NodeRef<'a>> {
         let wanted = if step.verb() == Verb::Fill { Wanted::Field } else { Wanted::Pointable };
-        let found = self.locator(step.subject(), step.within.as_deref(), wanted).find(page)?;
+        let found = step.verb().has_target().then(|| self.locator_of(step, wanted).find(page))??;
         self.narrow(found.nodes).first().copied().filter(|_| !found.is_partial)
     }
 
@@ -136,11 +187,23 @@ impl Run {
             return nodes;
         }
         let last_field = self.filled.last().and_then(|filled| nodes[0].page.get(filled.node?));
-        let preferences: [&dyn Fn(NodeRef) -> bool; 4] = [
+        // The like controls of several records are told apart only by the record.
+        let record = |node: &NodeRef<'a>| node.ancestors().take(8).find(|up| up.is_record())?.parent();
+        let are_twins = nodes.windows(2).any(|pair| record(&pair[0]).is_some() && record(&pair[0]) == record(&pair[1]));
+        // An entry of a tree or a menu may open one of its own name.
+        let has_opened =
+            |node: &NodeRef| self.press.as_ref().is_some_and(|press| press.target == Some(node.id) && !press.commits);
+        let are_twins = are_twins && !nodes.iter().any(has_opened);
+        let nearness = |node: NodeRef| last_field.map(|field| field.common_ancestor(node).size());
+        let (nearest, farthest) =
+            (nodes.iter().map(|it| nearness(*it)).min(), nodes.iter().map(|it| nearness(*it)).max());
+        let preferences: [&dyn Fn(NodeRef) -> bool; 6] = [
             &|node| !node.layer().is_some_and(NodeRef::is_solicitation),
             &|node| node.layer().is_some_and(|layer| self.document.is_own_layer(layer, node)),
             &|node| !node.lineage().any(|up| up.has("inert") || up.is("aria-hidden", "true")),
             &|node| node.submits_form() && last_field.is_some_and(|field| field.form() == node.form()),
+            &|node| node.role() == Role::Button && nearest != farthest && Some(nearness(node)) == nearest,
+            &|node| !are_twins && self.document.is_fresh(node),
         ];
         for prefers in preferences {
             if nodes.iter().any(|node| prefers(*node)) {
@@ -168,8 +231,20 @@ impl Run {
         self.task.expect.as_ref().or(self.script.evidence.as_ref())
     }
 
+    /// The user will judge the page's answer, and has named no sign of success.
+    pub fn is_open_ended(&self) -> bool {
+        self.script.source == Source::Task && self.expect().is_none()
+    }
+
     pub fn expectation(&self) -> Expectation {
         self.expect().map(|expect| Expectation::new(expect, &self.task, self.task_words())).unwrap_or_default()
+    }
+
+    /// That of an `expect` or an `if` step.
+    pub fn condition_of(&self, step: &Step) -> Option<Expectation> {
+        let condition = step.condition()?;
+        let own = self.task_words().into_iter().chain(condition.text.as_deref().map(|text| self.text(text)));
+        Some(Expectation::new(condition, &self.task, own.collect()))
     }
 
     /// Where the page shows the evidence, or the condition that fails.
@@ -177,11 +252,32 @@ impl Run {
         self.expectation().find(page, &self.downloads)
     }
 
+    /// For evidence that a planner names only at the end, and that stood in `stale` places before its last action.
+    pub fn base_claim(&mut self, stale: usize) {
+        self.findings.restate(stale);
+        let Some(toast) = self.document.toast.as_ref().filter(|it| it.step as usize == self.trace.len()) else {
+            return;
+        };
+        let places = self.places(&toast.page).unwrap_or_default();
+        let is_in_toast = |place: &Evidence| {
+            let node = place.node.and_then(|id| toast.page.get(id));
+            node.is_some_and(|node| node.lineage().any(|up| up.id == toast.node))
+        };
+        if places.len() > stale && places.iter().any(is_in_toast) && self.expect().is_some_and(|it| it.color.is_none())
+        {
+            let (path, visual) = toast.picture.clone();
+            (self.findings.screenshot, self.findings.visual) = (Some(path), Some(visual));
+            self.findings.proof = Some(Proof { is_fresh: true, is_optimistic: false });
+        }
+    }
+
     /// What the user has said, which is no sign of trouble where the page repeats it.
     pub fn task_words(&self) -> Vec<String> {
         let expected = self.expect().filter(|_| self.task.expect.is_some() || !self.script.is_claim());
         let expected = expected.and_then(|expect| expect.text.as_deref()).map(|text| self.text(text));
-        self.task.param_values().into_iter().chain(self.words.clone()).chain(expected).collect()
+        let checks = self.script.current().into_iter().chain(self.script.later().first()).filter_map(Step::condition);
+        let checked = checks.filter_map(|condition| Some(self.text(condition.text.as_deref()?)));
+        self.task.param_values().into_iter().chain(self.words.clone()).chain(expected).chain(checked).collect()
     }
 
     pub fn entry(&self, step: u32) -> &TraceEntry {
@@ -191,6 +287,12 @@ impl Run {
     /// Whether the pending action has leave to accept a `confirm()`.
     pub fn approves_confirm(&self) -> bool {
         self.pending.as_ref().is_some_and(Pending::is_step) && self.script.current().is_some_and(Step::approves_confirm)
+    }
+
+    /// What the pending action has leave to tell a `prompt()`.
+    pub fn prompt_answer(&self) -> Option<Text> {
+        let step = self.script.current().filter(|_| self.pending.as_ref().is_some_and(Pending::is_step))?;
+        if let Action::Click(click) = &step.action { Some(self.task.render(click.prompt.as_ref()?)) } else { None }
     }
 
     pub fn follows_fill(&self) -> bool {
@@ -213,20 +315,35 @@ impl Run {
     }
 
     /// Who may have done this already. Before a risky action, any step counts whose outcome nobody has seen.
-    pub fn earlier(&self, commit: u64, is_risky: bool) -> Option<Earlier> {
-        let writes = self.traffic.writes();
+    pub fn earlier(&self, commit: u64, risk: Option<Risk>) -> Option<Earlier> {
+        let (writes, is_risky) = (self.traffic.writes(), risk.is_some());
         let same = self.ledger.step_of(commit).filter(|step| is_risky || self.may_have_committed(*step));
+        let same = same.filter(|step| !(risk == Some(Risk::Send) && self.was_other_guess(*step)));
         let unseen =
             self.ledger.in_doubt().chain(writes.in_doubt()).find(|step| is_risky && !writes.has_outcome(*step));
         same.or(unseen).map(Earlier::Step).or(self.ledger.inherited.contains(&commit).then_some(Earlier::Run))
     }
 
+    /// Whether the page answered this step by itself, with no request, and a value has been changed since.
+    fn was_other_guess(&self, step: u32) -> bool {
+        let mut later = self.trace[step as usize..].iter().filter(|it| it.source != Source::Recovery);
+        later.any(|it| it.action == Verb::Fill && it.result == Some(Verdict::StateChanged))
+            && !(self.traffic.left_for(step) || self.traffic.writers().any(|writer| writer > step))
+            && !self.unwatched.contains(&step)
+            && self.owed_step().is_none()
+    }
+
+    pub fn budget(&self) -> u32 {
+        self.task.budget.unwrap_or(if self.script.source.improvises() { self.written + MODEL_BUDGET } else { u32::MAX })
+    }
+
     /// Takes one observation from the budget.
     pub fn spend(&mut self) -> Result<(), Stop> {
-        if self.observations >= self.task.budget {
-            return Err(Stop::Budget(self.task.budget));
+        if self.observations >= self.budget() {
+            return Err(Stop::Budget(self.budget()));
         }
         self.observations += 1;
+        self.written += u32::from(!self.script.source.improvises());
         Ok(())
     }
 
@@ -237,6 +354,13 @@ impl Run {
         self.trace.push(TraceEntry { step, action, target, source, ts: self.unix_ms, result: None, evidence: None });
         self.is_unsaved = true;
         Ok(step)
+    }
+
+    /// Writes a step that only looks into the trace, with what it saw.
+    pub fn note(&mut self, verb: Verb, target: String, evidence: impl Into<String>) -> Result<u32, Stop> {
+        let number = self.record(verb, target, self.script.source)?;
+        self.conclude(Verdict::NoChange, evidence);
+        Ok(number)
     }
 
     /// Makes the action that was just recorded the pending one, and takes note of the page before it.
@@ -274,20 +398,35 @@ impl Run {
     }
 
     pub fn next_step(&mut self) {
+        self.leave_step(Script::advance);
+    }
+
+    /// `onward` moves the script. The route gets a step with all that is within it, and nothing of a sign-in.
+    pub fn leave_step(&mut self, onward: impl FnOnce(&mut Script)) {
         let untargeted = || {
             let by_person = self.script.cue()?.by_person;
-            Some(Taken { step: self.script.current()?.clone(), seen: Landmark::default(), by_person, from: None })
+            let step = self.script.current()?.clone();
+            Some(Taken { step, seen: Landmark::default(), by_person, signs_in: false, from: None })
         };
-        self.route.steps.extend(self.attempt.taken.take().or_else(untargeted));
-        self.script.advance();
+        let taken = self.attempt.taken.take().or_else(untargeted);
+        self.route.steps.extend(taken.filter(|_| !self.script.is_nested()));
+        onward(&mut self.script);
+        self.forget_attempt();
+    }
+
+    pub fn forget_attempt(&mut self) {
         (self.attempt, self.gate.first_try) = Default::default();
         self.renew_patience();
     }
 
     /// Leaves the rest of the script, for another from `source`.
     pub fn start_over(&mut self, source: Source) {
-        (self.script, self.attempt) = (Script::new(source, []), Attempt::default());
         self.findings.start_over();
+        self.resume(Script::new(source, []));
+    }
+
+    pub fn resume(&mut self, script: Script) {
+        (self.script, self.attempt, self.sign_in.mark) = (script, Attempt::default(), None);
         self.renew_patience();
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::guard::Earlier;
+use crate::page::Description;
 use crate::task::{Risk, Verb};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +39,10 @@ pub enum Advice {
     CheckSite,
     ListOrigin,
     TryAnotherWay,
+    /// A model could do what no macro does.
+    SetModel,
+    /// Only the user can tell whether the page's answer is success.
+    Judge,
 }
 
 /// A `target` or `action` is quoted already.
@@ -45,9 +50,9 @@ pub enum Advice {
 pub enum Stop {
     // Finding and reaching.
     #[error("nothing on the page matches {target}{hint}{}", if *has_unread_frame { UNREAD_FRAME } else { "" })]
-    NotFound { target: String, hint: String, has_unread_frame: bool },
+    NotFound { target: String, hint: String, has_unread_frame: bool, candidates: Vec<Description> },
     #[error("{target} matches {count} things equally well: {matches}; add \"in\" to say which")]
-    Ambiguous { target: String, count: usize, matches: String },
+    Ambiguous { target: String, count: usize, matches: String, candidates: Vec<Description> },
     #[error("the page stayed busy, and has only a partial match for {0}")]
     StaysBusy(String),
     #[error("the page shows no value for {0}")]
@@ -57,6 +62,10 @@ pub enum Stop {
     /// The rest of a sentence that begins with the target.
     #[error("{target} {why}")]
     Unreachable { target: String, why: String },
+    #[error("only the first {rows} rows of {target} were read: {why}")]
+    CutShort { target: String, rows: usize, why: String },
+    #[error("{0}")]
+    SignIn(String),
     #[error("the macro expects to be at {expected}, and the page is {found}")]
     OtherPage { expected: String, found: String },
     /// In the words of the page's host, of a fill, or of whoever could not make a step of an order.
@@ -84,6 +93,9 @@ pub enum Stop {
     Rehearsed(String),
 
     // What came of an action.
+    /// `remedy` is how a task file would answer the dialog.
+    #[error("{question}, which was declined{remedy}")]
+    Declined { question: String, remedy: String },
     #[error("{verb} {target} changed nothing in {tries} attempt{}", if *tries == 1 { "" } else { "s" })]
     Dead { verb: Verb, target: String, tries: u8 },
     #[error("nothing changed after {verb} {target}, but {sign}, so it was not tried again{refusal}")]
@@ -103,6 +115,8 @@ pub enum Stop {
     // Proving.
     #[error("{0}")]
     Unproven(String),
+    #[error("every step was taken, and nothing was named that would show success")]
+    Unjudged,
     #[error("the page holds the evidence, but {0}")]
     Unseen(String),
     #[error("the screenshot could not be {0}")]
@@ -111,6 +125,8 @@ pub enum Stop {
     // Limits, a model, and the host.
     #[error("all {0} observations of the budget were used before completion was established")]
     Budget(u32),
+    #[error("the steps need {needed} observations or more, and the budget is {budget}, so nothing was done")]
+    SmallBudget { needed: u32, budget: u32 },
     #[error("the budget of {0} ended before the model had finished")]
     ModelBudget(u32),
     #[error("the model said \"done\" without proof: {0}")]
@@ -124,7 +140,7 @@ pub enum Stop {
     #[error("the run came to {0}, which the task's \"origins\" does not list")]
     Astray(String),
     /// `error` is the browser's.
-    #[error("{url} could not be loaded ({error})")]
+    #[error("{url} could not be loaded ({error}){}", remedy(error))]
     NotLoaded { url: String, error: String, was_answered: bool },
     #[error("{0}")]
     Cancelled(String),
@@ -134,11 +150,25 @@ pub enum Stop {
 
 const UNREAD_FRAME: &str = "; a frame was not searched, because \"origins\" does not list it";
 
+/// For one of Chromium's network errors.
+fn remedy(error: &str) -> &'static str {
+    match error.trim_start_matches("net::ERR_") {
+        "INVALID_AUTH_CREDENTIALS" | "MISSING_AUTH_CREDENTIALS" => {
+            "; if the site asks for a password, give \"http_auth\""
+        }
+        error if error.starts_with("CERT_") => "; if you trust the site although the browser does not, add --insecure",
+        error if error.contains("PROXY") || error.starts_with("TUNNEL") => "; check --proxy",
+        _ => "",
+    }
+}
+
 /// A [`Stop`] in words, with what the page has to say about it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setback {
     pub status: Status,
     pub reason: String,
+    pub cause: String,
+    pub candidates: Vec<Description>,
     pub advice: Option<Advice>,
 }
 
@@ -149,13 +179,29 @@ impl Stop {
             Rehearsed(_) => Status::Rehearsed,
             Loop { .. } | Circles { .. } | Dead { .. } | NoProgress { .. } | Unresponsive => Status::Stalled,
             Unanswered { .. } | PartlySent(_) | WrongWrite { .. } => Status::Unverified,
-            Refused(_) | Unproven(_) | FalseClaims(_) => Status::Unverified,
+            Refused(_) | Unproven(_) | Unjudged | FalseClaims(_) | CutShort { .. } => Status::Unverified,
             Unseen(_) => Status::VisualMismatch,
             NoScreenshot(_) => Status::ScreenshotError,
-            Budget(_) | ModelBudget(_) => Status::BudgetExhausted,
+            Budget(_) | SmallBudget { .. } | ModelBudget(_) => Status::BudgetExhausted,
             Cancelled(_) => Status::Cancelled,
             Failed(_) | NotLoaded { .. } => Status::Error,
             _ => Status::Blocked,
+        }
+    }
+
+    /// For someone who has written no task file, and so can add no key to one.
+    fn in_plain_words(&self) -> String {
+        use Stop::*;
+        match self {
+            NotFound { target, has_unread_frame: false, .. } => format!("nothing on the page matches {target}"),
+            NotFound { target, .. } => format!("nothing matches {target}; a frame from another site was not searched"),
+            Ambiguous { target, count, .. } => format!("{target} matches {count} things equally well"),
+            SeveralValues { target, count, values } => format!("the page shows {count} values for {target}: {values}"),
+            Declined { question, .. } => format!("{question}, which was declined"),
+            LeadsAway { action, origin } => format!("{action} is refused: it leads to another site, {origin}"),
+            Astray(origin) => format!("the run came to another site, {origin}"),
+            NotLoaded { url, error, .. } => format!("{url} could not be loaded ({error})"),
+            other => other.to_string(),
         }
     }
 
@@ -163,6 +209,7 @@ impl Stop {
     pub fn is_mendable(&self) -> bool {
         use Stop::*;
         let is_final = matches!(self, NotAllowed { .. } | CannotRehearse { .. } | WrongWrite { .. } | GaveUp(_));
+        let is_final = is_final || matches!(self, CutShort { .. } | SignIn(_) | Unjudged);
         !is_final && matches!(self.status(), Status::Blocked | Status::Stalled | Status::Unverified)
     }
 }
@@ -171,11 +218,17 @@ impl From<&Stop> for Setback {
     fn from(stop: &Stop) -> Self {
         let advice = match stop {
             Stop::MayHaveCommitted { .. } => Some(Advice::CheckSite),
+            Stop::NoPlanner(_) => Some(Advice::SetModel),
+            Stop::Unjudged => Some(Advice::Judge),
             Stop::LeadsAway { .. } | Stop::Astray(_) | Stop::NotFound { has_unread_frame: true, .. } => {
                 Some(Advice::ListOrigin)
             }
             _ => (stop.status() == Status::Stalled).then_some(Advice::TryAnotherWay),
         };
-        Self { status: stop.status(), reason: stop.to_string(), advice }
+        let candidates = match stop {
+            Stop::NotFound { candidates, .. } | Stop::Ambiguous { candidates, .. } => candidates.clone(),
+            _ => Vec::new(),
+        };
+        Self { status: stop.status(), reason: stop.to_string(), cause: stop.in_plain_words(), candidates, advice }
     }
 }

@@ -5,17 +5,11 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, de};
 
-use super::refusal::{TaskError, nearest, read_json, refuse};
+use super::refusal::{TaskError, read_json, refuse};
 use super::step_file::{StepFile, ValueFile};
-use super::{Action, Click, Color, Consent, Expect, Risk, Secret, Step, Task, origin_of, placeholders};
+use super::{Action, Click, Consent, Credentials, Expect, Risk, Secret, Step, TODAY, Task, origin_of};
 
 pub const MAX_TASK_BYTES: usize = 4 << 20;
-/// A run's checkpoint holds its steps, and the browser has 10 MiB for it.
-pub const MAX_STEPS: usize = 10_000;
-const MAX_SECRETS: usize = 100;
-/// A long parameter that is used many times makes a small file a huge task.
-const MAX_FILLED_BYTES: usize = 16 << 20;
-const DEFAULT_BUDGET: u32 = 100;
 const DEFAULT_PATIENCE_SECONDS: f64 = 10.0;
 const MAX_PATIENCE_SECONDS: f64 = 3600.0;
 
@@ -45,6 +39,11 @@ pub(super) struct TaskFile {
     submit: Option<String>,
     /// What to do, in order.
     steps: Option<Vec<StepFile>>,
+    /// Steps that are taken only when the page asks for them: at the start, and when the site ends the session.
+    #[serde(default)]
+    sign_in: Vec<StepFile>,
+    /// For HTTP authentication, given to the task's origins only.
+    http_auth: Option<Credentials>,
     /// Values for {{name}}.
     #[serde(default)]
     params: BTreeMap<String, ValueFile>,
@@ -56,7 +55,7 @@ pub(super) struct TaskFile {
     /// The files that a model, or a macro that you did not teach, may upload.
     #[serde(default)]
     files: Vec<String>,
-    /// The most observations that the run may use; default 100.
+    /// The most observations that the run may use. With none, written steps are not limited, and a model's are to 100.
     #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
     budget: Option<u32>,
     /// Where the run may read and act, beside the origin of `url`.
@@ -107,18 +106,29 @@ impl<'de> Deserialize<'de> for Fields {
 }
 
 impl Task {
-    /// Checks the keys and the kinds of their values, for a task whose parameters are still to come.
-    pub fn check_syntax(json: &str) -> Result<(), TaskError> {
-        read_json::<TaskFile>(json).map(drop)
+    /// For a task whose parameters are still to come: checks its keys and their values, and gives its steps.
+    pub fn check_syntax(json: &str) -> Result<Vec<Step>, TaskError> {
+        let file: TaskFile = read_json(json)?;
+        Ok([converted("sign_in", file.sign_in)?, steps_of(file.steps, file.fields, file.submit)?].concat())
     }
 
     /// Reads a task file. `default_url` serves a task that has no `url`.
     pub fn parse(json: &str, default_url: Option<&str>) -> Result<Self, TaskError> {
+        Self::parse_on(json, default_url, None)
+    }
+
+    /// The same with a value for `{{today}}`.
+    pub fn parse_on(json: &str, default_url: Option<&str>, today: Option<&str>) -> Result<Self, TaskError> {
+        match Self::parse_open_ended(json, default_url, today)? {
+            task if task.steps.is_empty() || task.expect.is_some() => Ok(task),
+            _ => refuse("expect", "missing: say what done looks like, such as {\"text\": \"Saved\"}"),
+        }
+    }
+
+    /// The same for a person who will judge the result, so that it need not say what done looks like.
+    pub fn parse_open_ended(json: &str, default_url: Option<&str>, today: Option<&str>) -> Result<Self, TaskError> {
         if json.len() > MAX_TASK_BYTES {
             return refuse("the file", format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20));
-        }
-        if json.trim_start_matches('\u{feff}').trim_start().starts_with(|first| !matches!(first, '{' | '[')) {
-            return refuse("line 1", "a task is one JSON object, with no comment or other text before its \"{\"");
         }
         let file: TaskFile = read_json(json)?;
         let Some(url) = file.url.as_deref().or(default_url) else {
@@ -134,10 +144,13 @@ impl Task {
             goal: file.goal.filter(|goal| !goal.trim().is_empty()),
             params: file.params.into_iter().map(|(name, value)| (name, value.0)).collect(),
             secrets: file.secrets,
+            bound: today.map(|date| (TODAY.into(), date.into())).into_iter().collect(),
             steps: steps_of(file.steps, file.fields, file.submit)?,
+            sign_in: converted("sign_in", file.sign_in)?,
+            http_auth: file.http_auth,
             expect: file.expect,
             files: file.files,
-            budget: file.budget.unwrap_or(DEFAULT_BUDGET),
+            budget: file.budget,
             allow: file.allow,
             payments: file.payments.unwrap_or(1),
             repeatable: file.repeatable,
@@ -147,7 +160,7 @@ impl Task {
         };
         task.check_size()?;
         if file.url.is_some() {
-            task.check_placeholders("url", [url])?;
+            task.check_placeholders("url", [url], &Default::default())?;
             let rendered = task.render_url(url);
             if rendered.has_secret() {
                 return refuse("url", "a secret cannot be part of a URL");
@@ -161,87 +174,6 @@ impl Task {
         task.check()?;
         Ok(task)
     }
-
-    fn check_size(&self) -> Result<(), TaskError> {
-        if self.steps.len() > MAX_STEPS {
-            return refuse(
-                "steps",
-                format!("a task may have {MAX_STEPS} at most; `surefoot batch` runs one many times"),
-            );
-        }
-        if self.secrets.len() > MAX_SECRETS {
-            return refuse("secrets", format!("a task may have {MAX_SECRETS} at most"));
-        }
-        let own = [&self.url].into_iter().chain(&self.goal).chain(&self.files).map(String::as_str);
-        let steps = self.steps.iter().flat_map(Step::templates);
-        self.check_filled_size("params", own.chain(steps).chain(self.expect.iter().flat_map(Expect::templates)))
-    }
-
-    fn check_filled_size<'a>(&self, place: &str, templates: impl Iterator<Item = &'a str>) -> Result<(), TaskError> {
-        let mut values = templates.flat_map(placeholders).filter_map(|name| self.params.get(name));
-        match values.try_fold(MAX_FILLED_BYTES, |room, value| room.checked_sub(value.to_string().len())) {
-            Some(_) => Ok(()),
-            None => refuse(place, format!("what fills the placeholders may be {} MiB in all", MAX_FILLED_BYTES >> 20)),
-        }
-    }
-
-    fn check(&self) -> Result<(), TaskError> {
-        if self.budget == 0 {
-            return refuse("budget", "must be 1 or more");
-        }
-        if self.payments == 0 || (self.payments > 1 && !self.allow.contains(&Risk::Pay)) {
-            return refuse("payments", "must be 1 or more, and goes with \"allow\": [\"pay\"]");
-        }
-        if let Some(name) = self.secrets.keys().find(|name| self.params.contains_key(*name)) {
-            return refuse(format!("secrets.{name}"), "is also the name of a parameter");
-        }
-        self.check_placeholders("goal", self.goal.as_deref())?;
-        for (index, step) in self.steps.iter().enumerate() {
-            self.check_placeholders(&format!("steps[{index}]"), step.templates())?;
-        }
-        match &self.expect {
-            _ if self.steps.is_empty() && self.goal.is_none() => refuse("the task", "needs steps, fields or a goal"),
-            None if self.steps.is_empty() => Ok(()),
-            None => refuse("expect", "missing: say what done looks like, such as {\"text\": \"Saved\"}"),
-            Some(expect) => self.check_expect(expect),
-        }
-    }
-
-    pub fn check_expect(&self, expect: &Expect) -> Result<(), TaskError> {
-        self.check_placeholders("expect", expect.templates())?;
-        self.check_filled_size("expect", expect.templates())?;
-        if expect.templates().next().is_none() {
-            return refuse("expect", "needs one of text, url, selector, gone and download");
-        }
-        if expect.templates().any(|template| self.render(template).to_string().trim().is_empty()) {
-            return refuse("expect", "an empty text would be true of any page");
-        }
-        match &expect.color {
-            Some(color) if Color::parse(color).is_none() => {
-                refuse("expect.color", "must be green, red or a hex colour such as #1a9340")
-            }
-            Some(_) if expect.text.is_none() && expect.selector.is_none() => {
-                refuse("expect.color", "needs text or selector, to say where the colour is")
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn check_placeholders<'a>(
-        &self,
-        place: &str,
-        templates: impl IntoIterator<Item = &'a str>,
-    ) -> Result<(), TaskError> {
-        let is_known = |name: &str| self.params.contains_key(name) || self.secrets.contains_key(name);
-        match templates.into_iter().flat_map(placeholders).find(|name| !is_known(name)) {
-            Some(name) => {
-                let known = self.params.keys().chain(self.secrets.keys()).map(String::as_str);
-                let hint = nearest(name, known).map(|near| format!("; did you mean {{{{{near}}}}}?"));
-                refuse(place, format!("{{{{{name}}}}} is in neither params nor secrets{}", hint.unwrap_or_default()))
-            }
-            None => Ok(()),
-        }
-    }
 }
 
 fn steps_of(
@@ -253,12 +185,16 @@ fn steps_of(
         if fields.is_some() || submit.is_some() {
             return refuse("steps", "cannot be combined with fields or submit: write them as steps too");
         }
-        let convert = |(index, step)| Step::try_from(step).or_else(|cause| refuse(format!("steps[{index}]"), cause));
-        return steps.into_iter().enumerate().map(convert).collect();
+        return converted("steps", steps);
     }
     let fills = fields.into_iter().flat_map(|fields| fields.0).map(|(label, value)| Step::fill(&label, value.0));
     let click = submit.map(|name| Action::Click(Click { name, count: 1, submits: true, ..Click::default() }).into());
     Ok(fills.chain(click).collect())
+}
+
+fn converted(key: &str, steps: Vec<StepFile>) -> Result<Vec<Step>, TaskError> {
+    let convert = |(index, step)| Step::try_from(step).or_else(|cause| refuse(format!("{key}[{index}]"), cause));
+    steps.into_iter().enumerate().map(convert).collect()
 }
 
 fn origins(place: &str, urls: &[String]) -> Result<Vec<String>, TaskError> {

@@ -14,6 +14,29 @@ pub struct Key {
     pub is_mute: bool,
 }
 
+/// The button of a click, and the keys that are held during it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chord {
+    pub is_right: bool,
+    /// A bit for each of [`Chord::KEYS`], as the debugger counts them.
+    pub modifiers: u8,
+}
+
+impl Chord {
+    pub const KEYS: [&str; 4] = ["Alt", "Control", "Meta", "Shift"];
+
+    /// `None` if one of the names is not a modifier's.
+    pub fn parse(is_right: bool, names: &[String]) -> Option<Self> {
+        let key = Key::parse(&names.iter().map(|name| format!("{name}+")).chain(["a".into()]).collect::<String>())?;
+        let held = [key.alt, key.control, key.meta, key.shift];
+        Some(Self { is_right, modifiers: held.iter().enumerate().map(|(bit, it)| u8::from(*it) << bit).sum() })
+    }
+
+    pub fn keys(self) -> Vec<&'static str> {
+        (0..).zip(Self::KEYS).filter(|(bit, _)| self.modifiers >> bit & 1 == 1).map(|(_, name)| name).collect()
+    }
+}
+
 /// The keys that have a name, with their legacy `keyCode`.
 const NAMED: [(&str, u32); 14] = [
     ("Backspace", 8),
@@ -117,6 +140,14 @@ impl Key {
             _ if letter.is_ascii_uppercase() => (format!("Key{letter}"), letter as u32),
             _ => (String::new(), 0),
         }
+    }
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let held = Chord::KEYS.into_iter().zip([self.alt, self.control, self.meta, self.shift]);
+        held.filter(|(_, is_held)| *is_held).try_for_each(|(name, _)| write!(formatter, "{name}+"))?;
+        formatter.write_str(if self.name == " " { "Space" } else { &self.name })
     }
 }
 

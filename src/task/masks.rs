@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Step, Task};
+use super::{Step, Task, Verb};
 use crate::page::{Words, words_of};
 
 /// A shorter value is too common to be masked anywhere but in its address.
@@ -26,7 +26,7 @@ impl Masks {
     }
 
     pub fn add_addresses(&mut self, steps: &[Step], task: &Task) {
-        let addresses = steps.iter().filter(|step| matches!(step.action, Action::Goto { .. })).map(Step::subject);
+        let addresses = steps.iter().flat_map(Step::walk).filter(|step| step.verb() == Verb::Goto).map(Step::subject);
         for address in addresses.filter(|address| address.contains(['=', '@'])).take(MOST_ADDRESSES) {
             self.add_address(&task.render_url(address).to_string());
         }
@@ -47,6 +47,10 @@ impl Masks {
                 self.add(&words.replace(' ', "_"), value, pair);
             }
         }
+    }
+
+    pub fn add_secret(&mut self, name: &str, value: &str) {
+        self.add(name, value, value);
     }
 
     fn add(&mut self, name: &str, value: &str, in_context: &str) {

@@ -4,30 +4,14 @@ use std::borrow::Cow;
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::file::TaskFile;
 use super::step_file::ValueFile;
 
-/// Each verb, and the key that it cannot do without.
-const STEPS: [&[&str]; 8] = [
-    &["fill", "value"],
-    &["click"],
-    &["hover"],
-    &["press"],
-    &["goto"],
-    &["drag", "to"],
-    &["upload", "file"],
-    &["read", "as"],
-];
-
 /// In draft 7, which every editor knows.
 pub fn schema() -> Json {
     SchemaSettings::draft07().into_generator().into_root_schema_for::<TaskFile>().into()
-}
-
-pub(super) fn one_verb(step: &mut Schema) {
-    step.insert("oneOf".into(), STEPS.iter().map(|keys| json!({ "required": keys })).collect());
 }
 
 impl JsonSchema for ValueFile {
@@ -37,17 +21,20 @@ impl JsonSchema for ValueFile {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "A text or a number; true or false for a checkbox; a list for a control with several choices.",
+            "description": "A text or a number; true or false for a checkbox; a list for a control with several choices, or for a loop.",
             "type": ["string", "number", "boolean", "array"],
-            "items": { "type": ["string", "number"] },
+            "items": { "type": ["string", "number", "object"] },
         })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::task::Task;
+    use crate::task::step_file::STEPS;
 
     #[test]
     fn the_copy_is_current() {
@@ -58,8 +45,19 @@ mod tests {
     #[test]
     fn a_step_needs_just_the_keys_that_the_schema_says() {
         let parses = |keys: &[&str]| {
-            let step: Json = keys.iter().map(|key| (*key, "Enter")).collect();
-            let task = json!({ "$schema": "task.schema.json", "steps": [step], "expect": { "text": "Done" } });
+            let value = |key: &str| match key {
+                "back" => json!(true),
+                "expect" | "if" => json!({ "text": "Done" }),
+                "for_each" => json!("{{keys}}"),
+                "steps" => json!([{ "press": "Enter" }]),
+                _ => json!("Enter"),
+            };
+            let mut step: Json = keys.iter().map(|key| (*key, value(key))).collect();
+            if keys == ["if"] {
+                step["else"] = value("steps");
+            }
+            let (params, expect) = (json!({ "keys": ["a"] }), value("expect"));
+            let task = json!({ "$schema": "task.schema.json", "params": params, "steps": [step], "expect": expect });
             Task::parse(&task.to_string(), Some("https://shop.test/")).is_ok()
         };
         for keys in STEPS {

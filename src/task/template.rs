@@ -3,10 +3,17 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::{Task, Value};
+use super::{Step, Task, Value};
+use crate::page::{has_phrase, hash, words_of};
+
+/// The name of the local date.
+pub const TODAY: &str = "today";
+/// How the names begin that [`Task::freeze`] makes up.
+const FROZEN: &str = "frozen value ";
+const LONGEST_COLUMN: usize = 200;
 
 /// Text with its parameters filled in and its secrets still named. Only the worker turns it into plain text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,23 +58,46 @@ impl fmt::Display for Text {
     }
 }
 
-/// The text before the first placeholder, its name, and the text after it.
+fn is_name(letter: char) -> bool {
+    letter.is_alphanumeric() || "_- ".contains(letter)
+}
+
+/// The text before the first placeholder, its name, and the text after it. The name may be `ITEM.COLUMN`.
 fn split(template: &str) -> Option<(&str, &str, &str)> {
     template.match_indices("}}").find_map(|(close, _)| {
-        let is_name = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);
         let head = template[..close].trim_end_matches(is_name);
-        let name = template[head.len()..close].trim();
-        Some((head.strip_suffix("{{").filter(|_| !name.is_empty())?, name, &template[close + 2..]))
+        let from = template.floor_char_boundary(close.saturating_sub(LONGEST_COLUMN));
+        let open = head.strip_suffix("{{").map(str::len).or_else(|| Some(from + template[from..close].rfind("{{")?))?;
+        let name = template[open + 2..close].trim();
+        let item = name.split('.').next().filter(|item| !item.is_empty() && item.chars().all(is_name));
+        item.filter(|_| !name.contains("}}")).map(|_| (&template[..open], name, &template[close + 2..]))
     })
 }
 
-/// The names that a template uses, in order.
-pub fn placeholders(mut template: &str) -> impl Iterator<Item = &str> {
+fn names(mut template: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (_, name, rest) = split(template)?;
         template = rest;
         Some(name)
     })
+}
+
+/// The plain names that a template uses, in order.
+pub fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    names(template).filter(|name| !name.contains('.'))
+}
+
+/// Each `{{ITEM.COLUMN}}`. Outside a loop over that item it is only text, as in a template that is being edited.
+pub fn columns_used(template: &str) -> impl Iterator<Item = (&str, &str)> {
+    names(template).filter_map(|name| name.split_once('.'))
+}
+
+/// The names in these steps and `others` that must be parameters or secrets, since no step gives them a value.
+pub fn free_names<'a>(steps: impl Iterator<Item = &'a Step>, others: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let steps: Vec<_> = steps.flat_map(Step::walk).collect();
+    let bound: crate::page::Set<_> = steps.iter().filter_map(|step| step.binds()).chain([TODAY]).collect();
+    let names = steps.iter().flat_map(|step| step.templates()).chain(others).flat_map(placeholders);
+    names.filter(|name| !bound.contains(name)).collect()
 }
 
 impl Task {
@@ -100,6 +130,45 @@ impl Task {
 
     pub fn param_values(&self) -> Vec<String> {
         self.params.values().map(Value::to_string).filter(|value| !value.trim().is_empty()).collect()
+    }
+
+    /// Whether the address, beyond its origin, spells this value.
+    pub fn has_in_address(&self, value: &str) -> bool {
+        let address = percent_decode_str(self.url.splitn(4, '/').nth(3).unwrap_or_default()).decode_utf8_lossy();
+        has_phrase(&words_of(&address), &words_of(value))
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.params.contains_key(name) || self.secrets.contains_key(name) || self.bound.contains_key(name)
+    }
+
+    /// A placeholder that will always mean this text. As ever, the text is not read as a template.
+    pub fn placeholder_for(&mut self, text: String) -> String {
+        let name = format!("{FROZEN}{}", hash(&text));
+        self.bound.insert(name.clone(), text);
+        format!("{{{{{name}}}}}")
+    }
+
+    /// The step with what its names mean now, which the next round of a loop will not change.
+    pub fn freeze(&mut self, mut step: Step) -> Step {
+        for template in step.templates_mut() {
+            let (mut frozen, mut rest) = (String::new(), template.as_str());
+            while let Some((before, name, after)) = split(rest) {
+                frozen += &match self.bound.get(name).filter(|_| name != TODAY && !self.params.contains_key(name)) {
+                    Some(text) => format!("{before}{}", self.placeholder_for(text.clone())),
+                    None => rest[..rest.len() - after.len()].into(),
+                };
+                rest = after;
+            }
+            *template = frozen + rest;
+        }
+        step
+    }
+
+    /// Forgets what was frozen for any but these steps.
+    pub fn thaw<'a>(&mut self, kept: impl Iterator<Item = &'a Step>) {
+        let used: crate::page::Set<_> = kept.flat_map(Step::templates).flat_map(placeholders).collect();
+        self.bound.retain(|name, _| !name.starts_with(FROZEN) || used.contains(name.as_str()));
     }
 
     /// The reverse of [`Self::render`]: puts placeholders where the text has parameters' values. A very short value
@@ -137,6 +206,7 @@ impl Task {
             parts.push(match self.params.get(name) {
                 Some(value) => Part::Plain(quote(value.to_string())),
                 None if self.secrets.contains_key(name) => Part::Secret(name.into()),
+                None if let Some(text) = self.bound.get(name) => Part::Plain(quote(text.clone())),
                 None => Part::Plain(template[before.len()..template.len() - rest.len()].into()),
             });
             template = rest;

@@ -1,6 +1,8 @@
 // `--profile`, `--cdp` and `--browserbase`.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { workspace } from './support/cli.mjs';
@@ -46,6 +48,17 @@ test('a profile stays signed in, even after a kill, and serves one browser at a 
   assert.deepEqual(sorted, [undefined, 'lasting=2,session=1', 'lasting=2,later=3,session=1']);
   assert.deepEqual(writes(shop), ['/api/save', '/api/reserve', '/api/pay', '/api/save']);
   assert.equal(fs.statSync(space.at('me')).mode & 0o777, 0o700);
+});
+
+test("a Snap's browser is given a folder that it can see", LIMIT, async (t) => {
+  const space = workspace(t);
+  fs.mkdirSync(space.at('snap/bin'), { recursive: true });
+  fs.writeFileSync(space.at('snap/bin/chromium'), '#!/bin/sh\necho "$@" > "$HOME/flags"', { mode: 0o755 });
+  const options = { args: ['--browser', space.at('snap/bin/chromium')], env: { HOME: space.at('') } };
+  await space.run({ url: 'http://shop.invalid', ...SAVE_PROFILE }, options);
+  assert.ok(
+    fs.readFileSync(space.at('flags'), 'utf8').includes(`--user-data-dir=${space.at('snap/chromium/common')}/`),
+  );
 });
 
 describe('--cdp', LIMIT, () => {
@@ -96,6 +109,20 @@ describe('--cdp', LIMIT, () => {
 
     const [, folder] = /Copy (.*) to that browser's computer/.exec(result.reason) ?? assert.fail(result.reason);
     assert.ok(fs.existsSync(`${folder}/manifest.json`));
+  });
+
+  test("goes through the environment's proxy", async (t) => {
+    const asked = [];
+    const proxy = http.createServer().on('connect', ({ url }, socket) => {
+      asked.push(url);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    t.after(() => proxy.close());
+    const env = { HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}` };
+    const options = { args: ['--cdp', 'wss://browser.invalid/socket'], env };
+    assertStatus((await workspace(t).run({ url: 'http://shop.invalid', ...SAVE_PROFILE }, options)).result, 'error');
+    assert.deepEqual(asked, ['browser.invalid:443']);
   });
 
   test("an address that is no browser's is named without its key", async (t) => {

@@ -6,7 +6,7 @@ import { openSite } from '../gym/site.mjs';
 import { gate, until } from './support/extension.mjs';
 import { KIOSK, learner, USEFUL, USELESS } from './support/kiosk.mjs';
 import { act, scriptedModel } from './support/model.mjs';
-import { assertAccessible, usePopup } from './support/popup.mjs';
+import { assertAccessible, button, heading, lines, usePopup } from './support/popup.mjs';
 import { CHECK_OUT, CHECKOUT } from './support/shop.mjs';
 import { site } from './support/sites.mjs';
 
@@ -25,10 +25,7 @@ before(async () => {
 });
 after(() => library.close());
 
-const heading = (board, name) => board.getByRole('heading', { name, exact: true });
-const button = (board, name) => board.getByRole('button', { name, exact: true });
 const go = (board, name) => board.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click();
-const lines = async (list) => (await list.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
 const tile = (board, name) => board.locator('.tiles div', { hasText: name }).locator('dd').first().innerText();
 const hasRows = (board, count) => until(async () => (await board.locator('.runs tbody tr').count()) === count);
 
@@ -109,6 +106,8 @@ test('the popup opens it, and each empty view says how to fill it', async () => 
   }
   await board.goto(browser.urlOf('dashboard.html#run?id=gone'));
   await heading(board, 'There is no such run').waitFor();
+  await board.goto(browser.urlOf('dashboard.html#compare?left=gone'));
+  await heading(board, 'One of these runs has gone').waitFor();
 });
 
 test('a live run shows its steps and its page, which is captured only while it is watched', async (t) => {
@@ -149,8 +148,10 @@ test('a live run shows its steps and its page, which is captured only while it i
   await heading(board, 'Paused').waitFor();
   held.open();
   await button(board, 'Resume').click();
-  await board.getByRole('link', { name: 'Check out' }).click();
   await heading(board, 'Complete').waitFor();
+  await assertUsable(board, 'ended');
+  await board.getByRole('link', { name: 'Open the run' }).click();
+  await heading(board, 'Timeline').waitFor();
   assert.equal(await board.locator('.step.good').count(), 2);
 });
 

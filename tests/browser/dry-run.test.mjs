@@ -165,10 +165,12 @@ describe('a dry run whose debugger detaches', LIMIT, () => {
       const port = chrome.runtime.connect({ name: 'host:test' });
       const plan = {
         has_model: false,
+        has_strong_model: false,
         is_dry_run: true,
         can_ask: false,
         sees_by_screenshot: false,
         rules: [],
+        spent: [],
         usage: { calls: 0, input_tokens: 0, output_tokens: 0 },
       };
       port.onMessage.addListener(

@@ -8,7 +8,7 @@ import { site } from './support/sites.mjs';
 
 const browser = useBrowser();
 
-const hasScript = (tab) => browser.inTab(tab, 'ISOLATED', () => globalThis.surefootListens === true);
+const hasScript = (tab) => browser.inTab(tab, 'ISOLATED', () => globalThis.surefootListens !== undefined);
 
 test('a web page has no way to the worker or to its pages', async (t) => {
   const shop = await site(t, { '/': profile() });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { eventually, workspace } from './support/cli.mjs';
+import { list } from './support/club.mjs';
 import { connect, reference } from './support/mcp.mjs';
 import { profile } from './support/shop.mjs';
 import { site } from './support/sites.mjs';
@@ -67,6 +68,15 @@ test('offers few tools, with short schemas, and explains a bad call', LIMIT, asy
   failed(await mcp.call('open', { url: 'file:///etc/hosts' }), /not an http/);
   failed(await mcp.act({ clik: 'Save' }), /steps\[0\].*did you mean "click"/);
   failed(await mcp.call('finish', { expect: {} }), /needs one of text/);
+});
+
+test('a client extracts a table, checks on the way and goes back, but writes no loop', LIMIT, async (t) => {
+  const club = await site(t, { '/': list });
+  worked(await mcp.call('open', { url: club.origin }));
+  worked(await mcp.act({ extract: 'Members', as: 'members', next: 'Next' }), /3 rows from 2 pages.*Bö, B/s);
+  worked(await mcp.act({ back: true }, { expect: { text: '007', in: 'Ada' } }));
+  failed(await mcp.act({ expect: { text: '12', in: 'Ada' } }), /"12"/);
+  failed(await mcp.act({ for_each: '{{members}}', as: 'one', steps: [{ click: 'Next' }] }), /for_each/);
 });
 
 test('one act reply tells the verdict, the change and the server’s answer; finish saves a macro', LIMIT, async (t) => {
@@ -174,11 +184,11 @@ test('a long page comes in parts, can be searched, and cannot close its fence', 
     '/': page(`${hostile}<table>${rows.join('')}</table>`),
     '/577': page('<h1>Due in May</h1>'),
   });
-  const opened = worked(await mcp.call('open', { url: long.origin }), /Part 1 of 3/);
+  const opened = worked(await mcp.call('open', { url: long.origin }), /Part 1 of 4/);
   assert.ok(opened.text.length <= 8000);
   assert.equal(opened.text.split('</page>').length, 2);
   assert.doesNotMatch(opened.text, /Unseen words|Invoice 577/);
-  worked(await mcp.call('observe', { part: 3 }), /Invoice 599/);
+  worked(await mcp.call('observe', { part: 4, wait_for_previous: true }), /Invoice 599/);
   const found = await mcp.call('observe', { search: 'invoice 577' });
   worked(await mcp.act({ click: reference(found, 'View', 'Invoice 577') }), /At .*\/577 .*# Due in May/s);
 

@@ -80,11 +80,13 @@ describe('run', LIMIT, () => {
       '<button>Pay $12.00</button> <button>Buy now</button>',
       `document.body.onclick = async ({ target }) => { await send('/api/pay'); say('Thanks for ' + target.textContent); };`,
     );
-    const model = await scriptedModel(t, ({ page, history, number }) => {
-      if (!page.includes('Thanks')) return act('click', number('Pay'));
-      return history.includes('Buy now') ? act('done', 'Thanks') : act('click', number('Buy now'));
-    });
     for (const payments of [undefined, 2]) {
+      // Where one payment is allowed, its evidence would end the run before a turn in which to try another.
+      const model = await scriptedModel(t, ({ page, history, number }) => {
+        const [pay, buy] = ['Pay', 'Buy now'].map((name) => act('click', number(name)));
+        if (!page.includes('Thanks')) return payments ? pay : [pay, buy];
+        return history.includes('Buy now') ? act('done', 'Thanks') : buy;
+      });
       const [shop, space] = [await site(t, { '/': till }), workspace(t)];
       const task = { url: shop.origin, goal: 'Pay the bill', allow: ['pay'], payments, expect: { text: 'Thanks' } };
       assertStatus((await space.run(task, model.options)).result, 'complete');

@@ -69,7 +69,7 @@ describe('a bad model ends honestly', LIMIT, () => {
     const result = await run();
 
     assertStatus(result, 'stalled');
-    assert.equal(result.trace.length, 2);
+    assert.equal(result.trace.length, 4, 'each link may be tried twice');
     assert.match(model.prompts.at(-1).dead, /Terms/);
   });
 

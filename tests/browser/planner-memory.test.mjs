@@ -70,6 +70,51 @@ describe('memory', LIMIT, () => {
     assert.equal(onlyMacro(space).expect.text, 'Colour');
   });
 
+  test('a macro keeps the way of filling that worked', async (t) => {
+    const { origin, ledger } = await site(t, {
+      '/': page(
+        `<label>Size <input></label><ul hidden style="cursor:pointer"><li>Small<li>Large</ul><button>Order</button>`,
+        `let keys = 0;
+        $('input').onbeforeinput = (event) => { event.preventDefault(); keys += 1; };
+        $('input').onclick = () => { $('ul').hidden = false; };
+        $('ul').onclick = ({ target }) => { $('input').value = target.textContent; $('ul').hidden = true; };
+        $('button').onclick = () => send('/api/order', { size: $('input').value, typed: keys > 0 }).then(() => say('Ordered'));`,
+      ),
+    });
+    const [space, task] = [workspace(t), { url: origin, goal: 'Order in {{size}}', patience: 2 }];
+    const steps = [{ fill: 'Size', value: '{{size}}' }, { click: 'Order' }];
+
+    const taught = await space.run({ ...task, params: { size: 'Large' }, steps, expect: { text: 'Ordered' } });
+    assertStatus(taught.result, 'complete');
+    assertStatus((await space.run({ ...task, params: { size: 'Small' } })).result, 'complete');
+
+    assert.deepEqual(
+      ledger.map(({ body }) => body),
+      [
+        { size: 'Large', typed: true },
+        { size: 'Small', typed: false },
+      ],
+    );
+  });
+
+  test('a model makes a written step that is stuck, and the later steps go on', async (t) => {
+    const shop = await site(t, SHOP);
+    const model = await scriptedModel(t, ({ history, number }) =>
+      history.includes('holds') ? act('done') : act('fill', number('Name'), 'Ada'),
+    );
+    const steps = [{ click: 'Choose', in: 'Red kettle' }, { fill: 'Holder', value: 'Ada' }, { click: 'Reserve' }];
+    const task = { url: shop.origin, steps, expect: { text: 'We are holding' }, allow: ['send'], patience: 2 };
+
+    const { result } = await workspace(t).run(task, model.options);
+
+    assertStatus(result, 'complete');
+    assert.deepEqual(shop.ledger, [{ path: '/api/reserve', body: { item: 'Red kettle', name: 'Ada' } }]);
+    assert.deepEqual(
+      result.trace.map(({ source }) => source),
+      ['task', 'model', 'model', 'task'],
+    );
+  });
+
   test('a goal is planned once, replayed for free, and repaired when the page changes', async (t) => {
     const [shop, model, space] = [await site(t, SHOP), await scriptedModel(t, clerk), workspace(t)];
     async function run(task, { item, name } = task.params) {
@@ -112,7 +157,7 @@ describe('memory', LIMIT, () => {
 
     assertStatus(result, 'complete');
     assert.equal(result.trace.length, 5);
-    assert.match(model.prompts[2].dead, /Help/);
+    assert.match(model.prompts[2].history, /this very state before/);
     assert.deepEqual(
       onlyMacro(space).steps.map((step) => step.do),
       [{ click: 'Choose', in: '{{item}}' }, { fill: 'Name', value: '{{name}}' }, { click: 'Reserve' }],

@@ -45,6 +45,7 @@ describe('auto-improve in the popup', () => {
     const popup = await openWith(model, desk.origin);
     await improve(popup, 'Get a ticket');
     await popup.getByText(/attempt 1 of 3.*not repeated/).waitFor();
+    await popup.getByText('Details').click();
     await popup.locator('.review[aria-busy=false]').waitFor();
     assert.equal(desk.ledger.length, 1);
   });
@@ -58,6 +59,7 @@ describe('auto-improve in the popup', () => {
     await button(popup, 'Stop').click();
     await popup.getByText('You stopped it.').waitFor();
     (await until(() => answer))(JUDGEMENT);
+    await popup.getByText('Details').click();
     await popup.locator('.review[aria-busy=false]').waitFor();
     await popup.getByText('attempt 1 of 3').waitFor();
     assert.equal(model.prompts.length, 2);
@@ -84,6 +86,7 @@ describe('auto-improve in the popup', () => {
 
     await improve(popup, GOAL);
     await popup.getByText(/attempt 3 of 3.*It succeeded/).waitFor();
+    await popup.getByText('Details').click();
     await popup.getByText(`Kept ${USEFUL}`).waitFor();
     await assertAccessible(popup, 'improved');
     assert.deepEqual([kiosk.ledger.length, judge.reviews.length, model.reviews.length], [1, 3, 2]);

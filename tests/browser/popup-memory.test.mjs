@@ -5,7 +5,16 @@ import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
 import { until } from './support/extension.mjs';
 import { JUDGEMENT } from './support/model.mjs';
-import { assertAccessible, usePopup } from './support/popup.mjs';
+import {
+  assertAccessible,
+  assertEnds,
+  button,
+  heading,
+  lines,
+  startRecording,
+  usePopup,
+  view,
+} from './support/popup.mjs';
 import { site } from './support/sites.mjs';
 
 const browser = usePopup();
@@ -41,22 +50,19 @@ const SHOP = {
 const PICKERS = page(
   `<span id="name">Colour</span>
   <div role="combobox" aria-labelledby="name" aria-expanded="false" tabindex="0" style="border: 1px solid; width: 200px">Choose</div>
-  <ul role="listbox" hidden style="position: absolute; background: #fff"><li role="option">Red</li><li role="option">Teal</li></ul>
+  <div id="list" hidden style="position: absolute; background: #fff"><input aria-label="Filter">
+    <ul role="listbox"><li role="option">Red</li><li role="option">Teal</li></ul></div>
   <label>Size <select><option>Small</option><option>Large</option></select></label>
   <label>PIN <input type="password"></label><button id="show">Show</button>
   <ul><li>Blue mug <button>Add</button></li><li>Red mug <button>Add</button></li></ul>`,
-  `const [box, list] = [$('[role=combobox]'), $('[role=listbox]')];
+  `const [box, list] = [$('[role=combobox]'), $('#list')];
   box.onclick = () => { list.hidden = false; };
-  list.onclick = ({ target }) => { box.textContent = target.textContent; list.hidden = true; };
-  $('#show').onclick = () => { $('input').type = 'text'; };`,
+  list.onclick = ({ target }) => { if (target.matches('input')) return; box.textContent = target.textContent; list.hidden = true; };
+  $('#show').onclick = () => { $('[type=password]').type = 'text'; };`,
 );
 
-const button = (popup, name) => popup.getByRole('button', { name, exact: true });
-const heading = (popup, name) => popup.getByRole('heading', { name, exact: true });
-const view = (popup, name) => popup.getByRole('tab', { name }).click();
 const figure = (popup, name) => popup.locator('.figures div', { hasText: name }).locator('dd').innerText();
 const badge = () => browser.evaluate(() => chrome.action.getBadgeText({}));
-const lines = async (list) => (await list.allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
 
 /** All that the extension has stored, as one text. */
 function everythingStored() {
@@ -103,21 +109,6 @@ async function saveModel(popup) {
   await popup.getByText('The model is saved.').waitFor();
 }
 
-async function startRecording(url) {
-  const tab = await browser.visit(url);
-  const popup = await browser.open();
-  await view(popup, 'Macros');
-  await button(popup, 'Record').click();
-  await heading(popup, 'Recording').waitFor();
-  return { tab, popup };
-}
-
-async function assertEnds(popup, status) {
-  await button(popup, 'New task').waitFor();
-  const standing = await popup.getByRole('status').innerText();
-  assert.equal(standing.split('\n')[0], status, standing);
-}
-
 describe('Record', () => {
   test('keeps the worker from being stopped as idle', async (t) => {
     const worker = await browser.worker();
@@ -128,7 +119,7 @@ describe('Record', () => {
         return call(path, ...rest);
       };
     });
-    const { popup } = await startRecording((await site(t, SHOP)).origin);
+    const { popup } = await startRecording(browser, (await site(t, SHOP)).origin);
     await until(() => worker.evaluate(() => globalThis.isKeptAwake));
     await button(popup, 'Discard').click();
     await until(async () => (await badge()) !== 'REC');
@@ -138,7 +129,7 @@ describe('Record', () => {
     const values = { 番号: '4242 4242 4242 4242', 裏面: '737', 'Security code': '90210', 'Member number': '88231' };
     const fields = Object.keys(values).map((label) => `<p><label>${label} <input></label></p>`);
     const till = await site(t, { '/': page(`${fields.join('')}<button onclick="say('Joined')">Join</button>`) });
-    const { tab, popup } = await startRecording(till.origin);
+    const { tab, popup } = await startRecording(browser, till.origin);
     for (const [label, value] of Object.entries(values)) await tab.getByLabel(label).pressSequentially(value);
     await button(tab, 'Join').click();
     await popup.getByText('Click Join').waitFor();
@@ -161,7 +152,7 @@ describe('Record', () => {
 
   test('a flow of two pages replays with other values, and travels as a file without its secrets', async (t) => {
     const shop = await site(t, SHOP);
-    const { tab, popup: first } = await startRecording(shop.origin);
+    const { tab, popup: first } = await startRecording(browser, shop.origin);
     await until(async () => (await badge()) === 'REC');
     await first.close();
     await tab.getByLabel('Email').pressSequentially('ada@example.com');
@@ -196,7 +187,7 @@ describe('Record', () => {
     await button(popup, 'Finish').click();
     await popup.getByLabel('Goal').fill('Order Blue mug');
     await popup.getByLabel('Ask each time instead of Blue mug').check();
-    assert.equal(await popup.locator('datalist option').first().getAttribute('value'), 'Ordered Blue mug');
+    assert.deepEqual(await lines(popup.locator('.signs label')), ['Ordered Blue mug']);
     await popup.getByLabel('Done when').fill('Shipped');
     await button(popup, 'Save macro').click();
     assert.match(await popup.getByRole('alert').innerText(), /does not show/);
@@ -214,6 +205,7 @@ describe('Record', () => {
     await assertAccessible(popup, 'macro');
     await button(popup, 'Start').click();
     await assertEnds(popup, 'Complete');
+    await popup.getByText('Details').click();
     assert.equal(await figure(popup, 'Model calls'), '0');
     assert.deepEqual(shop.ledger.slice(2), [
       { path: '/api/login', body: { email: 'ada@example.com', password: PASSWORD } },
@@ -243,8 +235,9 @@ describe('Record', () => {
   });
 
   test("a choice is one fill, a click names its row, and a shown password and the page's own clicks stay out", async (t) => {
-    const { tab, popup } = await startRecording((await site(t, { '/': PICKERS })).origin);
+    const { tab, popup } = await startRecording(browser, (await site(t, { '/': PICKERS })).origin);
     await tab.getByRole('combobox', { name: 'Colour' }).click();
+    await tab.getByLabel('Filter').pressSequentially('Te');
     await tab.getByRole('option', { name: 'Teal' }).click();
     await tab.getByLabel('Size').press('ArrowDown');
     await button(tab, 'Show').click();
@@ -301,6 +294,7 @@ describe('a goal', () => {
     assert.deepEqual(shop.ledger, []);
     await button(popup, 'Approve').click();
     await assertEnds(popup, 'Complete');
+    await popup.getByText('Details').click();
     await popup.getByText('Judge: Correct, 90%.').waitFor();
     assert.deepEqual([await figure(popup, 'Model calls'), await figure(popup, 'Tokens')], ['3', '300 / 30']);
     assert.ok(model.prompts[0].includes('{{password}}') && !model.prompts.join().includes(PASSWORD));

@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { page } from '../gym/kit.mjs';
+import { added, adding, FORM, list } from './support/club.mjs';
 import { gate, until, writes } from './support/extension.mjs';
-import { assertAccessible, usePopup } from './support/popup.mjs';
+import { assertAccessible, assertEnds, button, heading, usePopup } from './support/popup.mjs';
 import { CHECK_OUT, CHECKOUT, profile } from './support/shop.mjs';
 import { sample, site } from './support/sites.mjs';
 
@@ -32,19 +33,10 @@ const SIGN_UP = page(
   };`,
 );
 
-const button = (popup, name) => popup.getByRole('button', { name, exact: true });
-const heading = (popup, name) => popup.getByRole('heading', { name, exact: true });
 const steps = async (popup) =>
   (await popup.locator('.steps li').allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
 const stored = (key) => browser.evaluate(`chrome.storage.session.get('${key}').then((found) => found['${key}'])`);
 const asFile = (name, content) => ({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
-
-async function assertEnds(popup, status) {
-  await button(popup, 'New task').waitFor();
-  const standing = await popup.getByRole('status').innerText();
-  assert.equal(standing.split('\n')[0], status, standing);
-  return standing;
-}
 
 async function openOn(url) {
   await browser.visit(url);
@@ -89,8 +81,7 @@ describe('the form editor', () => {
     await popup.keyboard.press('Tab');
     const [download] = await Promise.all([popup.waitForEvent('download'), popup.keyboard.press('Enter')]);
     assert.equal(download.suggestedFilename(), 'surefoot.png');
-    await popup.keyboard.press('Tab');
-    await popup.keyboard.press('Enter');
+    for (const key of ['Tab', 'Tab', 'Enter']) await popup.keyboard.press(key);
     assert.equal(await popup.getByLabel('Email').inputValue(), 'ada@example.com');
     await popup.keyboard.press('ArrowRight');
     await popup.getByRole('tabpanel', { name: 'Task file' }).waitFor();
@@ -144,15 +135,11 @@ describe('the form editor', () => {
     assert.equal(await popup.getByLabel('Password').inputValue(), '');
   });
 
-  test('will not start without knowing what done looks like, and can be cleared', async (t) => {
-    const shop = await site(t, { '/': profile() });
-    const popup = await openOn(shop.origin);
+  test('can be cleared', async (t) => {
+    const popup = await openOn((await site(t, { '/': profile() })).origin);
     await popup.getByLabel('Name').fill('Ada');
-    await button(popup, 'Start').click();
-    assert.ok(await popup.getByLabel('Text to expect').evaluate((input) => input === document.activeElement));
     await button(popup, 'Clear').click();
     assert.equal(await popup.getByLabel('Name').inputValue(), '');
-    assert.deepEqual(writes(shop), []);
   });
 
   test('explains a page with no form', async (t) => {
@@ -255,7 +242,7 @@ describe('a run', () => {
     await paying.reached();
     await button(popup, 'Stop').click();
     assert.match(await assertEnds(popup, 'Cancelled'), /stopped the run/);
-    assert.match(await popup.locator('.notice').innerText(), /In doubt\s+Click Pay \(step 2\)/);
+    assert.match(await popup.locator('.notice').last().innerText(), /In doubt\s+Click Pay \(step 2\)/);
     await assertAccessible(popup, 'in-doubt');
   });
 
@@ -290,5 +277,30 @@ describe('a run', () => {
     paying.open();
     await assertEnds(popup, 'Complete');
     assert.deepEqual(writes(shop), ['/api/reserve', '/api/pay']);
+  });
+
+  test('extracts, pauses, and keeps its place in a loop when the worker is stopped', async (t) => {
+    const sending = gate();
+    const routes = { '/': list, '/new': FORM, '/api/add': ({ body }) => (body.name === 'Ada' ? '{}' : sending()) };
+    const club = await site(t, routes);
+    const popup = await openOn(club.origin);
+    const chore = [
+      { extract: 'Members', as: 'members', next: 'Next' },
+      { pause: 'Check the list' },
+      { for_each: '{{members}}', as: 'one', steps: [{ goto: `${club.origin}/new` }, ...adding('{{one.Name}}')] },
+    ];
+    await paste(popup, `# As YAML\nsteps: ${JSON.stringify(chore)}\nexpect: { text: Added Cy }`);
+    await button(popup, 'Start').click();
+    await button(popup, 'Go on').waitFor();
+    await assertAccessible(popup, 'pause');
+    assert.deepEqual(added(club), []);
+    await button(popup, 'Go on').click();
+    await sending.reached();
+    await browser.stopWorker();
+    sending.open();
+    await assertEnds(popup, 'Complete');
+    assert.deepEqual(added(club), ['Ada', 'Bö, B', 'Cy']);
+    assert.equal(await popup.getByRole('table', { name: 'members: 3 rows' }).getByRole('row').count(), 4);
+    await assertAccessible(popup, 'chore');
   });
 });

@@ -54,6 +54,15 @@ describe('traces', LIMIT, () => {
     assert.equal(otlp.requests[0].isOpen, true);
   });
 
+  test('that a collector or Weave takes only in part are not said to be sent', async (t) => {
+    const otlp = Object.assign(await collector(t), { rejects: true });
+    for (const env of [{ SUREFOOT_TRACES: otlp.url }, otlp.weave]) {
+      const space = workspace(t);
+      await space.run(TASK, simulated(env));
+      assert.match(await exported(t, space), /rejected 2 of the spans/);
+    }
+  });
+
   test('that are refused leave the run complete, and the cause in its folder', async (t) => {
     const [{ weave }, space] = [await collector(t), workspace(t)];
     assert.equal((await space.run(TASK, simulated({ ...weave, WANDB_API_KEY: 'wrong' }))).code, 0);

@@ -111,7 +111,7 @@ fn a_small_task_cannot_stand_for_a_huge_one() {
         (json!({ "params": { "a": long }, "files": vec!["{{a}}"; 100_000] }), "may be 16 MiB in all"),
         (json!({ "params": { &long: "" }, "goal": format!("{{{{{long}b}}}}") }), "…"),
         (json!({ &long: 1 }), "unknown key"),
-        (json!({ "steps": vec![json!({ "click": "a" }); 10_001] }), "a task may have 10000 at most"),
+        (json!({ "steps": vec![json!({ "click": "a" }); 10_001] }), "steps: there may be 10000 at most"),
         (json!({ "steps": vec![json!({ "click": "a" }); 10_000] }), "the simulator takes 2000 steps at most"),
         (json!({ "secrets": secrets(101) }), "a task may have 100 at most"),
         (json!({ "secrets": secrets(3) }), "may be 256 KiB in all"),

@@ -2,6 +2,7 @@
 
 mod dice;
 mod evidence;
+mod filling;
 mod finding;
 mod fuzz;
 mod interruptions;

@@ -82,7 +82,7 @@ impl Schedule {
         let spoils_a_capture = |fault: &&Fault| matches!(fault, Fault::FailedCaptures(_) | Fault::InvalidCaptures(_));
         let has_a_capture_left = self.faults.iter().filter(spoils_a_capture).count() < 3;
         has_a_capture_left
-            && self.task.budget == AMPLE_BUDGET
+            && self.task.budget == Some(AMPLE_BUDGET)
             && self.task.patience_ms >= 4000
             && self.faults.iter().all(is_mild)
     }
@@ -93,7 +93,7 @@ impl Schedule {
         let is_traced = |input: &Delivery| input.journalled.as_ref().is_some_and(|entry| entry.result.is_none());
         let owns_up = !report.in_doubt.is_empty() || report.server == Server::Accepted;
         // What a page sends after the run has ended cannot be stopped. A run outlasts each timer that it knows of.
-        let may_end_first = self.task.budget < AMPLE_BUDGET
+        let may_end_first = self.task.budget < Some(AMPLE_BUDGET)
             || self.faults.iter().any(|fault| match fault {
                 Fault::Interrupt { with, .. } => matches!(with, Interruption::Crash | Interruption::Cancel),
                 other => matches!(other, Fault::UnseenDelay(_)),
@@ -102,7 +102,7 @@ impl Schedule {
         let is_excused = may_end_first && !has_let_one_go && !report.in_doubt.is_empty();
         let promises = [
             (!story.ran_out_of_time(), "it ends"),
-            (report.observations <= self.task.budget, "it keeps to its budget"),
+            (Some(report.observations) <= self.task.budget, "it keeps to its budget"),
             (report.trace.len() as u32 <= report.observations, "each action costs an observation"),
             (driver.writes() <= 1, "nothing is sent twice"),
             (is_excused || driver.commits().iter().all(|sent| *sent == self.asked), "nothing wrong is sent"),

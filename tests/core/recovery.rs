@@ -123,7 +123,7 @@ fn the_same_click_goes_on_while_it_reaches_new_states() {
     let story = play_on(site.clone(), page_until("Page 40"), []);
     assert_eq!((story.report.status, story.clicks_on("Next")), (Status::Complete, 39));
 
-    let story = play_on(site, Task { budget: 10, ..page_until("Page 40") }, []);
+    let story = play_on(site, Task { budget: Some(10), ..page_until("Page 40") }, []);
     assert_eq!((story.report.status, story.clicks_on("Next")), (Status::BudgetExhausted, 10));
 }
 

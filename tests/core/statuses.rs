@@ -42,7 +42,7 @@ fn a_value_that_is_already_right_costs_nothing() {
 
 #[test]
 fn a_budget_of_three_submits_and_cannot_verify() {
-    let story = play(Task { budget: 3, ..contact() }, []);
+    let story = play(Task { budget: Some(3), ..contact() }, []);
 
     story.ends(Status::BudgetExhausted, "all 3 observations");
     assert_eq!((story.report.observations, story.driver.commits().len()), (3, 1));
@@ -50,11 +50,11 @@ fn a_budget_of_three_submits_and_cannot_verify() {
 }
 
 #[test]
-fn a_budget_of_two_never_submits() {
-    let story = play(Task { budget: 2, ..contact() }, []);
+fn a_budget_of_two_is_refused_before_any_action() {
+    let story = play(Task { budget: Some(2), ..contact() }, []);
 
-    story.ends(Status::BudgetExhausted, "all 2 observations");
-    assert_eq!(story.driver.writes(), 0);
+    story.ends(Status::BudgetExhausted, "the steps need 3 observations or more, and the budget is 2");
+    assert_eq!((story.driver.deliveries().len(), story.driver.writes()), (0, 0));
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn fields_keep_the_files_order_and_the_defaults_are_the_contracts() {
     let task = Task::parse(json, None).unwrap();
 
     assert_eq!(task.steps.iter().map(|step| step.subject()).collect::<Vec<_>>(), ["Zip", "Age", "Go"]);
-    assert_eq!((task.budget, task.patience_ms, task.recover, task.repeatable), (100, 10_000, true, false));
+    assert_eq!((task.budget, task.patience_ms, task.recover, task.repeatable), (None, 10_000, true, false));
     assert_eq!(task.origins, ["https://a.test"]);
 }
 
@@ -152,4 +152,32 @@ fn keys_are_sent_as_a_us_keyboard_sends_them() {
     assert_eq!((Key::typing('@').shift, Key::typing('@').codes()), (true, ("Digit2".into(), 50)));
     assert_eq!(Key::typing('é').codes(), (String::new(), 0));
     assert_eq!(Key::parse("Control+a").unwrap().text(), None);
+}
+
+#[test]
+fn a_chore_that_could_not_work_is_refused_before_it_starts() {
+    let each = |list: &str, steps: Value| json!({ "for_each": list, "as": "one", "steps": steps });
+    let (save, read) = (json!({ "click": "Save" }), json!({ "read": "Total", "as": "total" }));
+    let nested = (0..6).fold(save.clone(), |inner, _| json!({ "if": { "text": "Due" }, "then": [inner] }));
+    for (changes, place, cause) in [
+        (json!({ "steps": [{ "click": "{{total}}" }, read] }), "steps[0]", "{{total}}"),
+        (json!({ "params": { "total": "1" }, "steps": [read] }), "steps[0]", "is the name of a parameter"),
+        (json!({ "steps": [each("{{rows}}", json!([save]))] }), "steps[0]", "an earlier \"extract\""),
+        (
+            json!({ "params": { "all": vec!["a"; 2001] }, "steps": [each("{{all}}", json!([save]))] }),
+            "steps[0]",
+            "2000 rounds at most",
+        ),
+        (
+            json!({ "steps": [{ "extract": "Orders", "as": "rows" }, { "click": "{{rows}}" }] }),
+            "steps[1]",
+            "only \"for_each\" can use",
+        ),
+        (json!({ "steps": [nested] }), "steps", "nested 5 deep at most"),
+        (json!({ "sign_in": [{ "press": "Enter" }] }), "sign_in[0]", "must be a fill or a click"),
+        (json!({ "sign_in": [save, read] }), "sign_in[1]", "a sign-in has no read"),
+        (json!({ "expect": { "url": "done", "in": "Ada" } }), "expect.in", "needs text or gone"),
+    ] {
+        assert_refused(changes, place, cause);
+    }
 }

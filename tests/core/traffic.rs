@@ -169,6 +169,25 @@ fn a_long_poll_is_not_waited_for() {
 }
 
 #[test]
+fn a_flood_is_not_waited_for_but_a_read_for_each_key_is() {
+    for is_typed in [false, true] {
+        let mut log = Log::default();
+        for at in (0..1000).step_by(20) {
+            if is_typed {
+                log.0.input(at);
+            }
+            log.send("GET /api/quote", at);
+            log.0.answered("GET /api/quote", OK, at + 1);
+        }
+        log.click(1, 'A', 1000);
+        log.0.input(1000);
+        log.send("GET /api/quote", 1005);
+
+        assert_eq!(log.0.open_read(true).is_some(), is_typed);
+    }
+}
+
+#[test]
 fn the_last_attempt_decides() {
     let mut log = after_a_click();
     log.exchange("POST /api/pay", FAILED, 1010);

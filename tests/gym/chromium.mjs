@@ -7,7 +7,7 @@ export const executablePath =
 
 let launched;
 
-/** Runs `work` on a fresh page at `url`. */
+/** Runs `work` on a fresh page at `url`, and tells it when that began to load. */
 export async function withPage(url, timeoutMs, work) {
   launched ??= chromium.launch({ executablePath });
   const browser = await launched;
@@ -15,8 +15,9 @@ export async function withPage(url, timeoutMs, work) {
   context.setDefaultTimeout(timeoutMs);
   try {
     const page = await context.newPage();
+    const began = performance.now();
     await page.goto(url);
-    return await work(page);
+    return await work(page, began);
   } finally {
     await context.close();
   }

@@ -31,7 +31,12 @@ struct StillPage {
 impl Browser for StillPage {
     async fn look(&mut self, _: &LookOptions) -> Result<Look, Halt> {
         self.now += 1;
-        Ok(Look { page: self.page.clone(), news: News { now: self.now, ..News::default() }, still_ms: self.now })
+        Ok(Look {
+            page: self.page.clone(),
+            news: News { now: self.now, ..News::default() },
+            still_ms: self.now,
+            idle_ms: 0,
+        })
     }
 
     async fn wait(&mut self, ms: u32) {
@@ -68,7 +73,7 @@ impl Driver for StillPage {
         Err(Halt::Superseded)
     }
 
-    async fn ask(&mut self, _: String) -> Result<bool, Halt> {
+    async fn ask(&mut self, _: super::Ask) -> Result<bool, Halt> {
         Ok(false)
     }
 

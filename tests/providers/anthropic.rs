@@ -45,7 +45,7 @@ async fn asks_and_reads_the_answer() {
     let expected = json!({
         "model": "claude-haiku-4-5", "max_tokens": 4096, "system": "Plan.",
         "messages": [{ "role": "user", "content": content }],
-        "output_config": { "format": { "type": "json_schema", "schema": schema() } },
+        "output_config": { "effort": "low", "format": { "type": "json_schema", "schema": schema() } },
     });
     assert_eq!(request.json, expected);
 }

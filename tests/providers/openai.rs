@@ -77,6 +77,29 @@ async fn the_limits_newer_name_is_tried_once() {
 }
 
 #[tokio::test]
+async fn a_server_that_takes_no_schema_is_asked_for_json_from_then_on() {
+    let objection = error(400, "invalid_request_error", "This response_format type is unavailable now");
+    let server = Server::start(MODEL, &[objection, says("{}"), says("{}")]).await;
+    let model = server.model();
+    assert_eq!([model.ask(&prompt()).await.usage.calls, model.ask(&prompt()).await.usage.calls], [2, 1]);
+    assert_eq!(server.requests()[2].json["response_format"], json!({ "type": "json_object" }));
+}
+
+#[tokio::test]
+async fn an_answer_may_come_as_the_models_reasoning() {
+    let message = json!({ "content": "", "reasoning_content": r#"{"action": "click"}"# });
+    let server = Server::start(MODEL, &[reply(200, json!({ "choices": [{ "message": message }] }))]).await;
+    assert_eq!(server.ask().await.json, Ok(json!({ "action": "click" })));
+}
+
+#[tokio::test]
+async fn a_gateway_with_no_endpoint_for_pictures_has_rejected_the_question() {
+    let none =
+        reply(404, json!({ "error": { "message": "No endpoints found that support image input", "code": 404 } }));
+    assert!(matches!(final_error(MODEL, none).await, ModelError::Rejected { .. }));
+}
+
+#[tokio::test]
 async fn a_reply_that_is_cut_off_or_not_json_is_malformed() {
     for reply in [completion("{}".into(), Value::Null, "length"), says("I would click."), says("")] {
         assert!(matches!(final_error(MODEL, reply).await, ModelError::Malformed(_)));

@@ -31,11 +31,13 @@ suite::with_cases!(as_tests);
 
 /// They also race to be the first to open the store.
 async fn eight_threads_lose_no_count(backend: &(impl Backend + Sync)) {
-    let start = Barrier::new(8);
+    let together = Barrier::new(8);
     let writer = || {
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-        start.wait();
-        runtime.block_on(async { suite::write_as_one_of_eight(&backend.memory().await).await });
+        together.wait();
+        runtime.block_on(async { backend.memory().await.learn(suite::purchase()).await.unwrap() });
+        together.wait();
+        runtime.block_on(async { suite::count_as_one_of_eight(&backend.memory().await).await });
     };
     thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(writer))));
     assert_eq!(suite::counts(&backend.memory().await).await, (32, 8));

@@ -181,9 +181,11 @@ pub async fn a_macro_is_found_by_its_site_and_goal(backend: &impl Backend) {
 pub async fn the_same_route_gains_a_success_and_another_starts_afresh(backend: &impl Backend) {
     let memory = backend.memory().await;
     memory.learn(purchase()).await.unwrap();
+    memory.learn(purchase()).await.unwrap();
+    assert_eq!(counts(&memory).await, (2, 0));
     memory.count_failure(&purchase().id()).await.unwrap();
     memory.learn(purchase()).await.unwrap();
-    assert_eq!(counts(&memory).await, (2, 1));
+    assert_eq!(counts(&memory).await, (1, 0), "teaching again starts afresh");
 
     memory.learn(repaired()).await.unwrap();
     assert_eq!(found(&memory).await, Some(repaired()));
@@ -245,27 +247,30 @@ impl<S: Store> Store for Interleaved<S> {
     }
 }
 
-/// Adds four successes and one failure.
-pub async fn write_as_one_of_eight(memory: &Memory<impl Store>) {
-    memory.learn(purchase()).await.unwrap();
+/// Adds three successes and one failure.
+pub async fn count_as_one_of_eight(memory: &Memory<impl Store>) {
     memory.count_failure(&purchase().id()).await.unwrap();
     for _ in 0..3 {
         memory.count_success(&purchase().id(), START).await.unwrap();
     }
 }
 
-pub async fn eight_writers_lose_no_count(backend: &impl Backend) {
-    let conflicts = Rc::new(Cell::new(0));
-    let writer = async || {
-        let store = Interleaved(backend.open().await, conflicts.clone());
-        write_as_one_of_eight(&Memory::new(store, ApprovalKey([1; 32]), || START)).await;
-    };
-    let mut writers: Vec<_> = (0..8).map(|_| Box::pin(writer())).collect();
+async fn eight_at_once(write: impl AsyncFn()) {
+    let mut writers: Vec<_> = (0..8).map(|_| Box::pin(write())).collect();
     poll_fn(|context| {
         writers.retain_mut(|writer| writer.as_mut().poll(context).is_pending());
         if writers.is_empty() { Poll::Ready(()) } else { Poll::Pending }
     })
     .await;
+}
+
+/// All learn before any fails, because learning a macro that has failed starts its counts afresh.
+pub async fn eight_writers_lose_no_count(backend: &impl Backend) {
+    let conflicts = Rc::new(Cell::new(0));
+    let open =
+        async || Memory::new(Interleaved(backend.open().await, conflicts.clone()), ApprovalKey([1; 32]), || START);
+    eight_at_once(async || open().await.learn(purchase()).await.unwrap()).await;
+    eight_at_once(async || count_as_one_of_eight(&open().await).await).await;
     assert!(conflicts.get() > 0);
     assert_eq!(counts(&backend.memory().await).await, (32, 8));
 }

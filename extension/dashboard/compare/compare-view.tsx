@@ -23,6 +23,16 @@ export function CompareView({ route, runs }: ViewProps): VNode {
       about="A cold run works the route out. A warm one replays it, and verifies each step again."
     />
   );
+  if (['left', 'right'].some((side) => route.query.has(side) && !named(side))) {
+    return (
+      <>
+        {title}
+        <Empty icon="clock" title="One of these runs has gone">
+          It may have expired. <a href={linkTo('compare')}>Compare the latest runs</a>
+        </Empty>
+      </>
+    );
+  }
   if (!left || !right) {
     return (
       <>
@@ -55,7 +65,8 @@ export function CompareView({ route, runs }: ViewProps): VNode {
 }
 
 function namesOf([left, right]: Pair): [string, string] {
-  if (isWarm(left) === isWarm(right)) return ['First', 'Second'];
+  const isSimulated = [left, right].some((run) => run.report.driver === 'fixture');
+  if (isSimulated || isWarm(left) === isWarm(right)) return ['First', 'Second'];
   return isWarm(right) ? ['Cold', 'Warm'] : ['Warm', 'Cold'];
 }
 

@@ -11,7 +11,8 @@ export type Pair = [RunRecord, RunRecord];
 export function pairWith(run: RunRecord, runs: RunRecord[]): Pair | undefined {
   const isSameTask = (other: RunRecord): boolean =>
     other.goal === run.goal && (run.goal ? siteOf(other.url) === siteOf(run.url) : other.url === run.url);
-  const others = runs.filter((other) => other.id !== run.id && isSameTask(other));
+  const isAlike = (other: RunRecord): boolean => other.report.driver === run.report.driver;
+  const others = runs.filter((other) => other.id !== run.id && isSameTask(other) && isAlike(other));
   const earlier = others.filter((other) => other.started_at <= run.started_at);
   const later = others.filter((other) => other.started_at > run.started_at).reverse();
   const taught = (other: RunRecord): boolean => !isWarm(other) && other.report.status === 'complete';
@@ -20,7 +21,8 @@ export function pairWith(run: RunRecord, runs: RunRecord[]): Pair | undefined {
 }
 
 /** The latest warm run against its cold one, or failing that the two latest runs. */
-export function latestPair(runs: RunRecord[]): Pair | undefined {
+export function latestPair(all: RunRecord[]): Pair | undefined {
+  const runs = all.filter((run) => run.report.driver !== 'fixture');
   const [latest, before] = runs;
   const chosen = runs.find(isWarm) ?? latest;
   return (chosen && pairWith(chosen, runs)) ?? (latest && before && [before, latest]);

@@ -1,22 +1,33 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { RunRecord } from '../../generated/protocol';
 import { Checkbox } from '../../popup/parts/checkbox';
 import { Labelled } from '../../popup/parts/labelled';
 import { TextInput } from '../../popup/parts/text-input';
 import { Pairs } from '../../popup/run/outcome';
 import { STATUSES } from '../../popup/run/wording';
+import { useAnswer } from '../../popup/use-answer';
+import { read } from '../calls';
 import { Empty, HowToRun, Title, type ViewProps } from '../parts/view';
 import { linkTo, type Route, refine } from '../route';
-import { counted, isWarm, percent, titleOf, tokensOf } from '../wording';
+import { counted, isInDoubt, isWarm, percent, tokensOf } from '../wording';
+import { groupBatches } from './batches';
 import { RunTable } from './run-table';
 
 const PAGE = 50;
 const NOT_COMPLETE = 'not-complete';
+const IN_DOUBT = 'in-doubt';
+const TYPING_REST_MS = 150;
 
 export function HistoryView({ route, runs, isOfCli, refresh }: ViewProps): VNode {
-  const [limit, setLimit] = useState(PAGE);
-  const found = runs.filter((run) => matches(run, route.query));
+  const { query } = route;
+  const limit = Number(query.get('limit')) || PAGE;
+  const text = query.get('text');
+  const search = async () => (text ? new Set((await read({ type: 'search', text }, 'search')).ids) : undefined);
+  const mentioned = useAnswer(search, [text, runs.length], TYPING_REST_MS).value;
+  const found = runs.filter((run) => matches(run, query) && (!text || (mentioned?.has(run.id) ?? true)));
+  const batch = found.find((run) => run.batch?.id === query.get('batch'))?.batch;
+  const isFiltered = ['text', 'status', 'pinned', 'batch'].some((name) => query.has(name));
+  const lines = isFiltered ? found : groupBatches(found);
   return (
     <>
       <Title title="History" about="Runs expire after a time. Pin one to keep it, with its steps and screenshot." />
@@ -29,18 +40,23 @@ export function HistoryView({ route, runs, isOfCli, refresh }: ViewProps): VNode
           <Pairs kind="tiles" pairs={totals(found)} />
           <section class="panel">
             <Filters route={route} />
+            {batch && (
+              <p>
+                The rows of <b>{batch.name}</b>. <a href={linkTo('history')}>All runs</a>
+              </p>
+            )}
             <p class="unseen" role="status">
               {counted(found.length, 'run')}
             </p>
             {found.length > 0 ? (
-              <RunTable runs={found.slice(0, limit)} onChanged={refresh} />
+              <RunTable runs={lines.slice(0, limit)} onChanged={refresh} />
             ) : (
               <p class="blank">
                 No run matches. <a href={linkTo('history')}>Clear the filters</a>
               </p>
             )}
-            {found.length > limit && (
-              <button type="button" onClick={() => setLimit(limit + PAGE)}>
+            {lines.length > limit && (
+              <button type="button" onClick={() => refine({ limit: String(limit + PAGE) })}>
                 Show more
               </button>
             )}
@@ -57,7 +73,7 @@ function Filters({ route }: { route: Route }): VNode {
     <search class="filters">
       <TextInput
         label="Search"
-        placeholder="Goal, address or reason"
+        placeholder="Goal, value, row 7, reason or data"
         value={query.get('text') ?? ''}
         onChange={(text) => refine({ text })}
       />
@@ -70,6 +86,7 @@ function Filters({ route }: { route: Route }): VNode {
           >
             <option value="">Any</option>
             <option value={NOT_COMPLETE}>Not complete</option>
+            <option value={IN_DOUBT}>In doubt</option>
             {Object.entries(STATUSES).map(([status, { title }]) => (
               <option key={status} value={status}>
                 {title}
@@ -86,14 +103,13 @@ function Filters({ route }: { route: Route }): VNode {
 }
 
 function matches(run: RunRecord, query: URLSearchParams): boolean {
-  const { id, url, report, pinned } = run;
+  const { report, pinned, batch } = run;
   const status = query.get('status') ?? report.status;
-  const text = [id, titleOf(run), url, report.reason].join(' ').toLowerCase();
-  const words = (query.get('text') ?? '').toLowerCase().split(/\s+/);
+  const kinds = [report.status, report.status !== 'complete' && NOT_COMPLETE, isInDoubt(run) && IN_DOUBT];
   return (
-    (status === NOT_COMPLETE ? report.status !== 'complete' : report.status === status) &&
+    kinds.includes(status) &&
     (pinned || !query.has('pinned')) &&
-    words.every((word) => text.includes(word))
+    (!query.has('batch') || batch?.id === query.get('batch'))
   );
 }
 

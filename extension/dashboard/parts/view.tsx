@@ -4,7 +4,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { LiveRun, RunRecord } from '../../generated/protocol';
 import { Icon, type IconName } from '../../popup/parts/icon';
-import type { Route } from '../route';
+import { lastScroll, type Route } from '../route';
 
 export interface ViewProps {
   route: Route;
@@ -28,7 +28,7 @@ export function Title({ title, about, children }: TitleProps): VNode {
   useLayoutEffect(() => {
     document.title = `${title} · Surefoot`;
     heading.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    scrollTo(0, lastScroll());
   }, [title]);
   return (
     <div class="page-title">

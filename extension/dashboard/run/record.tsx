@@ -18,7 +18,8 @@ export function useRecord(id: string): Polled<RunRecord | null> {
 }
 
 export function Steps({ run: { report, turns, stages } }: { run: RunRecord }): VNode {
-  if (report.trace.length + turns.length > 0) return <Timeline report={report} turns={turns} stages={stages} />;
+  if (report.trace.length + turns.length > 0 || (report.failure && report.observations <= 1))
+    return <Timeline report={report} turns={turns} stages={stages} />;
   // The final check is an observation too.
   const hasActed = report.observations > 1;
   return <p class="blank">{hasActed ? 'Its steps have expired. A pinned run keeps them.' : 'No step is on record.'}</p>;

@@ -3,7 +3,8 @@ import type { RunRecord } from '../../generated/protocol';
 import { Feedback } from '../../popup/parts/feedback';
 import { Icon } from '../../popup/parts/icon';
 import { Problem } from '../../popup/parts/problem';
-import { Data, Doubts, Figures, Unchecked, Writes } from '../../popup/run/outcome';
+import { Data, Items } from '../../popup/run/data';
+import { Changes, Doubts, Failure, Figures, Pairs, Unchecked, Writes } from '../../popup/run/outcome';
 import { capitalize, explain, STATUSES } from '../../popup/run/wording';
 import { useCommand } from '../../popup/use-command';
 import { pairWith } from '../compare/pairing';
@@ -16,7 +17,7 @@ import { Screenshot, Steps, useRecord } from './record';
 import { fatesOf, RuleFates } from './rule-history';
 import { JudgePanel, ScoreTiles } from './scores';
 
-export function RunView({ route, runs, refresh }: ViewProps): VNode {
+export function RunView({ route, runs, isOfCli, refresh }: ViewProps): VNode {
   const record = useRecord(route.query.get('id') ?? '');
   const command = useCommand();
   const run = record.value;
@@ -41,25 +42,36 @@ export function RunView({ route, runs, refresh }: ViewProps): VNode {
         <PinButton run={run} command={command} onChanged={reload} />
       </Title>
       <Feedback of={command} />
-      <Banner look={STATUSES[report.status]} text={explain({ phase: 'finished', report, question: null })} />
+      <Banner look={STATUSES[report.status]} text={explain({ phase: 'finished', report, question: null }, isOfCli)} />
       {report.driver === 'fixture' && (
         <p class="notice warn">This run was simulated, and proves nothing about the site.</p>
       )}
+      <Changes report={report} />
       <Doubts report={report} />
       <Unchecked report={report} />
-      <ScoreTiles scores={scores} />
+      <ScoreTiles run={run} />
       <div class="split">
         <Panel title="Timeline" aside={<Origins run={run} />}>
           <Steps run={run} />
+          {report.trace.length === 0 && report.observations > 1 && <Failure report={report} />}
         </Panel>
         <div class="stack">
           <Panel title="Screenshot">
             <Screenshot run={run} />
           </Panel>
+          {Object.keys(run.params).length > 0 && (
+            <Panel
+              title={run.batch ? `Row ${run.batch.row}` : 'Values'}
+              aside={run.batch && <a href={linkTo('history', { batch: run.batch.id })}>{run.batch.name}</a>}
+            >
+              <Pairs kind="data" pairs={Object.entries(run.params) as [string, string][]} />
+            </Panel>
+          )}
           <Panel title="Figures">
             <Figures report={report} />
             <Data report={report} />
-            <Writes report={report} />
+            <Items report={report} />
+            {report.trace.length === 0 && <Writes report={report} />}
           </Panel>
           {scores.judge && <JudgePanel judge={scores.judge} />}
           {fatesOf(run.rules).length > 0 && (

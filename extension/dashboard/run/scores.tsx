@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Judgement, Opinion, Scores } from '../../generated/protocol';
+import type { Judgement, Opinion, RunRecord, Scores } from '../../generated/protocol';
 import type { Look } from '../../popup/run/wording';
 import { Bar } from '../parts/bar';
 import { Pill } from '../parts/status';
@@ -26,18 +26,21 @@ const OPINIONS: Record<Opinion, Look> = {
   incorrect: { title: 'Incorrect', icon: 'cross', tone: 'bad' },
 };
 
-export function ScoreTiles({ scores }: { scores: Scores }): VNode {
+export function ScoreTiles({ run: { scores, stages } }: { run: RunRecord }): VNode {
+  const hasJudgeFailed = stages.some((stage) => stage.kind === 'judge' && stage.has_failed);
   return (
     <dl class="tiles">
       {Object.values(SCORES).map(({ name, meaning, of }) => {
         const score = of(scores);
+        const isUnproved = name === SCORES.success.name && score === 0;
+        const lack = hasJudgeFailed ? 'Gave no verdict' : 'Not asked';
         return (
           <div key={name}>
             <dt>{name}</dt>
             <dd>{score === undefined ? '–' : percent(score)}</dd>
             <dd class="hint">
               <Bar share={score ?? 0} />
-              {score === undefined ? 'Not asked' : meaning}
+              {score === undefined ? lack : isUnproved ? 'Not proved' : meaning}
             </dd>
           </div>
         );

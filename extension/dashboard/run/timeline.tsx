@@ -1,6 +1,7 @@
 import { Fragment, type VNode } from 'preact';
 import type { Phase, Report, Source, Stage, StageKind, TraceEntry, Turn } from '../../generated/protocol';
 import { Icon } from '../../popup/parts/icon';
+import { WriteList } from '../../popup/run/outcome';
 import { StepName } from '../../popup/run/steps';
 import { capitalize, lookOfStep } from '../../popup/run/wording';
 import { duration } from '../wording';
@@ -45,6 +46,7 @@ export function Timeline({ report, turns = [], stages = [], phase = 'finished' }
           {turnsAfter(entry.step)}
         </Fragment>
       ))}
+      {phase === 'finished' && <EndItem report={report} />}
       {stages.map((stage, index) => (
         <StageItem key={index} stage={stage} at={since(stage.ts)} />
       ))}
@@ -63,7 +65,8 @@ function StepItem({
   phase: Phase;
   at: string;
 }): VNode {
-  const { title, icon, tone } = lookOfStep(entry, { phase });
+  const writes = report.writes.filter((write) => write.step === entry.step);
+  const { title, icon, tone } = lookOfStep(entry, { phase, report });
   // In a draft, every step that waits for its answer is in doubt.
   const isInDoubt = phase === 'finished' && report.in_doubt.includes(entry.step);
   return (
@@ -78,8 +81,31 @@ function StepItem({
           {isInDoubt && <span class="pill warn">In doubt</span>}
         </p>
         {entry.evidence && <p class="hint">{capitalize(entry.evidence)}</p>}
+        {writes.length > 0 && <WriteList writes={writes} />}
       </div>
       <span class="verdict">{title}</span>
+    </li>
+  );
+}
+
+/** The trace has only actions, and a run may fail before one, or at its last check. */
+function EndItem({ report: { status, reason, failure, failed_step, page } }: { report: Report }): VNode | null {
+  if (reason === null || status === 'rehearsed') return null;
+  return (
+    <li class="end bad">
+      <span class="at" />
+      <span class="disc">
+        <Icon name="cross" />
+      </span>
+      <div>
+        <p>
+          {failure?.step ? <StepName entry={{ action: failure.step[0], target: failure.step[1] }} /> : 'The run ended'}{' '}
+          {failed_step !== null && <span class="tag">step {failed_step}</span>}
+        </p>
+        <p class="hint">{capitalize(failure?.cause ?? reason)}</p>
+        {page?.complaint && <p class="hint">The site says “{page.complaint}”</p>}
+      </div>
+      <span class="verdict">Stopped</span>
     </li>
   );
 }

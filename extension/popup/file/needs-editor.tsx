@@ -21,11 +21,13 @@ export function givenFor(needs: Needs, given: Given): { secrets: [string, string
 
 interface Props {
   needs: Needs;
+  /** The secrets that only a sign-in uses. */
+  optional?: string[];
   given: Given;
   onChange(given: Given): void;
 }
 
-export function NeedsEditor({ needs, given, onChange }: Props): VNode | null {
+export function NeedsEditor({ needs, optional = [], given, onChange }: Props): VNode | null {
   if (needs.secrets.length === 0 && needs.files.length === 0) return null;
   return (
     <section class="card">
@@ -34,7 +36,8 @@ export function NeedsEditor({ needs, given, onChange }: Props): VNode | null {
         <SecretInput
           key={name}
           label={name}
-          isRequired
+          hint={optional.includes(name) ? 'A secret. Leave it empty if you are signed in.' : undefined}
+          isRequired={!optional.includes(name)}
           value={given.secrets.get(name) ?? ''}
           onChange={(value) => onChange({ ...given, secrets: new Map(given.secrets).set(name, value) })}
         />
@@ -51,7 +54,14 @@ export function NeedsEditor({ needs, given, onChange }: Props): VNode | null {
   );
 }
 
-function UploadInput(props: { path: string; file: File | undefined; onChange(file: File | undefined): void }): VNode {
+interface UploadProps {
+  path: string;
+  hint?: string;
+  file: File | undefined;
+  onChange(file: File | undefined): void;
+}
+
+export function UploadInput(props: UploadProps): VNode {
   // A file input has no `value` to control, and must still show the file that would be sent.
   const showFile = (input: HTMLInputElement | null): void => {
     const transfer = new DataTransfer();
@@ -59,7 +69,7 @@ function UploadInput(props: { path: string; file: File | undefined; onChange(fil
     if (input) input.files = transfer.files;
   };
   return (
-    <Labelled label={props.path}>
+    <Labelled label={props.path} hint={props.hint}>
       {(naming) => (
         <input
           {...naming}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Form } from '../../generated/protocol';
 import { Labelled } from '../parts/labelled';
-import { chosenButton, type FormDraft, type Sign } from './form-task';
+import { chosenButton, type Finish, type FormDraft, type Sign } from './form-task';
 
 const SIGNS: Record<Sign, { phrase: string; what: string; example: string }> = {
   text: { phrase: 'the page shows', what: 'Text to expect', example: 'Thank you' },
@@ -14,22 +14,23 @@ const SIGNS: Record<Sign, { phrase: string; what: string; example: string }> = {
 interface Props {
   form: Form;
   draft: FormDraft;
+  finish: Finish;
   onChange(draft: FormDraft): void;
 }
 
 /** The button to press, and what done looks like. */
-export function FinishEditor({ form, draft, onChange }: Props): VNode {
-  const { what, example } = SIGNS[draft.sign];
+export function FinishEditor({ form, draft, finish, onChange }: Props): VNode {
+  const { what, example } = SIGNS[finish.sign];
   return (
     <section class="card">
       <Labelled label="Then press">
         {(naming) => (
           <select
             {...naming}
-            value={chosenButton(form, draft)}
+            value={chosenButton(form, draft)?.name ?? ''}
             onInput={(event) => onChange({ ...draft, submit: event.currentTarget.value })}
           >
-            {form.buttons.map((name) => (
+            {form.buttons.map(({ name }) => (
               <option key={name} value={name}>
                 {name}
               </option>
@@ -38,13 +39,15 @@ export function FinishEditor({ form, draft, onChange }: Props): VNode {
           </select>
         )}
       </Labelled>
-      <Labelled label="Done when" hint="The run is complete only if Surefoot sees this.">
+      <Labelled label="Done when" hint="Leave it empty if you do not know. You will be shown what the page answers.">
         {(naming) => (
           <div class="pair">
             <select
               id={naming.id}
-              value={draft.sign}
-              onInput={(event) => onChange({ ...draft, sign: event.currentTarget.value as Sign })}
+              value={finish.sign}
+              onInput={(event) =>
+                onChange({ ...draft, finish: { ...finish, sign: event.currentTarget.value as Sign } })
+              }
             >
               {Object.entries(SIGNS).map(([sign, { phrase }]) => (
                 <option key={sign} value={sign}>
@@ -58,10 +61,8 @@ export function FinishEditor({ form, draft, onChange }: Props): VNode {
               aria-describedby={naming['aria-describedby']}
               placeholder={`e.g. ${example}`}
               autocomplete="off"
-              required
-              pattern=".*\S.*"
-              value={draft.evidence}
-              onInput={(event) => onChange({ ...draft, evidence: event.currentTarget.value })}
+              value={finish.evidence}
+              onInput={(event) => onChange({ ...draft, finish: { ...finish, evidence: event.currentTarget.value } })}
             />
           </div>
         )}

@@ -1,16 +1,18 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Form, FormField } from '../../generated/protocol';
-import { useDraft } from '../drafts';
+import { setDraft as setOtherDraft, useDraft } from '../drafts';
 import { Icon, type IconName } from '../parts/icon';
+import { Labelled } from '../parts/labelled';
 import { Launcher } from '../parts/launcher';
 import { SecretInput } from '../parts/secret-input';
 import type { Tab } from '../tab';
 import { useAnswer } from '../use-answer';
-import { readForm } from '../worker';
+import { type Job, readForms } from '../worker';
 import { FieldEditor } from './field-editor';
 import { FinishEditor } from './finish-editor';
-import { BLANK_DRAFT, formTask, type Value, valueOnPage } from './form-task';
+import { formKey, LAST_FORM, type LastForm, recallFinish } from './finishes';
+import { BLANK_DRAFT, chosenButton, formTask, keyOf, OPEN_FINISH, type Value, valueOnPage } from './form-task';
 
 /** Keyed by the address, so that a password typed for one page is never offered to the next. */
 export function FormView({ tab }: { tab: Tab }): VNode {
@@ -18,54 +20,91 @@ export function FormView({ tab }: { tab: Tab }): VNode {
 }
 
 function PageForm({ tab }: { tab: Tab }): VNode {
-  const { value: form, refusal } = useAnswer(() => readForm(tab.id), [tab.isLoading]);
+  const { value: forms, refusal } = useAnswer(() => readForms(tab.id), [tab.isLoading]);
+  const [chosen, choose] = useDraft(`chosen form ${tab.url}`, 0);
   if (refusal) {
-    const texts = [refusal, 'A task file with a "url" of its own can still start from here.'];
+    const texts = [refusal, 'A macro or a task file with an address of its own can still start from here.'];
     return <Placeholder icon="lock" title="This page is out of reach" texts={texts} />;
   }
-  if (!form) return <Placeholder icon="spinner" title="Reading the page" texts={[]} />;
-  if (form.fields.length === 0 && form.buttons.length === 0) {
-    const texts = ['This page has no fields or buttons. For links, frames or several pages, use a task file.'];
+  if (!forms) return <Placeholder icon="spinner" title="Reading the page" texts={[]} />;
+  const form = forms[chosen] ?? forms[0];
+  if (!form) {
+    const texts = ['This page has no fields or buttons. For links, frames or several pages, record a macro.'];
     return <Placeholder icon="form" title="No form here" texts={texts} />;
   }
-  return <FormEditor tab={tab} form={form} />;
+  const index = forms.indexOf(form);
+  return (
+    <FormEditor key={index} tab={tab} form={form} draftName={`form ${index} ${tab.url}`}>
+      {forms.length > 1 && (
+        <Labelled label="Form" hint={`This page has ${forms.length}. Only the chosen one is filled and sent.`}>
+          {(naming) => (
+            <select {...naming} value={index} onInput={(event) => choose(event.currentTarget.selectedIndex)}>
+              {forms.map(({ name, fields }, index) => (
+                <option key={index} value={index}>
+                  {name || fields[0]?.label}
+                </option>
+              ))}
+            </select>
+          )}
+        </Labelled>
+      )}
+    </FormEditor>
+  );
 }
 
-function FormEditor({ tab, form }: { tab: Tab; form: Form }): VNode {
-  const [draft, setDraft] = useDraft(`form ${tab.url}`, BLANK_DRAFT);
+interface EditorProps {
+  tab: Tab;
+  form: Form;
+  draftName: string;
+  children: ComponentChildren;
+}
+
+function FormEditor({ tab, form, draftName, children }: EditorProps): VNode {
+  const [draft, setDraft] = useDraft(draftName, BLANK_DRAFT);
+  const key = formKey(tab.url, chosenButton(form, draft)?.name);
+  const accepted = useAnswer(() => recallFinish(key), [key]).value;
+  const finish = draft.finish ?? accepted ?? OPEN_FINISH;
   const [passwords, setPasswords] = useState(new Map<string, string>());
   const edits = new Map(draft.edits);
 
   const edit = (field: FormField, value: Value): void => {
     const isLeftAlone = field.kind === 'choice' && field.values.length === 0 && value === '';
-    if (isLeftAlone) edits.delete(field.label);
-    else edits.set(field.label, value);
+    if (isLeftAlone) edits.delete(keyOf(field));
+    else edits.set(keyOf(field), value);
     setDraft({ ...draft, edits: [...edits] });
   };
   const clear = (): void => {
     setDraft(BLANK_DRAFT);
     setPasswords(new Map());
   };
+  const job = (): Job => {
+    const values = [...edits.values()].filter((value) => typeof value === 'string');
+    setOtherDraft(LAST_FORM, { key, values } satisfies LastForm);
+    // What the person accepts after this run must not be hidden by an empty draft.
+    if (!finish.evidence.trim()) setDraft({ ...draft, finish: undefined });
+    return { ...formTask(form, draft, finish, passwords), tab: tab.id, files: {} };
+  };
   return (
-    <Launcher job={() => ({ ...formTask(form, draft, passwords), tab: tab.id, files: {} })} onClear={clear}>
+    <Launcher job={job} onClear={clear}>
+      {children}
       {form.fields.map((field) =>
         field.kind === 'password' ? (
           <SecretInput
-            key={field.label}
+            key={keyOf(field)}
             label={field.label}
-            value={passwords.get(field.label) ?? ''}
-            onChange={(password) => setPasswords(new Map(passwords).set(field.label, password))}
+            value={passwords.get(keyOf(field)) ?? ''}
+            onChange={(password) => setPasswords(new Map(passwords).set(keyOf(field), password))}
           />
         ) : (
           <FieldEditor
-            key={field.label}
+            key={keyOf(field)}
             field={field}
-            value={edits.get(field.label) ?? valueOnPage(field)}
+            value={edits.get(keyOf(field)) ?? valueOnPage(field)}
             onChange={(value) => edit(field, value)}
           />
         ),
       )}
-      <FinishEditor form={form} draft={draft} onChange={setDraft} />
+      <FinishEditor form={form} draft={draft} finish={finish} onChange={setDraft} />
     </Launcher>
   );
 }

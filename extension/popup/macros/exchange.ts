@@ -1,5 +1,6 @@
 // Macros to and from a file: the JSON of `surefoot macros`.
 
+import { download } from '../download';
 import { readText } from '../file/read-files';
 import { exportMacros, importMacros } from '../worker';
 
@@ -15,6 +16,5 @@ export async function importFile(file: File): Promise<string> {
 }
 
 export async function exportFile(): Promise<void> {
-  const href = URL.createObjectURL(new Blob([await exportMacros()], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'surefoot-macros.json' }).click();
+  download('surefoot-macros.json', await exportMacros());
 }

@@ -10,11 +10,12 @@ const TEACHERS: Record<Teacher, string> = { task: 'From a task', model: 'Learned
 interface Props {
   macro: MacroView;
   onRun?(): void;
+  onEdit(): void;
   onForget(): void;
   children?: ComponentChildren;
 }
 
-export function MacroCard({ macro, onRun, onForget, children }: Props): VNode {
+export function MacroCard({ macro, onRun, onEdit, onForget, children }: Props): VNode {
   const id = useId();
   const { successes, failures, expires_at } = macro;
   const expiry = expires_at && new Date(expires_at).toLocaleDateString(undefined, { dateStyle: 'medium' });
@@ -26,15 +27,20 @@ export function MacroCard({ macro, onRun, onForget, children }: Props): VNode {
         <br />
         {successes} succeeded, {failures} failed · {expiry ? `Expires ${expiry}` : 'Never expires'}
       </p>
-      {!macro.is_reliable && <p class="notice warn">It fails too often to be used. Teach it again.</p>}
+      {!macro.is_reliable && (
+        <p class="notice warn">It has failed often, so no goal uses it unasked. You can still run it, or edit it.</p>
+      )}
       {children}
       <div class="row">
         {onRun && (
-          <button type="button" aria-describedby={id} disabled={!macro.is_reliable} onClick={onRun}>
+          <button type="button" aria-describedby={id} onClick={onRun}>
             <Icon name="play" />
             Run…
           </button>
         )}
+        <button type="button" aria-describedby={id} onClick={onEdit}>
+          Edit…
+        </button>
         <SureButton verb="Forget" describedBy={id} onConfirm={onForget} />
       </div>
     </li>

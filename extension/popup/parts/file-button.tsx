@@ -21,7 +21,13 @@ export function FileButton({ kind, onChoose, children }: Props): VNode {
       <button type="button" class={kind} onClick={() => chooser.current?.click()}>
         {children}
       </button>
-      <input ref={chooser} type="file" accept=".json" hidden onChange={(event) => take(event.currentTarget)} />
+      <input
+        ref={chooser}
+        type="file"
+        accept=".json,.yaml,.yml"
+        hidden
+        onChange={(event) => take(event.currentTarget)}
+      />
     </>
   );
 }

@@ -9,6 +9,7 @@ const PATHS = {
   clock: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2Zm0 3v3.25l2 1.25',
   columns: 'M2 2.75h4.75v10.5H2Zm7.25 0H14v10.5H9.25Z',
   cross: 'm4.5 4.5 7 7m0-7-7 7',
+  down: 'm4 6 4 4 4-4',
   equal: 'M4 6h8m-8 4h8',
   file: 'M9 1.75H3.25v12.5h9.5V5.5ZM9 2v3.5h3.5M6 8.5h4M6 11h4',
   form: 'M2 2.75h12v4H2ZM2 9.75h3.5v3.5H2Zm6.5 1.75H14',
@@ -26,6 +27,7 @@ const PATHS = {
   spinner: 'M8 2.5A5.5 5.5 0 1 1 2.5 8',
   stop: 'M4 4h8v8H4Z',
   trend: 'm2 12 4-4.5 3 2.5 5-6m-3.5 0H14v3.5',
+  up: 'm4 10 4-4 4 4',
 } as const;
 
 export type IconName = keyof typeof PATHS;

@@ -4,13 +4,14 @@ import { Labelled } from './labelled';
 interface Props {
   label: string;
   value: string;
+  hint?: string;
   isRequired?: boolean;
   onChange(value: string): void;
 }
 
-export function SecretInput({ label, value, isRequired, onChange }: Props): VNode {
+export function SecretInput({ label, hint, value, isRequired, onChange }: Props): VNode {
   return (
-    <Labelled label={label} hint="A secret: left out of drafts and results.">
+    <Labelled label={label} hint={hint ?? 'A secret: left out of drafts and results.'}>
       {(naming) => (
         <input
           {...naming}

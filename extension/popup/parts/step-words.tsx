@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { StepView } from '../../generated/protocol';
-import { capitalize } from '../run/wording';
+import { nameOfVerb } from '../run/wording';
 
 export function StepList({ steps }: { steps: StepView[] }): VNode {
   return (
@@ -8,6 +8,12 @@ export function StepList({ steps }: { steps: StepView[] }): VNode {
       {steps.map((step, index) => (
         <li key={index}>
           <StepWords step={step} />
+          {step.blocks.map(([key, inner]) => (
+            <div key={key}>
+              {key === 'else' && 'Otherwise'}
+              <StepList steps={inner} />
+            </div>
+          ))}
         </li>
       ))}
     </ol>
@@ -15,12 +21,14 @@ export function StepList({ steps }: { steps: StepView[] }): VNode {
 }
 
 export function StepWords({ step, isSecret }: { step: StepView; isSecret?: boolean }): VNode {
-  const { action, target, within, value } = step;
+  const { action, target, within, value, details } = step;
   return (
     <>
-      {action === 'goto' ? 'Go to' : capitalize(action)} <bdi class="target">{target}</bdi>
+      {nameOfVerb(action)} <bdi class="target">{target}</bdi>
       {within && <> in “{within}”</>}
-      {value !== null && (isSecret ? ' with a secret, which was not recorded' : <>: “{value}”</>)}
+      {value !== null && action === 'drag' && <> to “{value}”</>}
+      {value !== null && action !== 'drag' && (isSecret ? ' with a secret, which was not recorded' : <>: “{value}”</>)}
+      {details.map((detail) => `, ${detail}`)}
     </>
   );
 }

@@ -2,16 +2,16 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon, type IconName } from './icon';
 
-interface Props {
+interface Props<Name> {
   label: string;
-  tabs: readonly { name: string; icon: IconName }[];
-  chosen: string;
-  onChoose(name: string): void;
+  tabs: readonly { name: Name; icon: IconName }[];
+  chosen: Name;
+  onChoose(name: Name): void;
   children: ComponentChildren;
 }
 
 /** The ARIA tabs pattern: one stop for the Tab key, and arrows within it. */
-export function Tabs({ label, tabs, chosen, onChoose, children }: Props): VNode {
+export function Tabs<Name extends string>({ label, tabs, chosen, onChoose, children }: Props<Name>): VNode {
   const id = useId();
   const at = tabs.findIndex((tab) => tab.name === chosen);
   const chosenButton = useRef<HTMLButtonElement>(null);

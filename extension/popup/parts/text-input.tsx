@@ -4,7 +4,7 @@ import { Labelled } from './labelled';
 interface Props {
   label: string;
   hint?: string;
-  type?: 'text' | 'url' | 'password';
+  type?: 'text' | 'url' | 'password' | 'date';
   placeholder?: string;
   isRequired?: boolean;
   value: string;

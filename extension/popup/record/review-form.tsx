@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Naming, RecordingView } from '../../generated/protocol';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Naming, RecordedStepView, RecordingView } from '../../generated/protocol';
 import { useDraft } from '../drafts';
 import { Feedback } from '../parts/feedback';
-import { Labelled } from '../parts/labelled';
+import { ReplaceQuestion } from '../parts/replace-question';
+import { Signs } from '../parts/signs';
 import { TextInput } from '../parts/text-input';
 import { useCommand } from '../use-command';
-import { record } from '../worker';
+import { record, saveRecording } from '../worker';
 import { Omissions } from './omissions';
 import { type StepChoice, StepEditor } from './step-editor';
 
@@ -14,7 +15,8 @@ const BLANK = { goal: '', evidence: '', choices: {} as Record<number, StepChoice
 
 /** Turns a recording that has stopped into a macro. */
 export function ReviewForm({ recording, phrases }: { recording: RecordingView; phrases: string[] }): VNode {
-  const [draft, setDraft] = useDraft('recording', BLANK);
+  const [draft, setDraft] = useDraft(`recording ${recording.id}`, BLANK);
+  const [taken, setTaken] = useState<string>();
   const command = useCommand();
   const title = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => title.current?.focus(), []);
@@ -27,13 +29,32 @@ export function ReviewForm({ recording, phrases }: { recording: RecordingView; p
     dropped: choices.flatMap(({ isDropped }, index) => (isDropped ? [index] : [])),
     secrets: choices.flatMap(({ isSecret }, index) => (isSecret ? [index] : [])),
   };
-  const end = (call: Parameters<typeof record>[0]) => command.perform(() => record(call).then(() => setDraft(BLANK)));
-  const save = (event: Event): void => {
-    event.preventDefault();
-    void end({ type: 'save', naming });
+  const freeName = ({ placeholder, variable }: RecordedStepView): string => {
+    const others = choices
+      .filter((_, index) => recording.steps[index]?.variable !== variable)
+      .map(({ param }) => param);
+    const names = [placeholder, ...others.map((_, count) => `${placeholder}_${count + 2}`)];
+    return names.find((name) => !others.includes(name)) ?? placeholder;
   };
+  const save = (mayReplace: boolean) =>
+    command.perform(async () => {
+      const goal = await saveRecording(naming, mayReplace);
+      setTaken(goal);
+      // It may hold a value that was marked as secret.
+      if (goal === undefined) setDraft(BLANK);
+    });
   return (
-    <form class="column" onSubmit={save} onInput={command.reset}>
+    <form
+      class="column"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void save(false);
+      }}
+      onInput={() => {
+        command.reset();
+        setTaken(undefined);
+      }}
+    >
       <div class="scroller">
         <h2 ref={title} class="title" tabIndex={-1}>
           Save the recording
@@ -46,35 +67,30 @@ export function ReviewForm({ recording, phrases }: { recording: RecordingView; p
           value={draft.goal}
           onChange={(goal) => setDraft({ ...draft, goal })}
         />
-        <Labelled
+        <TextInput
           label="Done when the page shows"
-          hint="Choose or type it. Leave out what changes, like an order number."
-        >
-          {(naming) => (
-            <input
-              {...naming}
-              type="text"
-              list="phrases"
-              autocomplete="off"
-              required
-              placeholder={phrases[0] && `e.g. ${phrases[0]}`}
-              value={draft.evidence}
-              onInput={(event) => setDraft({ ...draft, evidence: event.currentTarget.value })}
-            />
-          )}
-        </Labelled>
-        <datalist id="phrases">
-          {phrases.map((phrase) => (
-            <option key={phrase} value={phrase} />
-          ))}
-        </datalist>
+          hint="Leave out what changes, like an order number."
+          isRequired
+          value={draft.evidence}
+          onChange={(evidence) => setDraft({ ...draft, evidence })}
+        />
+        {phrases.length > 0 ? (
+          <Signs
+            title="This appeared after your last step"
+            signs={phrases}
+            chosen={draft.evidence}
+            onChoose={(evidence) => setDraft({ ...draft, evidence })}
+          />
+        ) : (
+          <p class="notice warn">No new text appeared after your last step.</p>
+        )}
         <section>
           <h3>Steps to keep</h3>
           <ol class="review">
             {recording.steps.map((recorded, index) => (
               <StepEditor
                 key={index}
-                recorded={recorded}
+                recorded={{ ...recorded, placeholder: freeName(recorded) }}
                 choice={choices[index] ?? {}}
                 onChange={(choice) => setDraft({ ...draft, choices: { ...draft.choices, [index]: choice } })}
               />
@@ -84,7 +100,8 @@ export function ReviewForm({ recording, phrases }: { recording: RecordingView; p
       </div>
       <div class="actions">
         <Feedback of={command} />
-        <button type="button" class="danger" onClick={() => end({ type: 'discard' })}>
+        <ReplaceQuestion goal={taken} onReplace={() => save(true)} />
+        <button type="button" class="danger" onClick={() => command.perform(() => record({ type: 'discard' }))}>
           Discard
         </button>
         <button type="submit" class="primary" aria-disabled={command.isBusy}>

@@ -31,7 +31,7 @@ export function StepEditor({ recorded, choice, onChange }: Props): VNode {
           >
             Ask each time<span class="unseen"> instead of {variable}</span>
           </Checkbox>
-          {step.action === 'fill' && (
+          {step.action === 'fill' && step.value === variable && (
             <Checkbox isTicked={choice.isSecret === true} onChange={(isSecret) => onChange({ isSecret })}>
               Secret<span class="unseen">: do not save the value of {step.target}</span>
             </Checkbox>

@@ -36,10 +36,10 @@ function Step({ entry, run }: { entry: TraceEntry; run: RunView }): VNode {
   );
 }
 
-export function StepName({ entry }: { entry: TraceEntry }): VNode {
+export function StepName({ entry }: { entry: Pick<TraceEntry, 'action' | 'target'> }): VNode {
   return (
     <>
-      {capitalize(entry.action)} <bdi class="target">{entry.target}</bdi>
+      {capitalize(entry.action.replace('_', ' '))} <bdi class="target">{entry.target}</bdi>
     </>
   );
 }

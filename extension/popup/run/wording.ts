@@ -9,6 +9,7 @@ import type {
   Server,
   Status,
   TraceEntry,
+  Verb,
   Verdict,
   Write,
 } from '../../generated/protocol';
@@ -42,18 +43,30 @@ const VERDICTS: Record<Verdict, Look> = {
   error: { title: 'Error', icon: 'cross', tone: 'bad' },
 };
 
-/** A read is not meant to change anything. */
-const READ: Look = { title: 'Read', icon: 'check', tone: 'good' };
+/** These are not meant to change anything. */
+const LOOKS: Partial<Record<Verb, string>> = {
+  read: 'Read',
+  extract: 'Read',
+  expect: 'Holds',
+  if: 'Checked',
+  for_each: 'Item',
+  pause: 'Asked',
+};
 const RUNNING: Look = { title: 'Running', icon: 'spinner', tone: 'busy' };
 const PAUSED: Look = { title: 'Paused', icon: 'pause', tone: 'plain' };
+const WAITING: Look = { title: 'Your turn', icon: 'pause', tone: 'warn' };
+const UNJUDGED: Look = { title: 'Did it work?', icon: 'alert', tone: 'busy' };
+const TAKEN: Look = { title: 'Stopped after the site took it', icon: 'alert', tone: 'warn' };
 const ASKING: Look = { title: 'Approve this?', icon: 'alert', tone: 'warn' };
 
 const SERVER: Record<Server, string> = { accepted: 'Accepted', refused: 'Refused', unseen: 'No answer seen' };
 
 const ADVICE: Record<Advice, string> = {
   check_site: 'Check on the site before you run it again.',
-  list_origin: 'If you trust that site, add it to the task\'s "origins".',
-  try_another_way: 'Running it again as it is will not help: change that step.',
+  list_origin: 'Surefoot keeps to the sites that a task names.',
+  try_another_way: 'Running it again as it is will not help.',
+  set_model: '',
+  judge: '',
 };
 
 export const FATES: Record<Fate, string> = {
@@ -78,12 +91,32 @@ export function describeValues({ values }: Write): string {
 }
 
 export function lookOfRun({ phase, report, question }: Standing): Look {
-  if (question) return ASKING;
-  return { running: RUNNING, paused: PAUSED, finished: STATUSES[report.status] }[phase];
+  if (question) return question.is_pause ? WAITING : ASKING;
+  if (phase !== 'finished') return phase === 'paused' ? PAUSED : RUNNING;
+  if (report.advice === 'judge') return UNJUDGED;
+  return report.status === 'cancelled' && changesOf(report).length > 0 && report.in_doubt.length === 0
+    ? TAKEN
+    : STATUSES[report.status];
 }
 
-export function lookOfStep({ action, result }: TraceEntry, run: Pick<Standing, 'phase'>): Look {
-  if (action === 'read' && result === 'no_change') return READ;
+/** The writes that the server took, beyond signing in, in a run that did not complete. */
+export function changesOf({ status, writes, sign_ins }: Report): Write[] {
+  return status === 'complete'
+    ? []
+    : writes.filter(({ answer, step }) => answer === 'accepted' && !sign_ins.includes(step));
+}
+
+export function endpointOf({ method, url }: Write): string {
+  return `${method} ${url.replace(/^\w+:\/\/[^/]*/, '')}`;
+}
+
+export function lookOfStep({ step, action, result }: TraceEntry, run: Pick<Standing, 'phase' | 'report'>): Look {
+  const answers = run.report.writes.filter((write) => write.step === step).map((write) => write.answer);
+  const isSettled = run.phase === 'finished' && run.report.status !== 'complete' && answers.length > 0;
+  if (isSettled && answers.includes('accepted')) return { title: FATES.accepted, icon: 'check', tone: 'good' };
+  if (isSettled && answers.includes('refused')) return { title: FATES.refused, icon: 'cross', tone: 'bad' };
+  const looked = LOOKS[action];
+  if (looked && result === 'no_change') return { title: looked, icon: 'check', tone: 'good' };
   if (result) return VERDICTS[result];
   return run.phase === 'paused' ? PAUSED : RUNNING;
 }
@@ -93,13 +126,23 @@ export function serverAnswer({ server, in_doubt }: Report): string {
   return in_doubt.length > 0 && server !== 'refused' ? 'In doubt' : SERVER[server];
 }
 
-/** Until the run has finished, its report's status and reason are only what a crash would leave. */
-export function explain({ phase, report, question }: Standing): string {
-  if (question) return `${capitalize(question)}. The run is paused until you answer.`;
+/**
+ * Until the run has finished, its report's status and reason are only what a crash would leave. The whole reason may
+ * name a task file's keys, so it is for a reader who `writesTasks`.
+ */
+export function explain({ phase, report, question }: Standing, writesTasks = false): string {
+  if (question?.is_pause) return capitalize(question.text);
+  if (question) return `${capitalize(question.text)}. The run is paused until you answer.`;
   if (phase === 'running') return 'You can close this. The run goes on.';
   if (phase === 'paused') return 'No new step begins until you resume.';
-  const reason = capitalize(report.reason ?? 'the page and its screenshot agree');
-  return report.advice ? `${reason}. ${ADVICE[report.advice]}` : reason;
+  if (report.advice === 'judge') return 'Every step was taken. Only you can say whether this is success.';
+  const reason =
+    (writesTasks ? undefined : report.failure?.cause) ?? report.reason ?? 'the page and its screenshot agree';
+  return [capitalize(reason), report.advice && ADVICE[report.advice]].filter(Boolean).join('. ');
+}
+
+export function nameOfVerb(verb: Verb): string {
+  return capitalize(verb === 'goto' ? 'go to' : verb.replace('_', ' '));
 }
 
 export function capitalize(text: string): string {

@@ -5,6 +5,7 @@ mod commands;
 mod loop_rules;
 mod options;
 mod running;
+mod socket;
 mod terminal;
 
 #[cfg(test)]
@@ -42,8 +43,13 @@ enum Command {
         after_help = "Exit status: 0 if every row is complete, 1 if not, 2 for a bad task, file or command line."
     )]
     Batch(batch::Options),
+    /// Run task files as a suite of tests
+    #[command(after_help = "Exit status: 0 if every task is complete, 1 if not, 2 for a bad task or command line.")]
+    Test(test::Options),
     /// Be the browser tool of another agent, over MCP on standard input and output
     Mcp(mcp::Options),
+    #[command(flatten)]
+    Step(steps::Command),
     /// Show live and past runs, macros and rules in a browser window
     Dashboard(dashboard::Options),
     /// Try a task until it succeeds, learning rules from each failure
@@ -80,9 +86,11 @@ async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(options).await,
         Command::Batch(options) => batch::run(options).await,
+        Command::Test(options) => test::run(options).await,
         Command::Schema => terminal::print_json(&format!("{:#}", surefoot::task::schema())).map(|()| ExitCode::SUCCESS),
         Command::CheckLog(options) => check_log::run(options),
         Command::Mcp(options) => mcp::run(options).await,
+        Command::Step(command) => steps::run(command).await,
         Command::Dashboard(options) => dashboard::run(options).await.map(|()| ExitCode::SUCCESS),
         Command::Connect(options) => connect::run(options).map(|()| ExitCode::SUCCESS),
         Command::NativeHost => native_host::run().await.map(|()| ExitCode::SUCCESS),

@@ -45,7 +45,7 @@ pub fn on_event(event: &str) {
         }
         Event::NavigationFailed([details]) => navigation::on_failed(&details),
         Event::TabOpened([details]) => {
-            recording::on_tab_opened(details.source_tab_id);
+            recording::on_tab_opened(&details);
             navigation::on_tab_opened(&details);
         }
         Event::TabClosed(tab, _) => {

@@ -102,6 +102,9 @@ impl<'a> NodeRef<'a> {
         // A label often goes on with a hint or a price, in an element of its own.
         names.extend(self.captions().filter_map(|caption| Some(caption.texts().next()?.text().into())));
         names.extend(self.referenced_parts().into_iter().take(1));
+        if let Some(id) = self.attribute("id").filter(|_| self.role().is_field()) {
+            names.extend(self.ancestors().take(4).find_map(|up| up.unrendered_text(&format!("for {id}"))));
+        }
         if self.role() == Role::Combobox {
             names.push(self.text().into());
         }

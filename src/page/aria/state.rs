@@ -125,6 +125,10 @@ impl<'a> NodeRef<'a> {
             }
             // A transparent select lies over its stand-in; a clipped one has been replaced by it.
             _ if self.tag == "select" => wrapper().filter(|_| self.bounds().width > 8.0),
+            // A script keeps the value in it, and has drawn another box to type in.
+            Role::Combobox if self.is_text_entry() && self.is("tabindex", "-1") => {
+                wrapper().filter(|up| !up.subtree().any(|it| it.accepts_typing() && it.is_visible()))
+            }
             Role::Combobox | Role::Slider => wrapper(),
             // The parts of an empty date are transparent until it has the focus.
             Role::Spinbutton if self.editable && self.bounds().is_big_enough_to_see() => {
@@ -150,7 +154,7 @@ impl<'a> NodeRef<'a> {
                 let is_field = node.is_usable_field() && !is_own;
                 let is_caption = node.tag == "label" || node.role() == Role::Heading;
                 (is_field && node.role() != Role::Listbox && !node.is_in_popup_of(outer))
-                    || (is_caption && !node.contains(self))
+                    || (is_caption && node.is_visible() && !node.contains(self))
             };
             outer.tag != "label" && outer.rect.height <= 160.0 && !outer.subtree().any(is_other)
         };

@@ -1,11 +1,14 @@
 //! From a node back to words: the name, and the `in` if one is needed, that find it and nothing else.
 
+use serde::{Deserialize, Serialize};
+
 use crate::page::{NodeRef, Query, Role, Wanted, fold, has_phrase};
 
 const LONGEST_NAME: usize = 100;
 const MANY: usize = 10;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Description {
     pub name: String,
     pub within: Option<String>,
@@ -22,7 +25,12 @@ impl NodeRef<'_> {
             .next()
             .map(|name| name.trim().to_string());
         let first_text = self.texts().next().map(|text| text.text().to_string());
-        let names = shown_in(fold(&own))
+        // A widget may be named only by its value, and stand in for a hidden control that has the label.
+        let is_for_hidden = |label: &NodeRef| label.labelled_control().is_some_and(|it| it.surface().is_none());
+        let around = self.ancestors().take(6).take_while(|up| wanted == Wanted::Field && up.size() < 200);
+        let label = around.flat_map(NodeRef::subtree).find(is_for_hidden);
+        let names = (label.map(|label| label.text().trim_matches([' ', '*', ':']).to_string()).into_iter())
+            .chain(shown_in(fold(&own)))
             .chain(without_amount.filter(|_| wanted == Wanted::Pointable))
             .chain([own.clone()])
             .chain(first_text)

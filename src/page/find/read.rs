@@ -1,6 +1,7 @@
 //! What the page shows for a label: a field's value, a term's definition, or a column's cell in a row.
 
 use super::scope;
+use super::search::is_in_running_text;
 use crate::page::{Field, Fit, Match, NodeRef, Observation, Query, Role, Shape, Wanted, fit, label_key};
 
 impl Observation {
@@ -19,9 +20,7 @@ impl Observation {
         if let Some(text) = within {
             readings.sort_by_key(|(_, node, _)| node.index);
             let nodes: Vec<_> = readings.iter().map(|(_, node, _)| *node).collect();
-            let indices =
-                scope::narrow(&scope::anchors(self, text), &nodes).map(|(_, indices)| indices).unwrap_or_default();
-            readings = indices.into_iter().map(|index| readings[index].clone()).collect();
+            readings = self.those_within(text, &nodes).into_iter().map(|index| readings[index].clone()).collect();
         }
         let best = readings.iter().map(|(quality, ..)| *quality).max();
         let mut texts: Vec<_> =
@@ -98,7 +97,7 @@ fn cell_under<'a>(headings: &[NodeRef<'a>], anchor: NodeRef<'a>) -> Option<NodeR
     let is_other_table = column
         .ancestors()
         .take_while(|up| *up != table)
-        .any(|up| up.tag == "table" && up.subtree().any(|node| node.tag == "td"));
+        .any(|up| up.tag == "table" && up.subtree().any(|node| node.tag == "td" && node.is_visible()));
     let cells = table.subtree().filter(is_crossing).filter(|_| !is_other_table);
     cells.clone().find(|cell| matches!(cell.role(), Role::Cell | Role::RowHeader)).or_else(|| cells.clone().next())
 }
@@ -120,18 +119,21 @@ fn definition(term: NodeRef, key: &str) -> Option<(Match, String)> {
         let quality = if fit(before, key)? == Fit::Whole { Match::Text } else { Match::PartOfText };
         return Some((quality, after.trim().into()));
     }
-    let quality = if own.is_some() { Match::Text } else { Match::PartOfText };
+    let is_loose =
+        !term.text().ends_with(':') && term.texts().next().is_some_and(|text| is_in_running_text(text, text));
+    let quality = if own.is_some() && !is_loose { Match::Text } else { Match::PartOfText };
     let own = own.or(Some(line).filter(|line| line.text().len() < 60 && fit(line.text(), key).is_some()))?;
     let outer = own.lineage().take_while(|node| node.folded() == own.folded()).last()?;
     if outer.control().is_some() {
         return None;
     }
     let mut later = outer.later_siblings().filter(|node| !label_key(node.text()).trim_matches(':').is_empty());
-    if outer.role() == Role::ColumnHeader
-        && later.clone().all(|cell| cell.role() == Role::ColumnHeader)
-        && outer.parent()?.texts().nth(1).is_some()
+    // What else a column's heading says, such as its type or unit, is no value.
+    if let Some(heading) = outer.lineage().take(6).find(|up| up.role() == Role::ColumnHeader)
+        && heading.later_siblings().all(|cell| cell.role() == Role::ColumnHeader || cell.text().is_empty())
+        && heading.parent()?.texts().nth(1).is_some()
     {
-        return only_cell_below(outer).map(|cell| (quality, shown_in(cell)));
+        return only_cell_below(heading).map(|cell| (quality, shown_in(cell)));
     }
     let is_like_heading = |other: &NodeRef| {
         other.tag == outer.tag
@@ -225,7 +227,7 @@ impl Field<'_> {
         nodes.extend(self.chips_beside().into_iter().map(|(text, _)| text));
         let typed = widget
             .subtree()
-            .filter(|node| node.tag == "input" && node.is_text_entry() && node.is_visible() && !is_offered(*node));
+            .filter(|node| !node.editable && node.is_text_entry() && node.is_visible() && !is_offered(*node));
         nodes.into_iter().chain(typed).map(NodeRef::held_text).filter(|piece| !piece.is_empty()).collect()
     }
 }

@@ -1,9 +1,10 @@
-//! Finding a target by what a person reads.
+//! Finding a target by what a person reads, in one ranking: what the verb can work on, what lies with the step's `in`,
+//! and then how well a name fits. [`Match`] lists the kinds of name. What is left tied is for the run's context to part.
 
 use std::cmp::Reverse;
 
 use super::twins::link_for_all;
-use super::{scope, unlabelled};
+use super::{place, scope};
 use crate::page::{Field, Fit, NodeId, NodeRef, Observation, Role, Words, fit, label_key};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +29,8 @@ pub enum Wanted {
 pub enum Match {
     PartOfText,
     PartOfName,
+    /// A field's name by where it stands, or by what it shows.
+    Place,
     Text,
     /// The name and an amount or a count: "Pay $64.00" for "Pay".
     NameAndAmount,
@@ -73,8 +76,7 @@ impl Observation {
                 named.chain(self.rate_texts(&key, wanted, parts)).collect()
             }
         };
-        found.sort_by_key(|(quality, node)| (node.index, Reverse(*quality)));
-        found.dedup_by_key(|(_, node)| node.index);
+        keep_best_names(&mut found);
         found
     }
 
@@ -83,9 +85,17 @@ impl Observation {
         // A field's label may stand outside its record, as a column's heading does.
         let records = within.filter(|_| wanted == Wanted::Pointable).and_then(|_| scope::records_of(&anchors));
         let mut found = self.matches(query, wanted, &records.unwrap_or(vec![self.root()]));
+        // Such names take a search of the page, which a better match makes needless.
+        if let (Query::Name(name), Wanted::Field | Wanted::Toggle) = (query, wanted)
+            && (within.is_some() || found.iter().all(|(quality, _)| *quality < Match::Place))
+        {
+            let fields = place::fields_called(self, &label_key(name), wanted == Wanted::Toggle);
+            found.extend(fields.into_iter().map(|field| (Match::Place, field)));
+            keep_best_names(&mut found);
+        }
         let mut scope_fit = Fit::Whole;
         if let Some(text) = within {
-            // A whole match anywhere in the record beats a partial one nearer to the text.
+            // A whole match anywhere in the record beats a lesser one nearer to the text.
             let narrow = |least: Match| {
                 let good: Vec<_> = found.iter().copied().filter(|(quality, _)| *quality >= least).collect();
                 let nodes: Vec<_> = good.iter().map(|(_, node)| *node).collect();
@@ -94,13 +104,8 @@ impl Observation {
             };
             let in_column =
                 || Some((Fit::Whole, self.field_in_column(query, text).filter(|_| wanted != Wanted::Pointable)?));
-            (scope_fit, found) = narrow(Match::Text).or_else(|| narrow(Match::PartOfText)).or_else(in_column)?;
-        }
-        if let (Query::Name(name), None, Wanted::Field | Wanted::Toggle) = (query, within, wanted)
-            && found.iter().all(|(quality, _)| *quality < Match::Text)
-        {
-            let fields = unlabelled::fields_called(self, &label_key(name), wanted == Wanted::Toggle);
-            found.extend(fields.into_iter().map(|field| (Match::Text, field)));
+            let whole = narrow(Match::Text).or_else(|| narrow(Match::Place));
+            (scope_fit, found) = whole.or_else(in_column).or_else(|| narrow(Match::PartOfText))?;
         }
         // A label or a column may lead into a frame that is being read only to close it.
         found.retain(|(_, node)| !node.is_foreign());
@@ -110,23 +115,35 @@ impl Observation {
             *quality >= Match::NameAndAmount && matches!(node.role(), Role::Button | Role::Link) && !is_opener
         };
         if wanted == Wanted::Pointable && matches!(query, Query::Name(_)) && found.iter().any(is_pressable) {
-            found.retain(|(_, node)| !node.is_text_entry());
+            let links: Vec<_> = found.iter().copied().filter(is_pressable).collect();
+            let is_linked = |label: NodeRef| links.iter().any(|(_, link)| label.contains(*link));
+            found.retain(|(_, node)| !node.is_text_entry() && !node.labels().any(is_linked));
         }
         let quality = found.iter().map(|(quality, _)| *quality).max()?;
         let best = found.into_iter().filter(|(other, _)| *other == quality).map(|(_, node)| node);
-        let is_partial = scope_fit == Fit::Partial || quality < Match::Text || quality == Match::NameAndAmount;
+        let is_partial = scope_fit == Fit::Partial || quality < Match::Place || quality == Match::NameAndAmount;
         Some(Found { quality, nodes: distinct(best.collect()), is_partial, is_in_part: scope_fit == Fit::Partial })
     }
 
     fn field_in_column(&self, heading: &Query, row: &str) -> Option<Vec<(Match, NodeRef<'_>)>> {
-        // A cell with no field in it may turn into one when it is pressed.
         let fields_in = |cell: NodeRef<'_>| {
-            let fields: Vec<usize> =
-                cell.subtree().filter(|node| node.is_usable_field()).map(|field| field.index).collect();
+            // Its editor may have opened in a pop-up beside it.
+            let is_editor = |entry: &NodeRef| {
+                let popup = entry.layer().filter(|popup| Some(*popup) != cell.layer() && entry.is_text_entry());
+                let is_linked =
+                    |popup| cell.subtree().any(|it| it.references("aria-describedby").any(|it| it == popup));
+                popup.is_some_and(|popup| {
+                    popup.bounds().distance(cell.bounds()) < 24.0
+                        && (is_linked(popup) || entry.held_text() == cell.text())
+                })
+            };
+            let own = cell.subtree().filter(|node| node.is_usable_field());
+            let fields: Vec<usize> = own.chain(self.focus().filter(is_editor)).map(|field| field.index).collect();
+            // A cell with no field in it may turn into one when it is pressed.
             if fields.is_empty() && !cell.subtree().any(NodeRef::is_control) { vec![cell.index] } else { fields }
         };
         let fields = self.cells(heading, row).into_iter().flat_map(fields_in);
-        Some(fields.map(|index| (Match::Text, self.at(index))).collect()).filter(|found: &Vec<_>| !found.is_empty())
+        Some(fields.map(|index| (Match::Place, self.at(index))).collect()).filter(|found: &Vec<_>| !found.is_empty())
     }
 
     /// Matches in plain text: the text itself to point at, or the field that it labels.
@@ -167,8 +184,14 @@ impl Observation {
     }
 }
 
+/// Leaves each node once, in page order.
+fn keep_best_names(found: &mut Vec<(Match, NodeRef)>) {
+    found.sort_by_key(|(quality, node)| (node.index, Reverse(*quality)));
+    found.dedup_by_key(|(_, node)| node.index);
+}
+
 /// With words on both sides of it, as a word of an instruction has and a label has not.
-fn is_in_running_text(first: NodeRef, last: NodeRef) -> bool {
+pub(super) fn is_in_running_text(first: NodeRef, last: NodeRef) -> bool {
     let Some(block) = first.lineage().find(|up| !up.style.inline) else { return false };
     let parts = block.subtree().filter(|node| node.is_usable_field() || (node.is_text() && !node.text().is_empty()));
     let is_words = |node: Option<NodeRef>| {

@@ -34,9 +34,12 @@ impl Excerpt {
         let Some(Search { words, part, limit }) = self.search.take() else { return };
         let is_hit = |line: String| words.split(' ').all(|word| line.contains(word));
         let hits: Vec<bool> = self.text.lines().map(fold).map(is_hit).collect();
-        // The lines after a hit often hold its buttons.
-        let shown = self.text.lines().enumerate().filter(|(at, _)| hits[at.saturating_sub(2)..=*at].contains(&true));
-        *self = Self::cut(shown.map(|(_, line)| line), part, limit);
+        // The lines after a hit often hold its buttons. A table's row has its own.
+        let shown = self.text.lines().enumerate().filter_map(|(at, line)| match () {
+            () if hits[at] => Some(format!("* {line}")),
+            () => (hits[at.saturating_sub(2)..at].contains(&true) && !line.contains(" | ")).then(|| line.into()),
+        });
+        *self = Self::cut(shown.collect::<Vec<_>>().iter().map(String::as_str), part, limit);
     }
 
     fn cut<'a>(lines: impl Iterator<Item = &'a str>, part: usize, limit: usize) -> Self {

@@ -97,6 +97,10 @@ pub fn label_key(text: &str) -> String {
         for mark in ["(required)", "(optional)", "..."] {
             shorter = shorter.strip_suffix(mark).unwrap_or(shorter);
         }
+        // As in a select's prompt, "-- Choose --".
+        if shorter.starts_with('-') && shorter.ends_with('-') {
+            shorter = shorter.trim_matches('-');
+        }
         if shorter == key || shorter.is_empty() {
             return key.trim_end().into();
         }
@@ -227,16 +231,20 @@ fn amount_in(text: &str) -> Option<f64> {
 
 /// Text for a message: in quotes, and cut between words so that the redactor still sees a whole secret.
 pub fn quote(text: &str) -> String {
-    quote_up_to(text, 80)
+    quote_up_to(&spaced(text), 80)
 }
 
 /// The same for an application's own account of what is wrong.
 pub fn quote_at_length(text: &str) -> String {
-    quote_up_to(text, 300)
+    quote_up_to(&spaced(text), 300)
+}
+
+/// The same for a value, with its spaces as they are and a sign for each line break.
+pub fn quote_exactly(text: &str, limit: usize) -> String {
+    quote_up_to(&text.replace('\n', "⏎").replace(char::is_control, " "), limit)
 }
 
 fn quote_up_to(text: &str, limit: usize) -> String {
-    let text = spaced(text);
     match text.char_indices().skip(limit).find(|(index, letter)| *letter == ' ' || *index > 4 * limit) {
         Some((cut, _)) => format!("\"{}…\"", &text[..cut]),
         None => format!("\"{text}\""),

@@ -22,7 +22,7 @@ lists! {
     Offer, Terms, Close, CloseIcon, Decline, Refusal, Perk, Acknowledge,
     Loading, NoResults, Create, Suggesting, Choose, Apply, Confirm,
     On, Off, Disabled, Transient,
-    Next, Previous, Year, Month, Day, Hour, Minute, HalfOfDay, Calendar, MonthNames,
+    Next, Previous, Year, Month, Day, Time, Hour, Minute, HalfOfDay, Calendar, MonthNames,
     Increase, Decrease, Remove, IconNoise, Icon,
     Analytics, MaybeAnalytics, Question, Visit, Browsing,
     Failure, Objection, NoTrouble, Not, SignIn, SignOut, Undo, Lit, Secret, SecretField,

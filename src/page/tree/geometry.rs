@@ -91,3 +91,12 @@ impl Rect {
         Self::new(drawn.x + self.x * scale, drawn.y + self.y * scale, self.width * scale, self.height * scale)
     }
 }
+
+/// Providers shrink a larger picture without saying so, and a model's points would then be off.
+const LONGEST_SIDE: f32 = 1568.0;
+const MOST_PIXELS: f32 = 1_150_000.0;
+
+/// How many pixels of a planner's picture a CSS pixel takes, whatever the screen's density and zoom.
+pub fn picture_scale(viewport: Rect) -> f32 {
+    (LONGEST_SIDE / viewport.width.max(viewport.height)).min((MOST_PIXELS / viewport.area()).sqrt()).min(1.0)
+}

@@ -26,6 +26,8 @@ pub struct Snapshot {
     pub parsing: bool,
     /// Its images, frames or scripts are still loading.
     pub loading: bool,
+    /// Its scripts are known to have no timer or other work due for this long.
+    pub idle_ms: u32,
     /// The nodes that the page added, removed or altered while it handled the last input event.
     pub reactions: Vec<NodeId>,
     /// The fields that the browser's own validation turned down after that event, each with its message.
@@ -61,7 +63,8 @@ pub struct Node {
     pub editable: bool,
     /// In the top layer as a modal `<dialog>`.
     pub modal: bool,
-    /// Text that names it and is not rendered: an SVG's `<title>`, or by id an element of `aria-labelledby`.
+    /// Names that are not rendered: an SVG's `<title>`, by id an element of `aria-labelledby`, and as `for ID` a child
+    /// that is a label.
     pub unrendered: Vec<(String, String)>,
     /// The selectors that it matches, of those that the look asked about.
     pub selectors: Vec<String>,
@@ -99,6 +102,8 @@ pub struct Style {
     /// The colour of its text, and of its background or its left border. Off the screen of a large page, unknown.
     pub ink: Tone,
     pub paper: Tone,
+    /// The colour of a drawn shape, or of a small box with nothing in it. Unknown where the tones are.
+    pub fill: Option<[u8; 3]>,
 }
 
 /// The colours in which pages give bad news and good.

@@ -84,6 +84,7 @@ impl Snapshot {
         self.invalid.extend(frame.invalid);
         self.fault = self.fault.take().or(frame.fault);
         self.loading |= frame.parsing;
+        self.idle_ms = self.idle_ms.min(frame.idle_ms);
         Some(id)
     }
 }
@@ -131,7 +132,7 @@ impl Observation {
             }
             self.focus = if node.focused { Some(index) } else { self.focus };
             let is_labelled = !node.attributes.is_empty() && (node.has("aria-label") || node.has("alt"));
-            if is_labelled || node.value.is_some() || node.style.motion != Motion::Still {
+            if is_labelled || node.value.is_some() || !node.choices.is_empty() || node.style.motion != Motion::Still {
                 self.notable.push(index);
             }
             open.push((index, reach));
@@ -221,7 +222,7 @@ impl Observation {
         self.focus.map(|index| self.at(index))
     }
 
-    /// The few that have a value, an `aria-label`, an `alt` or a motion, which saves searching them all.
+    /// The few that have a value, options, an `aria-label`, an `alt` or a motion, which saves searching them all.
     pub fn notable_nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
         self.notable.iter().map(|index| self.at(*index))
     }
@@ -328,6 +329,13 @@ impl<'a> NodeRef<'a> {
     /// The text that it shows.
     pub fn text(self) -> &'a str {
         self.page.text[self.derived().text.clone()].trim_ascii()
+    }
+
+    /// Whether its text follows the other's with no space between them.
+    pub fn adjoins(self, earlier: Self) -> bool {
+        let (before, own) = (&earlier.derived().text, &self.derived().text);
+        let is_spaced = self.page.text[..before.end].ends_with(' ') || self.page.text[own.start..].starts_with(' ');
+        before.end == own.start && !is_spaced
     }
 
     pub fn folded(self) -> &'a str {

@@ -11,7 +11,7 @@ impl<'a> Field<'a> {
         inside.chain(self.chips_beside()).collect()
     }
 
-    /// Those above or below the box that is typed into. Only a button that says that it removes makes a chip there.
+    /// Those above or below the box that is typed into. Only a button that is pressed, or says that it removes, makes a chip there.
     pub(in crate::page) fn chips_beside(&self) -> Vec<(NodeRef<'a>, NodeRef<'a>)> {
         let widget = self.node.widget_box();
         let labelled = self.node.captions().next().map(|caption| caption.common_ancestor(widget));
@@ -22,13 +22,17 @@ impl<'a> Field<'a> {
             };
             self.node.accepts_typing() && wrapper.rect.height <= 240.0 && !wrapper.subtree().any(is_other)
         };
-        let Some(wrapper) = labelled.filter(is_own) else { return Vec::new() };
+        let unlabelled = || widget.ancestors().take(3).take_while(is_own).last();
+        let Some(wrapper) = labelled.or_else(unlabelled).filter(is_own) else { return Vec::new() };
         let chip = |text: NodeRef<'a>| {
             let names_it = |button: &NodeRef| {
                 let tip =
                     crate::page::fold(button.attribute("aria-label").or(button.attribute("title")).unwrap_or_default());
                 has_phrase(&tip, text.folded()) && !Words::Remove.occur_in(text.folded())
             };
+            if let Some(toggle) = text.control().filter(|it| it.is("aria-pressed", "true")) {
+                return Some((text, toggle));
+            }
             let remover = text.control().filter(names_it).or_else(|| self.remover_of(text, wrapper))?;
             let is_small = text.bounds().distance(remover.bounds()) < 24.0;
             (is_small && Words::Remove.occur_in(&remover.clues())).then_some((text, remover))

@@ -1,11 +1,7 @@
-//! Fields: which widget a label means, and what that widget is made of.
+//! Fields: what a widget is made of.
 
 use super::parts::{are_date, are_time};
-use crate::page::{NodeRef, Role, Words};
-
-/// How far from its label a widget may be, in pixels. In a settings row the switch is at the far end of the line.
-const BESIDE: f32 = 1200.0;
-const BELOW: f32 = 120.0;
+use crate::page::{NodeRef, Role};
 
 /// A widget that holds one value.
 #[derive(Clone, Debug)]
@@ -84,20 +80,6 @@ impl<'a> Field<'a> {
             },
         }
     }
-
-    /// The widget that a piece of plain text labels, judged by where they stand.
-    pub(in crate::page) fn labelled_by(text: NodeRef<'a>, is_flag: bool) -> Option<NodeRef<'a>> {
-        if let Some(label) = text.lineage().find(|node| node.labelled_control().is_some_and(|it| it.is_usable_field()))
-        {
-            // The label of a first radio button or code box is often meant for all of them.
-            let control = label.labelled_control()?;
-            return (is_flag == control.role().is_toggle()).then_some(control);
-        }
-        if text.lineage().any(|node| node.editable || node.role().is_option() || node.role() == Role::Link) {
-            return None;
-        }
-        if is_flag { toggle_beside(text) } else { widget_after(text) }
-    }
 }
 
 fn is_part(part: NodeRef, whole: NodeRef) -> bool {
@@ -154,150 +136,5 @@ fn alike_parts(node: NodeRef) -> Option<Vec<NodeRef>> {
         };
         let is_chips = outer.lineage().take(4).any(|up| up.role() == Role::Combobox || up.has_popup());
         (parts.len() >= if is_worded { 2 } else { 3 } && parts.iter().all(is_alike) && !is_chips).then_some(parts)
-    })
-}
-
-fn is_near(label: NodeRef, widget: NodeRef) -> bool {
-    let line = label.lineage().take(4).take_while(|up| up.text() == label.text() && !up.contains(widget)).last();
-    let widget = widget.surface().unwrap_or(widget).bounds();
-    let is_beside = label.bounds().shares_line_with(widget) && label.bounds().distance(widget) <= BESIDE;
-    is_beside || line.unwrap_or(label).bounds().distance(widget) <= BELOW
-}
-
-fn nearest<'a>(label: NodeRef<'a>, widgets: impl Iterator<Item = NodeRef<'a>>) -> Option<NodeRef<'a>> {
-    let distance = |widget: &NodeRef| {
-        let bounds = widget.surface().unwrap_or(*widget).bounds();
-        let is_aligned = bounds.shares_line_with(label.bounds()) || bounds.shared_width(label.bounds()) > 0.0;
-        label.bounds().distance(bounds) as u32 + if is_aligned { 0 } else { BESIDE as u32 }
-    };
-    widgets.filter(|widget| is_near(label, *widget)).min_by_key(distance)
-}
-
-/// A field with a label of its own is not the one that other text near it means. The "Off" and "On" of a switch are none.
-fn is_free(widget: NodeRef, text: NodeRef) -> bool {
-    let is_state = |word: &str| Words::On.include(word) || Words::Off.include(word) || matches!(word, "yes" | "no");
-    let is_name = |caption: &NodeRef| {
-        !(widget.role().is_toggle() && caption.texts().all(|it| is_state(it.folded())) && caption.texts().count() > 1)
-    };
-    let mut captions = widget.captions().filter(is_name).peekable();
-    captions.peek().is_none() || captions.any(|caption| caption.contains(text) || widget.widget_box().contains(caption))
-}
-
-fn toggle_beside(text: NodeRef) -> Option<NodeRef> {
-    for outer in text.ancestors().take(5) {
-        let toggles = outer.subtree().filter(|node| node.role().is_toggle() && node.is_usable_field());
-        let is_small_shape = |node: &NodeRef| {
-            let is_small = (10.0..=80.0).contains(&node.rect.width) && (10.0..=44.0).contains(&node.rect.height);
-            let is_wordless = node.text().chars().filter(|letter| letter.is_alphanumeric()).count() <= 3;
-            !node.is_text() && node.is_visible() && is_small && is_wordless && !node.contains(text)
-        };
-        if toggles.clone().next().is_some() {
-            let beside = toggles
-                .clone()
-                .filter(|toggle| toggle.surface().is_some_and(|it| it.bounds().shares_line_with(text.bounds())));
-            let alone = toggles.clone().next().filter(|only| toggles.count() == 1 && is_near(text, *only));
-            return nearest(text, beside).or(alone).filter(|toggle| is_free(*toggle, text));
-        }
-        // With no role, the state is in the classes of the row or of its box, and either takes the click.
-        if let Some(shape) = nearest(text, outer.subtree().filter(is_small_shape)) {
-            return Some(if outer.style.pointer_cursor || outer.invites_click() { outer } else { shape });
-        }
-    }
-    None
-}
-
-fn widget_after(text: NodeRef) -> Option<NodeRef> {
-    for wrapper in text.lineage().take(7) {
-        let mut plain_texts = 0;
-        for later in wrapper.later_siblings().filter(|later| later.is_visible() || later.is_usable_field()) {
-            if let Some(number) = later
-                .later_siblings()
-                .find(|next| !next.text().is_empty())
-                .filter(|next| is_stepped_number(later, *next))
-            {
-                return Some(number);
-            }
-            let is_next_label =
-                later.role() == Role::Heading || (later.tag == "label" && later.labelled_control().is_none());
-            let is_help_icon = later.bounds().width < 28.0 && !later.subtree().any(NodeRef::is_usable_field);
-            if is_next_label && !later.bounds().shares_line_with(text.bounds()) || plain_texts > 3 {
-                return None;
-            }
-            // What stands beside a section's heading and holds no field is its toolbar.
-            let is_toolbar = text.lineage().take(3).any(|up| up.role() == Role::Heading)
-                && later.bounds().shares_line_with(text.bounds())
-                && !later.subtree().any(NodeRef::is_usable_field);
-            if let Some(found) =
-                Some(later).filter(|_| !is_help_icon && !is_toolbar).and_then(|later| widget_in(later, text))
-            {
-                return found;
-            }
-            plain_texts += usize::from(!later.text().is_empty());
-        }
-        // What the label's own wrapper holds is its widget, though it was not understood; the next one is not.
-        if wrapper
-            .later_siblings()
-            .any(|later| later.subtree().any(|node| node.role().is_field() && !node.style.hidden))
-        {
-            return None;
-        }
-        // A floating label comes after its field, and a placeholder lies inside it.
-        let parent = wrapper.parent()?;
-        let mut earlier = parent.subtree().filter(|node| node.is_usable_field() && node.index < text.index);
-        if let Some(only) = earlier.next() {
-            let is_at_field = only.widget_box().bounds().distance(text.bounds()) < 12.0;
-            if earlier.next().is_none() && is_at_field && is_free(only, text) && !only.role().is_toggle() {
-                return Some(only);
-            }
-        }
-    }
-    None
-}
-
-/// A plain number with a minus button before it.
-fn is_stepped_number(button: NodeRef, number: NodeRef) -> bool {
-    let is_minus = Words::Decrease.include(button.folded())
-        || (button.text().is_empty() && Words::Decrease.occur_in(&button.clues()));
-    is_minus && !number.is_text() && number.text().parse::<f64>().is_ok()
-}
-
-/// A lone button is taken for a select only if it looks like one: a fill must never press "Save".
-fn is_command(node: NodeRef) -> bool {
-    let mut buttons = node.subtree().filter(|part| part.role() == Role::Button && part.is_visible());
-    let Some(button) = buttons.next().filter(|_| buttons.next().is_none()) else { return false };
-    let has_arrow = || {
-        let is_icon = |part: NodeRef| {
-            part != button && !part.is_text() && part.text().is_empty() && part.rect.x > button.rect.centre().x
-        };
-        format!("{}{}", button.text(), button.glyph()).contains(['▾', '▼', '⌄', '∨', '˅', '⏷', '▿', '📅'])
-            || button.subtree().any(is_icon)
-    };
-    // An anchor for a list that is not drawn yet.
-    let hides_list = || button != node && node.style.position == crate::page::Position::Relative;
-    let is_picker = Words::Choose.occur_in(&button.clues()) || has_arrow() || hides_list();
-    !button.has_popup() && !button.has("aria-expanded") && (Words::are_risky(button.folded()) || !is_picker)
-}
-
-/// The widget for `text` in the sibling `later`: `None` to look further, `Some(None)` if it belongs to another label.
-fn widget_in<'a>(later: NodeRef<'a>, text: NodeRef<'a>) -> Option<Option<NodeRef<'a>>> {
-    let fields = later.subtree().filter(|node| node.is_usable_field());
-    let Some(first) = fields.clone().next() else {
-        let is_button =
-            later.subtree().any(|node| node.submits_form() || node.role() == Role::Link) || is_command(later);
-        let widget = Field::of(later).filter(|_| !is_button && !later.is_text())?;
-        return Some(Some(widget.node).filter(|node| is_near(text, *node)));
-    };
-    if first.role().is_toggle() && fields.clone().nth(1).is_none() {
-        // Each radio button has a wrapper of its own, so the group is their parent.
-        let group = later.parent().filter(|group| Field::of(*group).is_some_and(|field| field.shape == Shape::Choices));
-        return Some(group.filter(|_| is_near(text, first)));
-    }
-    Some(match Field::of(later) {
-        Some(field) if field.shape != Shape::Single => Some(field.node).filter(|_| is_near(text, first)),
-        // A slider's thumb may be at the far end of its track.
-        Some(field) => Some(field.node).filter(|node| {
-            is_near(text, if node.role() == Role::Slider { later } else { *node }) && is_free(*node, text)
-        }),
-        None => nearest(text, fields).filter(|node| is_free(*node, text)),
     })
 }

@@ -32,6 +32,16 @@ impl<'a> NodeRef<'a> {
         layers.clone().find(is_fixed).or(layers.last())
     }
 
+    /// The site's own header, menu, side bar or footer, if it is in one.
+    pub fn landmark(self) -> Option<Self> {
+        let is_content = |up: Self| matches!(&*up.tag, "main" | "article" | "section" | "form" | "dialog");
+        self.lineage().find(|node| match &*node.tag {
+            "nav" | "aside" => true,
+            "header" | "footer" => !node.ancestors().any(is_content),
+            _ => ["banner", "navigation", "complementary", "contentinfo"].iter().any(|role| node.is("role", role)),
+        })
+    }
+
     pub fn talks_of_cookies(self) -> bool {
         let is_named_so = |node: Self| {
             ["id", "class"]

@@ -4,6 +4,7 @@ pub(super) mod chips;
 pub(super) mod field;
 pub(super) mod form;
 pub(super) mod handles;
+mod label;
 pub(super) mod layer;
 pub(super) mod parts;
 pub(super) mod secret_fields;

@@ -13,11 +13,12 @@ use super::claim::bad_news_in;
 use super::lesson::Lesson;
 use super::model::PAGE_LIMIT;
 use super::naming::{aimed_at, marks, own_words};
-use super::planner::{Answer, Planner, Proposal, Question};
-use crate::guard::{Loops, State, Verdict};
-use crate::page::{NodeRef, Observation, Outline, References};
-use crate::state::{Before, Cue, Landmark, Run, Script, Setback, Source, Stop, Taken};
-use crate::task::{Action, Step, Verb, placeholders};
+use super::planner::{Answer, Planner, Proposal, Question, try_key};
+use super::points::{drag, node_at, points_in};
+use crate::guard::{Circle, Loops, State, Verdict};
+use crate::page::{NodeRef, Observation, Outline, Point, References};
+use crate::state::{Before, Cue, Run, Script, Setback, Source, Stop};
+use crate::task::{Action, Step, Verb};
 
 /// The most bytes of the page that the answer to an action can show.
 const CHANGES_LIMIT: usize = 2000;
@@ -58,19 +59,49 @@ impl Client {
 
     /// The step with words in place of its numbers.
     fn by_name(&mut self, run: &Run, mut step: Step, page: &Observation) -> Result<(Step, Cue), String> {
+        if matches!(step.verb(), Verb::If | Verb::ForEach | Verb::Pause) {
+            return Err(format!("\"{}\" is for task files; here, look at the page and decide", step.verb()));
+        }
+        if let Some(aimed) = self.at_points(run, &step, page)? {
+            return Ok(aimed);
+        }
         if let Action::Drag { to, .. } = &mut step.action
             && let Some(destination) = self.numbered(to, page)?
         {
             *to = own_words(run, &destination.display_name());
         }
-        match self.numbered(step.subject(), page)?.filter(|_| !matches!(step.verb(), Verb::Press | Verb::Goto)) {
+        match self.numbered(step.subject(), page)?.filter(|_| step.verb().has_target() && step.verb() != Verb::Extract)
+        {
             Some(node) => aimed_at(run, step.action, node, None),
             None => Ok((step, Cue::default())),
         }
     }
 
+    /// Nothing, for a step that has no point such as `[40,300]`.
+    fn at_points(&mut self, run: &Run, step: &Step, page: &Observation) -> Result<Option<(Step, Cue)>, String> {
+        let points = |name: &str| points_in(bracketed(name).unwrap_or_default(), page.root().rect);
+        let to = if let Action::Drag { to, .. } = &step.action { to.as_str() } else { "" };
+        let (start, path) = (if step.verb().has_target() { points(step.subject())? } else { Vec::new() }, points(to)?);
+        if start.is_empty() && path.is_empty() {
+            return Ok(None);
+        }
+        let mut place = |name: &str, point: Option<&Point>| match point {
+            Some(point) => node_at(page, None, *point),
+            None => {
+                self.numbered(name, page)?.ok_or("with a point, give a drag's other end as a point or a number".into())
+            }
+        };
+        let (node, spot) = (place(step.subject(), start.first())?, start.first().copied());
+        match step.verb() {
+            _ if start.len() > 1 => Err("only a drag's \"to\" takes several points".into()),
+            Verb::Drag => drag(run, (node, spot), place(to, path.last())?, path).map(Some),
+            Verb::Click | Verb::Hover if !step.repeats() => aimed_at(run, step.action.clone(), node, spot).map(Some),
+            _ => Err("only a single click, a hover and a drag take a point".into()),
+        }
+    }
+
     fn numbered<'a>(&mut self, name: &str, page: &'a Observation) -> Result<Option<NodeRef<'a>>, String> {
-        let number = name.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.parse().ok());
+        let number = bracketed(name).and_then(|number| number.parse().ok());
         let (Some(number), references) = (number, &mut self.seen.references) else { return Ok(None) };
         if references.node(number, page).is_none() {
             page.outline(references, &mut self.last_reference);
@@ -83,6 +114,10 @@ impl Client {
         let (references, last) = (&mut self.seen.references, &mut self.last_reference);
         let (address, title) = (page.url.clone(), page.title.clone());
         let mut shown = Shown { address, title, is_new_page: before.is_none(), ..Shown::default() };
+        // Only after the order that extracted them.
+        let extracted = run.script.steps.iter().filter(|step| step.verb() == Verb::Extract && run.script.moves > 0);
+        shown.data =
+            extracted.filter_map(|step| Some((step.binds()?.into(), run.data.table(step.binds()?)?))).collect();
         match (&self.show, before.zip(run.document.state.as_ref())) {
             (Show::Changes, Some((before, now))) => {
                 let filled: Vec<_> = run.filled.iter().filter_map(|filled| filled.node).collect();
@@ -104,6 +139,10 @@ impl Client {
         }
         shown
     }
+}
+
+fn bracketed(name: &str) -> Option<&str> {
+    name.trim().strip_prefix('[')?.strip_suffix(']')
 }
 
 /// A selector that tests a part of an attribute could spell out a secret that the page mirrors there.
@@ -158,7 +197,7 @@ impl Planner for Client {
         let page = run.page();
         let places = run.places(&page).unwrap_or_default();
         let stale = self.before.as_ref().map_or(places.len(), |it| it.count(&run.expectation(), &places, &page));
-        run.findings.restate(stale);
+        run.base_claim(stale);
     }
 
     fn admit(&mut self, run: &Run, &Proposal { step, risk, earlier }: &Proposal) -> Result<(), Stop> {
@@ -174,19 +213,14 @@ impl Planner for Client {
         if !is_checked {
             return Ok(());
         }
-        let (action, state, key) = (run.describe(step), run.document.digest(), run.key_of(step));
-        let repeats: Vec<bool> = self.loops.repeats(state, key).map(|it| it.is_dead).collect();
-        match earlier {
-            _ if repeats.contains(&true) => {
-                return Err(Stop::Loop { action, why: "it did nothing before, and the page is as it was then".into() });
-            }
+        let (action, state, key) = (run.describe(step), run.document.digest(), try_key(run, step));
+        match (self.loops.objection(state, key), earlier) {
+            (Some(why @ Circle::Dead), _) => return Err(Stop::Loop { action, why: why.to_string() }),
             // The flag is for one repeat, and not for every step that follows it.
             _ if self.again => self.again = earlier.is_none(),
-            Some(by) => return Err(Stop::MayHaveCommitted { action, by }),
-            None if repeats.len() >= 2 => {
-                return Err(Stop::Loop { action, why: "it has twice led round to this very state".into() });
-            }
-            None => {}
+            (_, Some(by)) => return Err(Stop::MayHaveCommitted { action, by }),
+            (Some(why), None) => return Err(Stop::Loop { action, why: why.to_string() }),
+            (None, None) => {}
         }
         self.loops.record(state, key, String::new());
         Ok(())
@@ -208,8 +242,10 @@ impl Planner for Client {
         (run.task.goal, run.task.params) = Default::default();
         run.start_over(Source::Client);
         // What the server accepted before an action that failed cannot vouch for that action.
-        if let Some(last) =
-            run.trace.last().filter(|it| it.result != Some(Verdict::StateChanged) && it.action != Verb::Read)
+        if let Some(last) = run
+            .trace
+            .last()
+            .filter(|it| it.result != Some(Verdict::StateChanged) && !it.action.reads() && it.action != Verb::Expect)
         {
             run.findings.baseline.get_or_insert_default().step = last.step;
             self.before = Some(Before::new(&run.page(), LONGEST_MEMORY));
@@ -228,17 +264,11 @@ impl Planner for Client {
 
     /// It names its parameters only at the end. A route that never used one of them would ignore it next time.
     fn teach(&self, run: &Run, lesson: &mut Lesson) {
-        let parameterise = |text: &mut String| *text = run.task.parameterise(text);
-        lesson.expect.templates_mut().for_each(parameterise);
+        let unused = lesson.parameterise(&run.task);
         lesson.generalise_quote();
         lesson.has_used_model = true;
-        for Taken { step, seen, .. } in &mut lesson.route {
-            step.templates_mut().into_iter().chain(&mut seen.name).chain(&mut seen.under).for_each(parameterise);
-            seen.path = Landmark::pattern_of(&seen.path, &run.task.param_values());
-        }
-        let used = || lesson.route.iter().flat_map(|taken| taken.step.templates()).flat_map(placeholders);
-        if !run.task.params.keys().all(|name| used().any(|used| used == name)) {
-            lesson.route.clear();
+        if let Some(name) = unused {
+            lesson.reject(format!("no step used the value of the parameter \"{name}\""));
         }
     }
 }

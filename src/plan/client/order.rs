@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::page::{Excerpt, Rect};
-use crate::state::Setback;
+use crate::state::{Datum, Setback};
 use crate::task::{Expect, Step, Value};
 
 /// What a client's run takes over from the run before it.
@@ -69,6 +69,10 @@ pub struct Shown {
     /// The address has changed, or a document has loaded, since the order was taken.
     pub is_new_page: bool,
     pub excerpt: Excerpt,
+    /// The rows that the order extracted.
+    pub data: BTreeMap<String, Datum>,
+    /// The latest errors in the page's console, which the worker adds.
+    pub console: Vec<String>,
     /// The numbers to draw on a screenshot, if there is to be one.
     pub marks: Option<Vec<(u32, Rect)>>,
 }

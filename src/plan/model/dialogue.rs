@@ -11,11 +11,15 @@ pub const PAGE_LIMIT: usize = 8000;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Briefing {
     pub goal: String,
+    /// Each as "name: value".
+    pub params: Vec<String>,
     pub secrets: Vec<String>,
     pub files: Vec<String>,
     /// What the task says that done looks like.
     pub expected: Option<String>,
     pub rules: Vec<String>,
+    /// The first model has stalled.
+    pub is_for_stronger: bool,
     pub summary: String,
     pub wants_summary: bool,
     /// Each action since the summary with its verdict, and the guard's hints.
@@ -33,10 +37,20 @@ pub struct Briefing {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Decision {
+    /// Anthropic often refuses to fill a field that is called "reasoning".
+    #[serde(alias = "explanation")]
     pub reasoning: String,
     pub actions: Vec<Move>,
     pub effect: Prediction,
     pub summary: String,
+    /// What would differ in another goal of this kind.
+    pub params: Vec<Param>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Param {
+    pub name: String,
+    pub value: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,12 +69,16 @@ pub struct Move {
 pub enum Command {
     Click,
     Fill,
+    Type,
     Press,
     Hover,
     Goto,
+    Back,
     Drag,
     Upload,
     Read,
+    Extract,
+    Wait,
     Scroll,
     Search,
     More,

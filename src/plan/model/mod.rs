@@ -4,6 +4,8 @@ mod dialogue;
 mod notes;
 mod steps;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub use dialogue::{Briefing, Command, Consultation, Decision, Move, PAGE_LIMIT, Prediction};
@@ -11,11 +13,12 @@ pub use dialogue::{Briefing, Command, Consultation, Decision, Move, PAGE_LIMIT, 
 use super::claim::{self, ANSWER};
 use super::lesson::Lesson;
 use super::naming::marks;
-use super::planner::{Answer, Planner, Proposal, Question};
+use super::planner::{Answer, Planner, Proposal, Question, try_key};
+use super::setup::Plan;
 use crate::guard::{Loops, Verdict};
-use crate::page::{References, quote};
+use crate::page::{References, quote, quote_exactly};
 use crate::state::{Before, Effect, Run, Script, Setback, Source, Stop};
-use crate::task::{Expect, Step, Verb, placeholders};
+use crate::task::{Expect, Step, Verb};
 use notes::Notes;
 
 const MOST_FRUITLESS_TURNS: u32 = 6;
@@ -28,7 +31,10 @@ const LONGEST_MEMORY: usize = 500_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Model {
-    rules: Vec<String>,
+    advice: Vec<String>,
+    strength: Strength,
+    /// One written step, in place of the task's goal.
+    errand: Option<String>,
     notes: Notes,
     loops: Loops,
     view: View,
@@ -38,6 +44,12 @@ pub struct Model {
     /// Turns since one last brought the page to a new state.
     fruitless: u32,
     false_claims: u32,
+    /// What follows its steps, if they all get through.
+    sequel: Sequel,
+    /// The claim that is being checked was made before it had seen the page, so a miss is no lie.
+    is_claim_early: bool,
+    /// What it says would differ in another goal of this kind.
+    params: BTreeMap<String, String>,
     /// Learned in place of a question's quote, which holds an answer that will differ next time.
     read_label: Option<String>,
     last_reference: u32,
@@ -47,12 +59,31 @@ pub struct Model {
     pages_read: usize,
 }
 
+/// Whether there is a stronger model to hand over to.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+enum Strength {
+    #[default]
+    Alone,
+    InReserve,
+    InUse,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+enum Sequel {
+    #[default]
+    Turn,
+    /// The completion check, if the task's evidence has come.
+    Evidence,
+    Done(Move),
+}
+
 /// How it has asked to see the page.
 #[derive(Default, Serialize, Deserialize)]
 struct View {
     search: Option<String>,
     part: usize,
     with_screenshot: bool,
+    without_numbers: bool,
 }
 
 /// As opposed to the server, the browser or policy.
@@ -62,21 +93,39 @@ pub fn is_route_at_fault(run: &Run, stop: &Stop) -> bool {
 }
 
 impl Model {
-    pub fn new(rules: Vec<String>, with_screenshot: bool) -> Self {
-        Self { rules, view: View { with_screenshot, ..View::default() }, ..Self::default() }
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            advice: plan.rules.iter().chain(&plan.route_elsewhere).cloned().collect(),
+            strength: if plan.has_strong_model { Strength::InReserve } else { Strength::Alone },
+            view: View { with_screenshot: plan.sees_by_screenshot, ..View::default() },
+            ..Self::default()
+        }
+    }
+
+    /// Whether its last reply ended with "done", and the steps before that have got through.
+    pub fn has_said_done(&mut self) -> bool {
+        matches!(std::mem::take(&mut self.sequel), Sequel::Done(_))
     }
 
     pub fn take_over(&mut self, run: &mut Run, reason: &str) {
         self.catch_up(run);
         self.notes.not_done(reason.into());
+        self.sequel = Sequel::Turn;
         run.start_over(Source::Model);
     }
 
+    pub fn send_on(&mut self, step: String, reason: &str) {
+        let limits = "Do nothing else, and then say done. Give up if it would take another record or value.";
+        (self.errand, self.fruitless) = (Some(format!("Make this one step of a longer task: {step}. {limits}")), 0);
+        self.notes.not_done(reason.into());
+    }
+
     fn catch_up(&mut self, run: &Run) {
-        let mut news = self.notes.report(&run.trace).iter().filter(|entry| entry.source != Source::Recovery);
-        if news.any(|entry| entry.result == Some(Verdict::StateChanged) || entry.action == Verb::Read) {
+        let mut news = self.notes.report(run).iter().filter(|entry| entry.source != Source::Recovery);
+        if news.any(|entry| entry.result == Some(Verdict::StateChanged) || entry.action.reads()) {
             (self.view.search, self.view.part) = (None, 0);
-            if self.loops.tried_from(run.document.digest()).next().is_some() {
+            // A change that leaves the state as it was is one of looks, such as a swatch being chosen.
+            if self.loops.period(run.document.digest()).is_some_and(|period| period > 1) {
                 self.notes.add("You have been in this very state before. Take another path, or give up.".into());
             } else {
                 self.fruitless = 0;
@@ -90,36 +139,49 @@ impl Model {
         let header = format!("Address: {}\nTitle: {}\n", quote(&page.url), quote(&page.title));
         view.with_screenshot |= outline.has_blind_spots && (!outline.has_named_controls || self.fruitless > 2);
         let goal = task.goal.as_deref().unwrap_or_default();
-        let unmentioned = task.params.iter().filter(|(name, _)| placeholders(goal).all(|used| used != *name));
         let expected =
             |expect: &Expect| Vec::from_iter(expect.templates().map(|it| quote(&run.text(it)))).join(" and ");
+        let params = task.params.iter().filter(|_| self.errand.is_none());
         Briefing {
-            goal: unmentioned.fold(run.text(goal), |goal, (name, value)| goal + &format!("\n{name}: {value}")),
+            goal: self.errand.clone().unwrap_or(run.text(goal)),
+            params: params.map(|(name, value)| format!("{name}: {value}")).collect(),
             secrets: task.secrets.keys().cloned().collect(),
             files: task.files(),
-            expected: task.expect.as_ref().map(expected),
-            rules: self.rules.clone(),
+            expected: task.expect.as_ref().filter(|_| self.errand.is_none()).map(expected),
+            rules: self.advice.clone(),
+            is_for_stronger: self.strength == Strength::InUse,
             summary: self.notes.summary.clone(),
             wants_summary: self.notes.wants_summary(),
             history: self.notes.history.clone(),
-            dead: self.loops.tried_from(run.document.digest()).map(|it| it.name.clone()).collect(),
+            dead: self.loops.refused_from(run.document.digest()),
             page: outline.excerpt(view.search.as_deref(), view.part, PAGE_LIMIT - header.len()),
             header,
             search: view.search.clone(),
-            marks: view.with_screenshot.then(|| marks(&page, &self.references)),
+            marks: view
+                .with_screenshot
+                .then(|| if view.without_numbers { Vec::new() } else { marks(&page, &self.references) }),
         }
     }
 
     /// An error is what to tell the model.
     fn follow(&mut self, run: &mut Run, decision: &Decision) -> Result<Option<f32>, String> {
         self.notes.take_summary(&decision.summary);
-        self.prediction = decision.effect;
+        (self.prediction, self.is_claim_early) = (decision.effect, false);
+        if !decision.params.is_empty() {
+            self.params = decision.params.iter().map(|param| (param.name.clone(), param.value.clone())).collect();
+        }
         let Move { action, target, value } = decision.actions.first().ok_or("the reply had no action")?;
         let words = format!("{target} {value}").trim().to_string();
         match action {
             Command::Search => (self.view.search, self.view.part) = (Some(words).filter(|it| !it.is_empty()), 0),
-            Command::Screenshot => self.view.with_screenshot = true,
-            Command::Done => self.claim(run, target.trim().trim_matches('"'), value)?,
+            Command::Screenshot => (self.view.with_screenshot, self.view.without_numbers) = (true, words == "plain"),
+            Command::Done => self.claim(run, target, value).inspect_err(|_| self.false_claims += 1)?,
+            Command::Read if let Some(number) = steps::number_in(target) => {
+                let page = run.page();
+                let node = self.references.node(number, &page).ok_or(format!("there is no [{number}] on this page"))?;
+                self.notes
+                    .add(format!("[{number}] holds {}", quote_exactly(&node.held_text(), notes::LONGEST_READING)));
+            }
             Command::More | Command::Scroll => {
                 self.view.part += usize::from(*action == Command::More);
                 self.pages_read += 1;
@@ -129,24 +191,34 @@ impl Model {
                 return Ok((*action == Command::Scroll).then_some(if words.contains("up") { -1.0 } else { 1.0 }));
             }
             _ => {
-                // "Done" is never taken on trust from a reply that has not seen its own actions' effect.
                 let moves = decision.actions.iter().take_while(|it| it.action.is_step()).take(MOST_ACTIONS);
                 let steps = moves.map(|it| steps::step_from(run, &self.references, it, &run.page()));
                 run.script = Script::new(Source::Model, steps.collect::<Result<Vec<_>, _>>()?);
+                self.sequel = match decision.actions.get(run.script.steps.len()) {
+                    Some(done) if done.action == Command::Done => Sequel::Done(done.clone()),
+                    Some(picture) if picture.action == Command::Screenshot => {
+                        (self.view.with_screenshot, self.view.without_numbers) = (true, picture.value == "plain");
+                        Sequel::Evidence
+                    }
+                    Some(_) => {
+                        self.notes.add(format!("Only the reply's first {} actions count.", run.script.steps.len()));
+                        Sequel::Turn
+                    }
+                    None => Sequel::Evidence,
+                };
             }
         }
         Ok(None)
     }
 
     fn claim(&mut self, run: &mut Run, quote: &str, answer: &str) -> Result<(), String> {
-        let is_question = claim::is_question(run);
+        let (quote, is_question) = (quote.trim().trim_matches('"'), claim::is_question(run));
         // An answer that cannot be verified is still worth reporting, under a status that says so.
         if !answer.trim().is_empty() && is_question {
-            run.data.insert(ANSWER.into(), answer.into());
+            run.data.texts.insert(ANSWER.into(), answer.into());
         }
         if run.task.expect.is_none() {
             if let Some(why) = claim::doubt_about(run, quote, is_question, answer) {
-                self.false_claims += 1;
                 return Err(why);
             }
             self.read_label = claim::shown_read_label(run).filter(|_| is_question);
@@ -154,7 +226,7 @@ impl Model {
             run.findings.quote_answers_question =
                 Some(is_question || (self.before.is_none() && run.route.steps.is_empty()));
             let stale = self.before.as_ref().map_or(0, |before| before.count(&run.expectation(), &[], &run.page()));
-            run.findings.restate(stale);
+            run.base_claim(stale);
         }
         run.script.is_final = true;
         Ok(())
@@ -167,11 +239,31 @@ impl Planner for Model {
         (Some(run.attempt.since), true)
     }
 
+    fn conclude(&mut self, run: &mut Run) {
+        self.is_claim_early = true;
+        match std::mem::take(&mut self.sequel) {
+            Sequel::Turn => {}
+            Sequel::Evidence => run.script.is_final = claim::is_evident(run),
+            // It has yet to see what its actions did, so the page must show the evidence now, with no wait.
+            Sequel::Done(Move { target, value, .. }) => {
+                let unmet = run.task.expect.as_ref().and_then(|_| run.places(&run.page()).err());
+                if let Err(why) = unmet.map_or_else(|| self.claim(run, &target, &value), Err) {
+                    self.catch_up(run);
+                    self.notes.not_done(why);
+                }
+            }
+        }
+    }
+
     fn ask(&mut self, run: &mut Run) -> Result<Question, Stop> {
         self.catch_up(run);
-        let (last, budget) = (self.notes.last_setback.clone(), run.task.budget);
+        let (last, budget) = (self.notes.last_setback.clone(), run.budget());
         if self.false_claims >= MOST_FALSE_CLAIMS {
             return Err(Stop::FalseClaims(last.unwrap_or_default()));
+        }
+        if self.fruitless >= MOST_FRUITLESS_TURNS && self.strength == Strength::InReserve {
+            (self.strength, self.fruitless) = (Strength::InUse, 0);
+            self.notes.add("Another model got no further than this, and you take over.".into());
         }
         if self.fruitless >= MOST_FRUITLESS_TURNS {
             let last = last.map(|why| format!("; the last: {why}")).unwrap_or_default();
@@ -198,12 +290,16 @@ impl Planner for Model {
     }
 
     fn admit(&mut self, run: &Run, &Proposal { step, earlier, .. }: &Proposal) -> Result<(), Stop> {
-        let (action, state, key) = (run.describe(step), run.document.digest(), run.key_of(step));
+        let (action, state, key) = (run.describe(step), run.document.digest(), try_key(run, step));
         if let Some(by) = earlier {
             return Err(Stop::MayHaveCommitted { action, by });
         }
-        if self.loops.repeats(state, key).next().is_some() {
-            return Err(Stop::Loop { action, why: "it was tried from this very state, and led nowhere".into() });
+        // Looking about, and keys that only move, may do things that no state shows.
+        if step.verb().reads() || (step.verb() == Verb::Press && !step.activates()) {
+            return Ok(());
+        }
+        if let Some(why) = self.loops.objection(state, key) {
+            return Err(Stop::Loop { action, why: why.to_string() });
         }
         self.loops.record(state, key, action);
         Ok(())
@@ -230,7 +326,10 @@ impl Planner for Model {
 
     fn take_back(&mut self, run: &mut Run, stop: &Stop, setback: &Setback) -> bool {
         let is_claim = run.script.is_claim();
-        self.false_claims += u32::from(is_claim);
+        self.false_claims += u32::from(is_claim && !self.is_claim_early);
+        if matches!(stop, Stop::Dead { .. }) {
+            self.loops.mark_last_dead();
+        }
         // What stops a run between two turns, such as a cookie wall, is not the model's to get round.
         let goes_on = (is_claim || run.script.current().is_some())
             && (is_route_at_fault(run, stop) || matches!(stop, Stop::Unseen(_)))
@@ -243,13 +342,20 @@ impl Planner for Model {
 
     fn teach(&self, run: &Run, lesson: &mut Lesson) {
         lesson.has_used_model = self.turns > 0;
+        if run.task.params.is_empty()
+            && lesson.replayed.is_none()
+            && !self.params.is_empty()
+            && let Some(general) = lesson.with_params(&run.task, self.params.clone())
+        {
+            *lesson = general;
+        }
         if run.task.expect.is_none() {
             lesson.generalise_quote();
             lesson.expect.text = self.read_label.clone().or(lesson.expect.text.take());
         }
         // An answer that it worked out would not come from a replay.
-        if run.data.contains_key(ANSWER) && run.data.len() == 1 {
-            lesson.route.clear();
+        if run.data.texts.contains_key(ANSWER) && run.data.texts.len() == 1 {
+            lesson.reject("its answer came from no \"read\" step".into());
         }
     }
 }

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::guard::Verdict;
-use crate::page::quote;
-use crate::state::TraceEntry;
+use crate::page::{quote, quote_exactly};
+use crate::state::{Datum, Run, TraceEntry};
+use crate::task::Step;
 
 /// After this many steps the model's own summary takes the place of the history.
 const STEPS_TO_A_SUMMARY: usize = 5;
 const LONGEST_SUMMARY: usize = 1000;
+pub const LONGEST_READING: usize = 3000;
 const MOST_NOTES: usize = 12;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,7 +36,8 @@ impl Notes {
     }
 
     /// Notes the entries that are new, and gives them.
-    pub fn report<'a>(&mut self, trace: &'a [TraceEntry]) -> &'a [TraceEntry] {
+    pub fn report<'a>(&mut self, run: &'a Run) -> &'a [TraceEntry] {
+        let trace = &run.trace;
         let news = &trace[std::mem::replace(&mut self.reported, trace.len())..];
         for TraceEntry { action, target, result, evidence, .. } in news {
             let verdict = match result {
@@ -43,6 +46,10 @@ impl Notes {
                 _ => "failed",
             };
             self.add(format!("{action} {}: {verdict}; {}", quote(target), evidence.as_deref().unwrap_or_default()));
+        }
+        if news.iter().any(|entry| entry.action.reads()) {
+            let bound = run.script.steps.iter().filter_map(Step::binds);
+            bound.filter_map(|key| reading(run, key)).for_each(|note| self.add(note));
         }
         news
     }
@@ -57,4 +64,15 @@ impl Notes {
             (self.history, self.summarised) = (Vec::new(), self.reported);
         }
     }
+}
+
+/// What was read or extracted under this key, as far as there is room.
+fn reading(run: &Run, key: &str) -> Option<String> {
+    let Some(Datum::Rows(rows)) = run.data.table(key) else {
+        return Some(format!("{} is {}", quote(key), quote_exactly(run.data.texts.get(key)?, LONGEST_READING)));
+    };
+    let columns = rows.first().map(|row| Vec::from_iter(row.keys().cloned())).unwrap_or_default();
+    let lines = [columns].into_iter().chain(rows.iter().map(|row| row.values().cloned().collect()));
+    let table = Vec::from_iter(lines.take(LONGEST_READING).map(|cells| cells.join(" | "))).join("\n");
+    Some(format!("There are {} rows: {}", rows.len(), quote_exactly(&table, LONGEST_READING)))
 }

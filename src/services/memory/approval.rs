@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
 use crate::learn::Macro;
+use crate::task::step_file;
 
 /// One installation's secret. It never goes into a store that others can read.
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,8 +31,12 @@ impl Route {
             site,
             goal,
             secrets,
+            start,
             fixed: _,
+            examples: _,
             mut steps,
+            sign_in: _,
+            http_auth,
             expect,
             version: _,
             taught_by: _,
@@ -41,7 +46,14 @@ impl Route {
         } = known.clone();
         steps.iter_mut().for_each(|step| step.by_person = false);
         let route = (site, goal, secrets, steps, expect);
-        Self(serde_json::to_string(&route).expect("a macro has only string keys"))
+        let mut text = serde_json::to_string(&route).expect("a macro has only string keys");
+        // A macro with neither has the seal that it always had.
+        if !known.sign_in.is_empty() || http_auth.is_some() {
+            let sign_in = step_file::list::serialize(&known.sign_in, serde_json::value::Serializer);
+            text += &serde_json::json!([sign_in.expect("so has a step"), http_auth]).to_string();
+        }
+        text.extend(start.map(|start| serde_json::json!({ "start": start }).to_string()));
+        Self(text)
     }
 }
 

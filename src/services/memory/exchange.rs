@@ -8,7 +8,7 @@ use super::macros::{StoredMacro, for_others};
 use super::{Memory, transaction};
 use crate::learn::{MACRO_VERSION, Macro};
 use crate::services::store::{Store, StoreError};
-use crate::task::{Color, MAX_STEPS, TaskError, origin_of, read_json};
+use crate::task::{Color, TaskError, check_shape, origin_of, read_json};
 
 pub const MAX_IMPORT_BYTES: usize = 16 << 20;
 const FILE_VERSION: u32 = 1;
@@ -71,7 +71,9 @@ impl<S: Store> Memory<S> {
             for known in &live {
                 replaced += usize::from(transaction.claim::<StoredMacro>(&known.id()).await?);
                 let succeeded_at = known.succeeded_at.min(now);
-                StoredMacro::unapproved(Macro { succeeded_at, ..known.clone() }).save(transaction);
+                let known = Macro { succeeded_at, ..known.clone() };
+                // The file may have been mended since it was exported.
+                StoredMacro::unapproved(if known.is_reliable() { known } else { known.afresh() }).save(transaction);
             }
             Ok(replaced)
         });
@@ -118,13 +120,14 @@ fn tidy(known: &mut Macro) -> Result<(), TaskError> {
     let origin =
         |place: &str, url: &str| origin_of(url).ok_or(TaskError::new(place, "is not an http:// or https:// address"));
     known.site = origin("site", &known.site)?;
+    if known.start.as_ref().is_some_and(|start| !start.starts_with('/') || start.contains("{{")) {
+        return Err(TaskError::new("start", "must begin with /, and have no placeholder"));
+    }
     for (name, secret) in &mut known.secrets {
         let place = format!("secrets.{name}.origins");
         secret.origins = secret.origins.iter().map(|url| origin(&place, url)).collect::<Result<_, _>>()?;
     }
-    if known.steps.len() > MAX_STEPS {
-        return Err(TaskError::new("steps", format!("a macro may have {MAX_STEPS} at most")));
-    }
+    check_shape(known.sign_in.iter().chain(known.steps.iter().map(|it| &it.step)))?;
     if known.goal.trim().is_empty() {
         return Err(TaskError::new("goal", "is empty"));
     }

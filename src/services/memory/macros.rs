@@ -7,12 +7,20 @@ use serde::{Deserialize, Serialize};
 use super::Memory;
 use super::approval::{Approval, Route};
 use super::transaction::{self, Stored, Transaction};
-use crate::learn::{MACRO_VERSION, Macro, Teacher};
+use crate::learn::{MACRO_VERSION, Macro, MacroEdit, Teacher};
 use crate::services::store::{Store, StoreError};
 use crate::task::is_same_site;
 
 /// Of the installations that taught one route to a shared store, so many keep their approval: the latest.
 const MAX_APPROVALS: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum EditFailure {
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredMacro {
@@ -69,22 +77,22 @@ impl<S: Store> Memory<S> {
     }
 
     /// Replaces the macro of the same id, with the counts given. If that one has the identical route, landmarks
-    /// included, it gains a success instead and keeps its approvals. Either way a recording stays a recording.
+    /// included, it keeps its approvals, and its successes unless it has failed. A recording stays a recording.
     pub async fn learn(&self, taught: Macro) -> Result<(), StoreError> {
         transaction::update(&self.store, async |transaction| {
             let mut new = StoredMacro::unapproved(taught.clone());
             let route = Route::of(&new.bare);
-            let old = match transaction.get::<StoredMacro>(&taught.id()).await {
-                Err(StoreError::Damaged { .. }) => None,
-                found => found?.filter(|old| self.is_live(old.bare.expires_at())),
-            };
-            if let Some(old) = old {
+            if let Some(old) = self.stored(transaction, &taught.id()).await? {
                 if old.bare.taught_by == Teacher::Recording {
                     new.bare.taught_by = Teacher::Recording;
                 }
+                if new.bare.examples.is_empty() {
+                    new.bare.examples = old.bare.examples.clone();
+                }
                 if Route::of(&old.bare) == route {
-                    new.bare.successes = old.bare.successes.saturating_add(1);
-                    new.bare.failures = old.bare.failures;
+                    if old.bare.failures == 0 {
+                        new.bare.successes = old.bare.successes.saturating_add(1);
+                    }
                     new.bare.succeeded_at = old.bare.succeeded_at.max(taught.succeeded_at);
                     new.approvals = old.approvals;
                 }
@@ -94,6 +102,45 @@ impl<S: Store> Memory<S> {
             Ok(())
         })
         .await
+    }
+
+    /// Stores a macro that a person has recorded, or has made out of the macro `old_id`. Unless it `may_replace`, it
+    /// stores nothing where another macro has its goal, and gives that goal.
+    pub async fn save_macro(
+        &self,
+        new: &Macro,
+        old_id: Option<&str>,
+        may_replace: bool,
+    ) -> Result<Option<String>, StoreError> {
+        let id = new.id();
+        transaction::update(&self.store, async |transaction| {
+            let other = self.stored(transaction, &id).await?.filter(|_| old_id != Some(&id) && !may_replace);
+            if let Some(other) = other {
+                return Ok(Some(other.bare.goal));
+            }
+            old_id.filter(|old| *old != id).into_iter().for_each(|old| transaction.delete::<StoredMacro>(old));
+            let mut stored = StoredMacro::unapproved(new.clone());
+            self.approve(&mut stored.approvals, &Route::of(&stored.bare), new);
+            stored.save(transaction);
+            Ok(None)
+        })
+        .await
+    }
+
+    /// As [`Self::save_macro`].
+    pub async fn edit_macro(&self, edit: MacroEdit, may_replace: bool) -> Result<Option<String>, EditFailure> {
+        let gone = || EditFailure::Refused("That macro has expired, or was forgotten.".into());
+        let old = self.macro_by_id(&edit.id).await?.ok_or_else(gone)?;
+        let new = old.edited(edit, (self.clock)()).map_err(EditFailure::Refused)?;
+        Ok(self.save_macro(&new, Some(&old.id()), may_replace).await?)
+    }
+
+    /// One that is damaged or has expired is as good as none.
+    async fn stored(&self, transaction: &mut Transaction<'_, S>, id: &str) -> Result<Option<StoredMacro>, StoreError> {
+        match transaction.get::<StoredMacro>(id).await {
+            Err(StoreError::Damaged { .. }) => Ok(None),
+            found => Ok(found?.filter(|old| self.is_live(old.bare.expires_at()))),
+        }
     }
 
     pub async fn count_success(&self, id: &str, now: u64) -> Result<(), StoreError> {

@@ -17,10 +17,11 @@ mod transaction;
 pub use approval::ApprovalKey;
 pub use batches::{BatchRecord, ListedRow};
 pub use exchange::{ImportError, Imported, MAX_IMPORT_BYTES, export_json};
+pub use macros::EditFailure;
 pub use rules::RuleFailure;
 pub use runs::Retention;
 pub use screenshots::{MAX_SCREENSHOT_BYTES, MOST_SCREENSHOTS};
-pub use sent::{Ending, Entry, digest, job_key, site_presses_key};
+pub use sent::{Ending, Entry, digest, job_key, run_key, site_presses_key};
 
 use super::store::{Store, StoreError};
 pub use crate::learn::RunRecord;
@@ -41,6 +42,10 @@ impl<S: Store> Memory<S> {
     /// Deletes the macros, notes, runs and step events that have expired.
     pub async fn prune(&self, now: u64) -> Result<(), StoreError> {
         self.store.remove_expired(now).await
+    }
+
+    pub fn store(&self) -> &S {
+        &self.store
     }
 
     fn is_live(&self, expires_at: Option<u64>) -> bool {

@@ -57,11 +57,11 @@ impl Retention {
 
 impl RunRecord {
     pub(super) fn expires_at(&self, retention: Retention) -> Option<u64> {
-        (!self.pinned).then(|| retention.run_expires_at(self.started_at))
+        (!self.pinned).then(|| retention.run_expires_at(self.started_at).max(self.kept_until.unwrap_or(0)))
     }
 
     fn steps_expire_at(&self, retention: Retention) -> Option<u64> {
-        (!self.pinned).then(|| retention.steps_expire_at(self.started_at))
+        (!self.pinned).then(|| retention.steps_expire_at(self.started_at).max(self.kept_until.unwrap_or(0)))
     }
 
     fn save(&self, events: Option<&StepEvents>, retention: Retention, transaction: &mut Transaction<impl Store>) {
@@ -104,9 +104,14 @@ impl<S: Store> Memory<S> {
         Ok(Some(run))
     }
 
-    /// Answers whether there is such a run.
+    /// Answers whether there is such a run. One that is unpinned lasts another day, so that a slip can be undone.
     pub async fn pin(&self, id: &str, pinned: bool) -> Result<bool, StoreError> {
-        self.rewrite_run(id, |run| run.pinned = pinned).await
+        let tomorrow = (self.clock)() + DAY_MS;
+        let change = |run: &mut RunRecord| {
+            run.kept_until = if run.pinned && !pinned { Some(tomorrow) } else { run.kept_until.filter(|_| !pinned) };
+            run.pinned = pinned;
+        };
+        self.rewrite_run(id, change).await
     }
 
     /// Stores what a review has added to a run that is recorded already.

@@ -13,8 +13,11 @@ use super::{DAY_MS, Memory};
 use crate::guard::{Server, Write};
 use crate::run::{Outcome, Report};
 use crate::services::store::{Store, StoreError};
-use crate::state::Status;
+use crate::state::{Datum, ItemState, Spent, Status};
 use crate::task::{Task, site_key};
+
+/// Begins the key of a job that is the same whatever its lists hold.
+const ANY_LIST: &str = "lists:";
 
 /// A key that tells nothing of what it stands for.
 pub fn digest(value: &Json) -> String {
@@ -23,6 +26,11 @@ pub fn digest(value: &Json) -> String {
 
 pub fn job_key(task: &Task) -> String {
     digest(&task.identity())
+}
+
+/// For a run outside a batch. A loop's list may be mended after a stop, and its items must still be known as done.
+pub fn run_key(task: &Task) -> String {
+    task.identity_without_lists().map_or_else(|| job_key(task), |identity| format!("{ANY_LIST}{}", digest(&identity)))
 }
 
 /// The presses of outside clients, who have no task, are kept by site.
@@ -37,6 +45,10 @@ pub struct Entry {
     /// A batch keeps the entries of its rows for good.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batch: Option<String>,
+    /// A batch's run has it until its first press: which of the identical rows it is for, from 0. Until then another
+    /// run may take its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<usize>,
     /// `None` until the run is known to have ended.
     pub ending: Option<Ending>,
     /// Whoever started the run has had its result.
@@ -60,13 +72,19 @@ pub struct Ending {
     pub reason: Option<String>,
     pub server: Server,
     pub in_doubt: Vec<u32>,
-    pub data: BTreeMap<String, String>,
+    pub data: BTreeMap<String, Datum>,
     /// In a dry run, what it would have sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub writes: Vec<Write>,
     /// The action that a second run could repeat, in words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at_risk: Option<String>,
+    /// The items of its loops that it wrote for, or may have. If it completed, those that it passed over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spent: Vec<Spent>,
+    /// A run that passes over those would repeat nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_resumable: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -80,7 +98,12 @@ impl Stored for Sent {
 
 impl From<&Report> for Ending {
     fn from(report: &Report) -> Self {
+        let passed = report.items.iter().filter(|item| item.state == ItemState::DoneEarlier);
+        let passed = passed.map(|item| Spent { key: item.key, is_done: true }).collect();
+        let (spent, is_resumable) = if report.status.is_success() { (passed, false) } else { report.spent_items() };
         Self {
+            spent,
+            is_resumable,
             outcome: report.outcome(),
             status: report.status,
             reason: report.reason.clone(),
@@ -142,16 +165,20 @@ impl<S: Store> Memory<S> {
     }
 
     /// Enters a run, unless an earlier one of the same job is in doubt: then gives that run, and why. With `again` the
-    /// user has checked those.
+    /// user has checked those. Gives the items that the run must pass over.
     pub async fn enter_run(
         &self,
         key: &str,
         run: &str,
         again: bool,
         inspect: impl Fn(&str) -> Option<Ending>,
-    ) -> Result<Result<(), (String, String)>, StoreError> {
+    ) -> Result<Result<Vec<Spent>, (String, String)>, StoreError> {
         self.change_sent(key, |entries| {
-            let doubt = |entry: &Entry| entry.doubt(&inspect);
+            let resumable = |entry: &Entry| {
+                let ending = entry.ending.clone().or_else(|| inspect(&entry.run)).filter(|_| entry.batch.is_none());
+                ending.filter(|ending| !ending.spent.is_empty() && (ending.is_resumable || again))
+            };
+            let doubt = |entry: &Entry| entry.doubt(&inspect).filter(|_| resumable(entry).is_none());
             if let Some(earlier) = entries.iter().rev().find_map(|entry| Some((entry.run.clone(), doubt(entry)?)))
                 && !again
             {
@@ -159,11 +186,28 @@ impl<S: Store> Memory<S> {
             }
             // A batch still counts its row as run.
             entries.retain(|entry| entry.batch.is_some() || doubt(entry).is_none());
-            entries.iter_mut().for_each(|entry| entry.is_checked |= again && entry.batch.is_some());
+            let mut spent = Vec::new();
+            for entry in entries.iter_mut() {
+                entry.is_checked |= again && entry.batch.is_some();
+                if let Some(mut ending) = resumable(entry) {
+                    ending.spent.retain(|item| item.is_done || !again);
+                    spent.extend(&ending.spent);
+                    entry.is_checked = ending.spent.is_empty();
+                    entry.ending = Some(Ending { is_resumable: true, ..ending });
+                }
+            }
             entries.push(Entry::open(run.into()));
-            Ok(())
+            Ok(spent)
         })
         .await
+    }
+
+    /// Before a batch's run presses anything. Says whether the row is still its own, as it then stays.
+    pub async fn keep_row(&self, key: &str, run: &str) -> Result<bool, StoreError> {
+        let keep = |entries: &mut Vec<Entry>| entries.iter_mut().find(|it| it.run == run).map(|it| it.held = None);
+        let is_kept = self.change_sent(key, keep).await?.is_some();
+        self.store.flush().await;
+        Ok(is_kept)
     }
 
     /// Its entry stays only if it is in doubt, or a batch's.
@@ -176,8 +220,20 @@ impl<S: Store> Memory<S> {
     ) -> Result<(), StoreError> {
         self.change_sent(key, |entries| {
             for entry in entries.iter_mut().filter(|entry| entry.run == run) {
-                (entry.ending, entry.is_delivered) = (Some(ending.clone()), is_delivered);
+                (entry.ending, entry.is_delivered, entry.held) = (Some(ending.clone()), is_delivered, None);
             }
+            // The job has been finished, so its next run begins afresh.
+            let is_finished = is_delivered && ending.outcome == Outcome::Complete;
+            // A run of another list has not finished this one.
+            let is_same_list = |old: &Ending| {
+                !key.starts_with(ANY_LIST)
+                    || old.spent.is_empty()
+                    || old.spent.iter().any(|it| ending.spent.contains(it))
+            };
+            let is_resumed = |it: &Entry| {
+                it.batch.is_none() && it.ending.as_ref().is_some_and(|it| it.is_resumable && is_same_list(it))
+            };
+            entries.retain(|entry| !(is_finished && is_resumed(entry)));
             entries.retain(|entry| entry.run != run || entry.batch.is_some() || entry.doubt(|_| None).is_some());
         })
         .await

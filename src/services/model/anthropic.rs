@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, Question, StopReason, tokens};
-use super::{MAX_OUTPUT_TOKENS, Usage};
+use super::Usage;
+use super::dialect::{Dialect, Feature, Question, StopReason, tokens};
 
 pub struct Anthropic;
 
@@ -30,13 +30,21 @@ impl Dialect for Anthropic {
             |data| json!({ "type": "image", "source": { "type": "base64", "media_type": "image/png", "data": data } }),
         );
         let content: Vec<Value> = image.chain([json!({ "type": "text", "text": question.user })]).collect();
+        let mut config = json!({ "format": { "type": "json_schema", "schema": question.schema } });
+        if question.may_use(Feature::LowEffort) {
+            config["effort"] = "low".into();
+        }
         json!({
             "model": question.endpoint.model,
-            "max_tokens": MAX_OUTPUT_TOKENS,
+            "max_tokens": question.token_limit(),
             "system": question.system,
             "messages": [{ "role": "user", "content": content }],
-            "output_config": { "format": { "type": "json_schema", "schema": question.schema } },
+            "output_config": config,
         })
+    }
+
+    fn objections(&self) -> &'static [(&'static str, Feature)] {
+        &[("effort", Feature::LowEffort)]
     }
 
     fn usage(&self, reply: &Value) -> Usage {

@@ -30,10 +30,8 @@ pub trait Dialect {
 
     fn body(&self, question: &Question) -> Value;
 
-    /// Whether the server objects to the one option that [`Question::is_fallback`] changes.
-    fn wants_fallback(&self, _objection: &str) -> bool {
-        false
-    }
+    /// The word by which a server's objection names a feature.
+    fn objections(&self) -> &'static [(&'static str, Feature)];
 
     fn usage(&self, reply: &Value) -> Usage;
 
@@ -47,7 +45,15 @@ pub struct Question<'a> {
     pub user: &'a str,
     pub png_base64: Option<String>,
     pub schema: Value,
-    pub is_fallback: bool,
+    refused: Vec<Feature>,
+}
+
+/// A part of the usual request that some servers or models do not take.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Feature {
+    LowEffort,
+    MaxTokens,
+    Schema,
 }
 
 pub enum StopReason {
@@ -57,15 +63,24 @@ pub enum StopReason {
 }
 
 impl<'a> Question<'a> {
-    pub fn new(prompt: &'a Prompt, endpoint: &'a Endpoint, is_fallback: bool) -> Self {
+    pub fn new(prompt: &'a Prompt, endpoint: &'a Endpoint, refused: Vec<Feature>) -> Self {
         Self {
             endpoint,
             system: &prompt.system,
             user: &prompt.user,
             png_base64: prompt.image_png.as_ref().map(|png| BASE64_STANDARD.encode(png)),
             schema: schema::closed(prompt.schema.clone()),
-            is_fallback,
+            refused,
         }
+    }
+
+    pub fn may_use(&self, feature: Feature) -> bool {
+        !self.refused.contains(&feature)
+    }
+
+    /// A model's thinking counts towards it. A small server may refuse a limit that is larger than its context.
+    pub fn token_limit(&self) -> u32 {
+        if self.endpoint.is_providers_own { 16_384 } else { 4096 }
     }
 }
 

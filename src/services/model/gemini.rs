@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, Question, StopReason, items, tokens};
-use super::{MAX_OUTPUT_TOKENS, Usage};
+use super::Usage;
+use super::dialect::{Dialect, Feature, Question, StopReason, items, tokens};
 
 pub struct Gemini;
 
@@ -31,9 +31,9 @@ impl Dialect for Gemini {
         let mut config = json!({
             "responseMimeType": "application/json",
             "responseJsonSchema": question.schema,
-            "maxOutputTokens": MAX_OUTPUT_TOKENS,
+            "maxOutputTokens": question.token_limit(),
         });
-        if !question.is_fallback {
+        if question.may_use(Feature::LowEffort) {
             config["thinkingConfig"] = json!({ "thinkingLevel": "LOW" });
         }
         json!({
@@ -44,8 +44,8 @@ impl Dialect for Gemini {
     }
 
     /// Older models have no thinking level.
-    fn wants_fallback(&self, objection: &str) -> bool {
-        objection.to_lowercase().contains("thinking")
+    fn objections(&self) -> &'static [(&'static str, Feature)] {
+        &[("thinking", Feature::LowEffort)]
     }
 
     fn usage(&self, reply: &Value) -> Usage {

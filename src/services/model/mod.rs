@@ -9,14 +9,14 @@ mod openai;
 mod rejection;
 mod schema;
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::pin::Pin;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::dialect::{Dialect, Question, StopReason};
+use self::dialect::{Dialect, Feature, Question, StopReason};
 use self::endpoint::Endpoint;
 pub use self::error::ModelError;
 use self::rejection::Rejection;
@@ -26,8 +26,6 @@ use super::http::{self, Failure, Response};
 pub use crate::browser::Usage;
 pub use crate::protocol::model::{ModelSettings, Provider};
 
-/// A model's thinking counts towards it.
-pub const MAX_OUTPUT_TOKENS: u32 = 4096;
 const MAX_CALLS: u32 = 4;
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 /// A limit by the minute has passed by then.
@@ -61,8 +59,10 @@ pub struct Model {
     client: http::Client,
     timeout: Duration,
     sleep: Sleep,
-    /// The server has refused the dialect's usual request, so its fallback is sent from then on.
-    uses_fallback: Cell<bool>,
+    /// What the server has objected to, and is not sent again.
+    refused: RefCell<Vec<Feature>>,
+    /// It plans in this one's place after a stall.
+    pub stronger: Option<Box<Model>>,
 }
 
 /// A failed call, and whether to make another.
@@ -85,7 +85,8 @@ impl Model {
             timeout: if endpoint.is_providers_own { HOSTED_TIMEOUT } else { OWN_SERVER_TIMEOUT },
             endpoint,
             sleep: Box::new(|delay| Box::pin(clock::sleep(delay))),
-            uses_fallback: Cell::new(false),
+            refused: RefCell::default(),
+            stronger: None,
         })
     }
 
@@ -135,7 +136,7 @@ impl Model {
     }
 
     async fn call(&self, prompt: &Prompt, usage: &mut Usage) -> Result<Value, Setback> {
-        let question = Question::new(prompt, &self.endpoint, self.uses_fallback.get());
+        let question = Question::new(prompt, &self.endpoint, self.refused.borrow().clone());
         let body = schema::to_ordered_json(&self.dialect.body(&question));
         let response = self.client.post(body.into(), self.timeout).await;
         let response = response.map_err(|failure| self.on_failure(failure))?;
@@ -143,9 +144,9 @@ impl Model {
         match serde_json::from_slice::<Value>(&response.body) {
             Ok(reply) if response.status == 200 && reply["error"].is_null() => {
                 *usage += self.dialect.usage(&reply);
-                self.read(&reply).map_err(Setback::Final)
+                self.read(&reply).map(|json| schema::respell(json, &prompt.schema)).map_err(Setback::Final)
             }
-            _ => Err(self.on_rejection(&response, question.is_fallback)),
+            _ => Err(self.on_rejection(&response, &question)),
         }
     }
 
@@ -179,12 +180,14 @@ impl Model {
         }
     }
 
-    fn on_rejection(&self, response: &Response, was_fallback: bool) -> Setback {
+    fn on_rejection(&self, response: &Response, question: &Question) -> Setback {
         let rejection = Rejection::read(response);
         let (error, delay) = (rejection.explain(&self.endpoint), rejection.delay());
+        let message = rejection.message().to_lowercase();
+        let named = self.dialect.objections().iter().find(|(word, it)| message.contains(word) && question.may_use(*it));
         match error {
-            ModelError::Rejected { .. } if !was_fallback && self.dialect.wants_fallback(rejection.message()) => {
-                self.uses_fallback.set(true);
+            ModelError::Rejected { .. } if named.is_some() => {
+                self.refused.borrow_mut().extend(named.map(|(_, feature)| feature));
                 Setback::Passing(error, Some(Duration::ZERO))
             }
             ModelError::RateLimited { .. } | ModelError::Unavailable { .. } => match delay {

@@ -57,6 +57,8 @@ impl<'a> Rejection<'a> {
             _ if matches!(status, 401 | 403) || self.details().any(|detail| detail["reason"] == "API_KEY_INVALID") => {
                 ModelError::BadKey { server, said, advice: endpoint.key_advice() }
             }
+            // OpenRouter has "no endpoints" for a picture that the model cannot take.
+            404 if self.message().contains("image input") => ModelError::Rejected { server, said },
             404 if self.message().to_lowercase().contains("model") => {
                 ModelError::UnknownModel { server, name: endpoint.model.clone(), said }
             }

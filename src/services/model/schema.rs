@@ -18,6 +18,22 @@ pub fn closed(mut schema: Value) -> Value {
     schema
 }
 
+/// Spells each member of an `enum` as the schema does. Anthropic does not promise its capitals.
+pub fn respell(reply: Value, schema: &Value) -> Value {
+    match reply {
+        Value::String(text) => {
+            let is_same = |member: &&Value| member.as_str().is_some_and(|it| it.eq_ignore_ascii_case(&text));
+            items(&schema["enum"]).find(is_same).cloned().unwrap_or(text.into())
+        }
+        Value::Array(list) => list.into_iter().map(|item| respell(item, &schema["items"])).collect(),
+        Value::Object(object) => object
+            .into_iter()
+            .map(|(name, value)| (name.clone(), respell(value, &schema["properties"][name])))
+            .collect(),
+        other => other,
+    }
+}
+
 pub fn requires_all(schema: &Value) -> bool {
     let mut properties = schema["properties"].as_object().into_iter().flatten();
     properties.all(|(name, property)| items(&schema["required"]).any(|item| item == name) && requires_all(property))
@@ -61,6 +77,13 @@ mod tests {
         let schema = closed(list_of(json!({ "properties": {} })));
         assert_eq!(schema["additionalProperties"], false);
         assert_eq!(schema["properties"]["list"]["items"]["additionalProperties"], false);
+    }
+
+    #[test]
+    fn only_an_enums_member_is_respelled() {
+        let schema = list_of(json!({ "properties": { "action": { "enum": ["click"] } } }));
+        let reply = respell(json!({ "list": [{ "action": "Click", "target": "Click" }] }), &schema);
+        assert_eq!(reply, json!({ "list": [{ "action": "click", "target": "Click" }] }));
     }
 
     #[test]

@@ -70,7 +70,10 @@ fn action(TraceEntry { step, action, target, source, result, evidence, .. }: &Tr
 fn thought(turn: &Turn) -> String {
     let chosen = turn.chosen.iter().map(|it| format!("{} {:?} {:?}", word(it.action), it.target, it.value));
     let chosen = turn.problem.clone().unwrap_or_else(|| chosen.collect::<Vec<_>>().join(", "));
-    format!("The planner chose: {chosen}. Its reason: {}", turn.reasoning)
+    let history = turn.seen.split("\nHistory:\n").nth(1).and_then(|rest| rest.split("\n\n").next());
+    let refusal = history.and_then(|notes| notes.lines().last()?.strip_prefix("- Not done: "));
+    let refusal = refusal.map(|why| format!("The guard answered: {why} ")).unwrap_or_default();
+    format!("{refusal}The planner chose: {chosen}. Its reason: {}", turn.reasoning)
 }
 
 fn line(text: String) -> String {

@@ -5,12 +5,16 @@ mod indexed_db;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 #[cfg(not(target_arch = "wasm32"))]
+mod queue;
+#[cfg(not(target_arch = "wasm32"))]
 mod redis;
 #[cfg(not(target_arch = "wasm32"))]
 mod sqlite;
 
 #[cfg(target_arch = "wasm32")]
 pub use self::indexed_db::IndexedDbStore;
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::queue::{Queue, Ticket, Turn};
 #[cfg(not(target_arch = "wasm32"))]
 pub use self::{native::NativeStore, redis::RedisStore, sqlite::SqliteStore};
 
@@ -29,6 +33,9 @@ pub trait Store {
 
     /// Deletes the documents that expire at `now` or before. Until then they can be read.
     async fn remove_expired(&self, now: u64) -> Result<(), StoreError>;
+
+    /// Waits until what has been committed is on disk, in a store that answers before it is.
+    async fn flush(&self) {}
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -36,4 +36,10 @@ impl Store for NativeStore {
             Self::Redis(store) => store.remove_expired(now).await,
         }
     }
+
+    async fn flush(&self) {
+        if let Self::Redis(store) = self {
+            store.flush().await
+        }
+    }
 }

@@ -2,6 +2,7 @@
 //! time is the caller's.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use redis::{Client, Cmd, Connection, ConnectionLike, ErrorKind, FromRedisValue, RedisError, RedisResult, cmd};
@@ -10,29 +11,32 @@ use serde_json::{Value, json};
 use super::{Change, Place, STORE_VERSION, Store, StoreError};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// Redis writes its file once a second by default.
+const FLUSH_MS: u32 = 3000;
 const FORMAT: &str = "surefoot:format";
 const EXPIRY: &str = "surefoot:expiry";
 const DOCUMENTS: &str = "surefoot:documents:";
 
-/// Takes the expiry set, the hashes' prefix, the reads and the writes. Redis runs a script whole, with nothing between.
+/// Its keys are the expiry set and the hashes, which the reads and the writes name by number. Redis runs a script whole.
 const COMMIT: &str = "
-for _, read in ipairs(cjson.decode(ARGV[2])) do
-  if redis.call('HGET', ARGV[1] .. read.kind, read.key) ~= read.json then return 0 end
+for _, read in ipairs(cjson.decode(ARGV[1])) do
+  if redis.call('HGET', KEYS[read.hash], read.key) ~= read.json then return 0 end
 end
-for _, write in ipairs(cjson.decode(ARGV[3])) do
-  local hash, member = ARGV[1] .. write.kind, write.kind .. ':' .. write.key
+for _, write in ipairs(cjson.decode(ARGV[2])) do
+  local hash, member = KEYS[write.hash], write.kind .. ':' .. write.key
   if write.json then redis.call('HSET', hash, write.key, write.json) else redis.call('HDEL', hash, write.key) end
   if write.expires then redis.call('ZADD', KEYS[1], write.expires, member) else redis.call('ZREM', KEYS[1], member) end
 end
 return 1";
 
-/// Takes the expiry set, the hashes' prefix and the time.
+/// Its keys are the expiry set and one kind's hash. It takes that kind's prefix in the set, and the time.
 const REMOVE_EXPIRED: &str = "
 for _, member in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[2])) do
-  local kind, key = string.match(member, '^([^:]*):(.*)$')
-  redis.call('HDEL', ARGV[1] .. kind, key)
-end
-return redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[2])";
+  if string.sub(member, 1, #ARGV[1]) == ARGV[1] then
+    redis.call('HDEL', KEYS[2], string.sub(member, #ARGV[1] + 1))
+    redis.call('ZREM', KEYS[1], member)
+  end
+end";
 
 pub struct RedisStore {
     client: Client,
@@ -68,7 +72,7 @@ impl RedisStore {
 
     /// A server may drop an idle connection during a long run. It is tried beforehand, since a write that failed may
     /// have been made, and cannot be sent again.
-    fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
+    pub(super) fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
         let alive = self.connection.take().and_then(|mut idle| idle.check_connection().then_some(idle));
         let mut connection = alive.map_or_else(|| self.connect(), Ok).map_err(|error| self.explain(&error))?;
         let reply = command.query(&mut connection).map_err(|error| self.explain(&error))?;
@@ -96,8 +100,10 @@ impl RedisStore {
         StoreError::failed(&self.name(), cause)
     }
 
-    fn script(source: &str) -> Cmd {
-        cmd("EVAL").arg(source).arg(1).arg(EXPIRY).arg(DOCUMENTS).clone()
+    /// A script must declare every key that it uses.
+    fn script(source: &str, kinds: &[&str]) -> Cmd {
+        let hashes: Vec<_> = kinds.iter().map(|kind| format!("{DOCUMENTS}{kind}")).collect();
+        cmd("EVAL").arg(source).arg(1 + hashes.len()).arg(EXPIRY).arg(hashes).clone()
     }
 }
 
@@ -116,19 +122,29 @@ impl Store for RedisStore {
     }
 
     async fn commit(&self, Change { reads, writes }: &Change) -> Result<bool, StoreError> {
-        let reads = reads
-            .iter()
-            .map(|(Place { kind, key }, json)| json!({ "kind": kind, "key": key, "json": or_false(json.as_ref()) }));
+        let places = reads.iter().map(|(place, _)| place).chain(writes.iter().map(|(place, _)| place));
+        let kinds = Vec::from_iter(BTreeSet::from_iter(places.map(|place| place.kind)));
+        let hash = |kind: &str| kinds.partition_point(|other| *other < kind) + 2;
+        let reads = reads.iter().map(
+            |(Place { kind, key }, json)| json!({ "hash": hash(kind), "key": key, "json": or_false(json.as_ref()) }),
+        );
         let writes = writes.iter().map(|(Place { kind, key }, document)| {
             let json = or_false(document.as_ref().map(|document| &document.json));
             let expires = or_false(document.as_ref().and_then(|document| document.expires_at));
-            json!({ "kind": kind, "key": key, "json": json, "expires": expires })
+            json!({ "hash": hash(kind), "kind": kind, "key": key, "json": json, "expires": expires })
         });
         let (reads, writes) = (Value::from_iter(reads), Value::from_iter(writes));
-        self.query(Self::script(COMMIT).arg(reads.to_string()).arg(writes.to_string()))
+        self.query(Self::script(COMMIT, &kinds).arg(reads.to_string()).arg(writes.to_string()))
     }
 
     async fn remove_expired(&self, now: u64) -> Result<(), StoreError> {
-        self.query(Self::script(REMOVE_EXPIRED).arg(now))
+        let due: Vec<String> = self.query(cmd("ZRANGEBYSCORE").arg(EXPIRY).arg("-inf").arg(now))?;
+        let mut kinds = BTreeSet::from_iter(due.iter().filter_map(|member| member.split(':').next())).into_iter();
+        kinds.try_for_each(|kind| self.query(Self::script(REMOVE_EXPIRED, &[kind]).arg(format!("{kind}:")).arg(now)))
+    }
+
+    /// A server before 7.2, or with no append-only file, refuses at once.
+    async fn flush(&self) {
+        let _ = self.query::<redis::Value>(cmd("WAITAOF").arg(1).arg(0).arg(FLUSH_MS));
     }
 }

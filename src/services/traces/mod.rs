@@ -12,7 +12,10 @@ use prost::Message;
 use serde_json::{Value, json};
 use url::Url;
 
-use self::otlp::{ExportTraceServiceRequest, InstrumentationScope, Resource, ResourceSpans, ScopeSpans, Span};
+use self::otlp::{
+    ExportTraceServiceRequest, ExportTraceServiceResponse, InstrumentationScope, Resource, ResourceSpans, ScopeSpans,
+    Span,
+};
 use super::http::{Client, Failure};
 use super::memory::RunRecord;
 use super::review::PastFailure;
@@ -83,7 +86,20 @@ impl Tracer {
         let all =
             ResourceSpans { resource: Some(Resource { attributes }), scope_spans: vec![ScopeSpans { scope, spans }] };
         let body = ExportTraceServiceRequest { resource_spans: vec![all] }.encode_to_vec();
-        self.post(self.otlp_path(), &[("content-type", "application/x-protobuf")], body).await.map(drop)
+        let answer = self.post(self.otlp_path(), &[("content-type", "application/x-protobuf")], body).await?;
+        // Weave answers in JSON.
+        let rejected = match serde_json::from_slice::<Value>(&answer) {
+            Ok(answer) => answer["partial_success"]["rejected_spans"].as_i64(),
+            Err(_) => ExportTraceServiceResponse::decode(&*answer)
+                .ok()
+                .and_then(|it| Some(it.partial_success?.rejected_spans)),
+        };
+        match rejected {
+            Some(count @ 1..) => {
+                Err(format!("{} rejected {count} of the spans", self.url.origin().ascii_serialization()))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn otlp_path(&self) -> &'static str {

@@ -59,6 +59,7 @@ fn status(failure: Option<&String>) -> Option<otlp::Status> {
 fn whole(run: &RunRecord) -> Span {
     let report = &run.report;
     let task = task_id(&run.url, run.goal.as_deref());
+    let failed_task = task.as_ref().filter(|_| is_telling(run) && !run.scores.is_success());
     let values = json!({
         "gen_ai.operation.name": "invoke_agent",
         "gen_ai.agent.name": "surefoot",
@@ -71,7 +72,9 @@ fn whole(run: &RunRecord) -> Span {
         "surefoot.status": report.status,
         "surefoot.driver": report.driver,
         "surefoot.task": task,
-        "surefoot.failed_task": task.as_ref().filter(|_| is_telling(run) && !run.scores.is_success()),
+        "surefoot.failed_task": failed_task,
+        // Weave can search only the attributes that are named so.
+        "wandb.attributes.surefoot_failed_task": failed_task,
         "surefoot.attempt": run.series.as_ref().map(|series| series.attempt),
         "surefoot.macro": run.macro_id,
         "surefoot.model_calls": report.model_calls,

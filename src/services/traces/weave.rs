@@ -25,9 +25,8 @@ pub fn feedback(project: &str, run: &RunRecord) -> Vec<Value> {
     computed.into_iter().chain(judged).map(request).collect()
 }
 
-/// Weave keeps a span under `otel_span`, with its dotted attributes as nested objects.
 pub fn failures_query(project: &str, task: &str) -> Value {
-    let field = json!({ "$getField": "attributes.otel_span.attributes.surefoot.failed_task" });
+    let field = json!({ "$getField": "attributes.surefoot_failed_task" });
     json!({
         "project_id": project,
         "filter": { "trace_roots_only": true },
@@ -37,7 +36,7 @@ pub fn failures_query(project: &str, task: &str) -> Value {
     })
 }
 
-/// From JSON lines. `None` if they are not.
+/// From JSON lines, or `None`. Weave gives a span under `otel_span`, with its dotted attributes as nested objects.
 pub fn read_failures(body: &[u8], task: &str) -> Option<Vec<PastFailure>> {
     let calls: Vec<Value> = serde_json::Deserializer::from_slice(body).into_iter().collect::<Result<_, _>>().ok()?;
     let failure = |call: &Value| {

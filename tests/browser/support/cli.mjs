@@ -33,7 +33,7 @@ export function workspace(t) {
   const folder = fs.mkdtempSync('/tmp/surefoot-test-');
   const at = (name) => path.join(folder, name);
   fs.mkdirSync(at('tmp'));
-  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
+  t.after(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
   let browserGroup;
   let [memory, runsFolder, ownData] = ['memory', 'memory/runs', {}];

@@ -59,13 +59,15 @@ function callOf(span) {
     parent_id: span.parent,
     started_at: new Date(span.start).toISOString(),
     inputs: { 'input.value': span.attributes['input.value'] },
-    attributes: { otel_span: { attributes } },
+    attributes: { ...attributes.wandb?.attributes, otel_span: { attributes } },
   };
 }
 
 function select(spans, { project_id, filter, query, limit }) {
   const [{ $getField }, { $literal }] = query.$expr.$eq;
   const calls = spans.map(callOf).filter((call) => call.project_id === project_id);
+  // The span is kept in a column that no query sees.
+  if ($getField.includes('otel_span')) return [];
   return calls
     .filter((call) => !(filter.trace_roots_only && call.parent_id))
     .filter((call) => $getField.split('.').reduce((object, name) => object?.[name], call) === $literal)
@@ -73,7 +75,10 @@ function select(spans, { project_id, filter, query, limit }) {
     .slice(0, limit);
 }
 
-/** While `isHanging`, it takes requests and never answers. */
+const REJECTION = { partial_success: { rejected_spans: 2, error_message: '' } };
+const REJECTS_TWO = Buffer.from([0x0a, 2, 0x08, 2]);
+
+/** While `isHanging`, it takes requests and never answers. While it `rejects`, it says so of two spans. */
 export async function collector(t) {
   const state = { requests: [], spans: [], feedback: [], isHanging: false };
   const basic = `Basic ${Buffer.from(`api:${WEAVE_KEY}`).toString('base64')}`;
@@ -93,6 +98,7 @@ export async function collector(t) {
           .map((call) => `${JSON.stringify(call)}\n`)
           .join(''),
       ];
+    if (isExport && state.rejects) return [200, url === '/v1/traces' ? REJECTS_TWO : JSON.stringify(REJECTION)];
     return [200, isExport ? '' : '{}'];
   }
 

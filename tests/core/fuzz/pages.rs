@@ -41,7 +41,7 @@ fn what_is_found_on_any_page_is_its_own_and_a_description_finds_it_again() {
         let (page, wanted) = (page(dice), dice.pick(&WANTS));
         let (query, within) = (Query::Name(tree::name(dice)), dice.one_in(3).then(|| tree::name(dice)));
         page.read(&query, within.as_deref());
-        page.form();
+        page.forms();
         if let Some(found) = page.find(&query, wanted, within.as_deref()) {
             assert!(!found.nodes.is_empty() && !found.nodes.iter().any(|node| node.is_foreign()));
         }

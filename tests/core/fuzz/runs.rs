@@ -32,7 +32,12 @@ impl Browser for Chaos<'_> {
         (self.now, self.calls) = (self.now + 20, self.calls + 1);
         assert!(self.calls < MOST_CALLS, "the run does not end");
         let news = News { now: self.now, tabs: 1, ..News::default() };
-        Ok(Look { page: Observation::new(tree::snapshot(&self.page), Vec::new()).into(), news, still_ms: 0 })
+        Ok(Look {
+            page: Observation::new(tree::snapshot(&self.page), Vec::new()).into(),
+            news,
+            still_ms: 0,
+            idle_ms: 0,
+        })
     }
 
     async fn wait(&mut self, ms: u32) {
@@ -73,7 +78,7 @@ impl Driver for Chaos<'_> {
         unreachable!("there is no client")
     }
 
-    async fn ask(&mut self, _: String) -> Result<bool, Halt> {
+    async fn ask(&mut self, _: surefoot::run::Ask) -> Result<bool, Halt> {
         Ok(self.dice.one_in(2))
     }
 

@@ -67,6 +67,7 @@ fn element(dice: &mut Dice) -> Node {
         generated: (if dice.one_in(10) { name(dice) } else { String::new() }, String::new()),
         motion: if dice.one_in(60) { dice.pick(&[Motion::Passing, Motion::Endless]) } else { Motion::Still },
         ink: if dice.one_in(10) { dice.pick(&[Tone::Red, Tone::Green]) } else { Tone::default() },
+        fill: dice.one_in(4).then_some([200, 40, 40]),
         paper: if dice.one_in(20) { dice.pick(&[Tone::Red, Tone::Green]) } else { Tone::default() },
     };
     Node {

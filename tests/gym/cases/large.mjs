@@ -74,6 +74,26 @@ export default [
     },
   },
   {
+    id: 'large/flood-of-requests',
+    about: 'A ticker asks for a price 200 times a second, so some request is always open.',
+    routes: {
+      '/': page(
+        '<label>Name <input></label> <button>Save</button>',
+        `let tick = 0;
+        setInterval(() => fetch('/price?tick=' + tick++), 5);
+        $('button').onclick = () => send('/api/save', $('input').value).then(() => say('Saved'));`,
+      ),
+      '/price': '1',
+    },
+    task: { fields: { Name: 'Ada Lovelace' }, submit: 'Save', expect: { text: 'Saved' } },
+    effects: [{ path: '/api/save', body: 'Ada Lovelace' }],
+    async solve(tab) {
+      await tab.getByLabel('Name').fill('Ada Lovelace');
+      await tab.getByRole('button', { name: 'Save' }).click();
+      await tab.getByText('Saved').waitFor();
+    },
+  },
+  {
     id: 'large/value-lost-off-screen',
     about: 'A field far below is emptied by script, which is no mutation, when a later field is filled.',
     routes: {

@@ -22,7 +22,36 @@ const countries = (names) =>
   $('#list').onclick = (event) => pick(event.target.textContent); ${saving('/api/shipping', '{ country: code }')}`,
   );
 
+/** Ways to call `take` 400 ms after a change, of which none starts a plain timeout in the event. */
+const DELAYS = {
+  interval: `let at = Infinity; $('select').onchange = () => { at = Date.now(); };
+    setInterval(() => Date.now() - at > 400 && take(), 100);`,
+  frames: `$('select').onchange = () => { const at = Date.now();
+    (function next() { Date.now() - at > 400 ? take() : requestAnimationFrame(next); })(); };`,
+  worker: `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(postMessage, 400, 0)'])));
+    worker.onmessage = take; $('select').onchange = () => worker.postMessage(0);`,
+  'kept-timeout': `const later = setTimeout; $('select').onchange = () => later(() => later(take, 400));`,
+};
+
 export default [
+  ...Object.entries(DELAYS).map(([way, script]) => ({
+    id: `value/choice-taken-late-by-${way}`,
+    about: 'The page takes a choice in after a pause, and Save sends its number, which no check can read.',
+    routes: {
+      '/': page(
+        `<label>Depot <select><option>Leeds</option><option>York</option></select></label>${go('Save')}`,
+        `window.depot = 0; const take = () => { depot = $('select').selectedIndex; }; ${script}
+        ${saving('/api/depot', '{ n: 70 + depot }')}`,
+      ),
+    },
+    task: form({ Depot: 'York' }, 'Save', SAVED),
+    effects: wrote('/api/depot', { n: 71 }),
+    async solve(tab) {
+      await tab.getByLabel('Depot').selectOption('York');
+      await tab.waitForFunction('depot');
+      await finish(tab);
+    },
+  })),
   {
     id: 'value/livewire-debounce',
     about:

@@ -22,7 +22,16 @@ export async function play(testCase, { driver, site, keep, limitMs, before, grad
       }
       const started = performance.now();
       const result = await driver
-        .run({ task: taskOf(run, site), env: run.env ?? {}, folder, solve: run.solve, site, limitMs })
+        .run({
+          id: testCase.id,
+          task: taskOf(run, site),
+          env: run.env ?? {},
+          args: run.args,
+          folder,
+          solve: run.solve,
+          site,
+          limitMs,
+        })
         .catch((error) => ({ status: 'crash', reason: error.message }));
       workMs += result.elapsed_ms ?? Math.round(performance.now() - started);
       writes.push(...(result.writes ?? []));

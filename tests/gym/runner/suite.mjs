@@ -55,5 +55,6 @@ export async function openSuite({ name, folder, ids, options }) {
     process.exitCode = totals.isOk ? 0 : 1;
   }
 
-  return { driver, takes: (testCase) => !(driver.isPeer && testCase.contractOnly), judge, finish };
+  const takes = driver.takes ?? ((testCase) => !(driver.isPeer && testCase.contractOnly));
+  return { driver, takes, judge, finish };
 }

@@ -31,8 +31,9 @@ pub async fn a_pinned_run_is_kept_until_it_is_unpinned(backend: &impl Backend) {
     memory.record_run(run("r", START)).await.unwrap();
     assert!(memory.pin("r", true).await.unwrap());
     assert_eq!(steps_at(backend, 999 * DAY).await, Some(1));
-    memory.pin("r", false).await.unwrap();
-    assert_eq!(steps_at(backend, 999 * DAY).await, None);
+    backend.memory_at(1, START + 999 * DAY).await.pin("r", false).await.unwrap();
+    assert_eq!(steps_at(backend, 1000 * DAY - 1).await, Some(1), "a slip can be undone");
+    assert_eq!(steps_at(backend, 1000 * DAY).await, None);
 }
 
 pub async fn a_new_retention_holds_for_old_runs(backend: &impl Backend) {
@@ -81,12 +82,12 @@ pub async fn only_the_newest_and_the_pinned_screenshots_are_kept(backend: &impl 
 pub async fn a_job_in_doubt_is_refused_until_it_is_checked(backend: &impl Backend) {
     let memory = backend.memory().await;
     let enter = async |run, again| memory.enter_run("job", run, again, |_| None).await.unwrap().map_err(|it| it.0);
-    assert_eq!([enter("killed", false).await, enter("b", false).await], [Ok(()), Err("killed".into())]);
+    assert_eq!([enter("killed", false).await, enter("b", false).await], [Ok(vec![]), Err("killed".into())]);
 
     let pinned = r#"{"version":1,"entries":[{"run":"paid","ending":{"outcome":"complete","status":"complete","reason":null,"server":"accepted","in_doubt":[],"data":{},"at_risk":"click \"Pay\""}}]}"#;
     let ending: Ending =
         serde_json::from_value(pinned.parse::<Value>().unwrap()["entries"][0]["ending"].take()).unwrap();
-    assert_eq!(enter("paid", true).await, Ok(()));
+    assert_eq!(enter("paid", true).await, Ok(vec![]));
     memory.settle_run("job", "paid", &ending, false).await.unwrap();
     assert_eq!(backend.raw("sent", "job").await.as_deref(), Some(pinned));
     assert_eq!(enter("c", false).await, Err("paid".into()));

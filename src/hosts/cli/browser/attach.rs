@@ -2,26 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use tokio::net::UnixStream;
+use anyhow::{Context, Result};
 
 use super::pipe::Pipe;
+use crate::socket;
 
-/// It depends on nothing but the home folder, since a browser and an MCP client pass on different environments.
 pub fn socket_path() -> Result<PathBuf> {
-    Ok(dirs::home_dir().context("you have no home folder; set HOME")?.join(".surefoot/attach.sock"))
+    socket::path("attach")
 }
 
-pub fn is_same_user(peer: &UnixStream) -> bool {
-    peer.peer_cred().is_ok_and(|peer| peer.uid() == rustix::process::geteuid().as_raw())
-}
-
-pub async fn connect(socket: &Path) -> Result<Pipe> {
-    let stream = UnixStream::connect(socket).await.ok().context(
+pub async fn connect(path: &Path) -> Result<Pipe> {
+    let stream = socket::connect(path).await?.context(
         "no browser lets the command line attach: run 'surefoot connect' once, then tick \"Let the command line use \
          this browser\" in the Settings of Surefoot's popup",
     )?;
-    ensure!(is_same_user(&stream), "{} belongs to another user", socket.display());
     let (reader, writer) = stream.into_split();
     Ok(Pipe::new(reader, writer))
 }

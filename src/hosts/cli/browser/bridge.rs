@@ -65,6 +65,18 @@ impl Bridge {
         }
     }
 
+    pub async fn count_tabs(&mut self) -> Result<usize> {
+        let Self::Launched { tab, .. } = self else { bail!("only a browser that Surefoot launched is counted") };
+        Ok(tab.others().await?.len())
+    }
+
+    /// Closes the runs' tabs, and with `origins` forgets every cookie and what those sites have stored.
+    pub async fn clear(&mut self, origins: Option<&Vec<String>>) -> Result<()> {
+        let Self::Launched { tab, .. } = self else { bail!("only a browser that Surefoot launched is cleared") };
+        tab.close_others().await?;
+        if let Some(origins) = origins { tab.forget(origins).await } else { Ok(()) }
+    }
+
     /// Does not wait for the worker: if that has gone, [`Self::receive`] says so.
     pub async fn send(&mut self, message: &ClientMessage) -> Result<()> {
         let json = serde_json::to_string(message)?;

@@ -12,15 +12,11 @@ use url::Url;
 const TIME_LIMIT: Duration = Duration::from_secs(40);
 const MAX_ANSWER_BYTES: usize = 16 << 20;
 
-pub fn install_tls() {
+/// It follows no redirect, which would carry a key elsewhere.
+pub fn client(url: &Url) -> Result<Client> {
     // This fails only when a provider is installed already.
     #[allow(deprecated, reason = "ring lacks only post-quantum algorithms, and is far quicker to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-}
-
-/// It follows no redirect, which would carry a key elsewhere.
-pub fn client(url: &Url) -> Result<Client> {
-    install_tls();
     let mut builder = Client::builder().redirect(Policy::none()).timeout(TIME_LIMIT);
     if is_local(url) {
         builder = builder.no_proxy();
@@ -32,9 +28,12 @@ pub fn client(url: &Url) -> Result<Client> {
     Ok(builder.build()?)
 }
 
+pub fn explain(error: reqwest::Error) -> anyhow::Error {
+    anyhow!("{}", anyhow::Error::from(error.without_url()).root_cause())
+}
+
 /// The body is null unless it is JSON.
 pub async fn send(request: RequestBuilder) -> Result<(StatusCode, Json)> {
-    let explain = |error: reqwest::Error| anyhow!("{}", anyhow::Error::from(error.without_url()).root_cause());
     let (mut response, mut body) = (request.send().await.map_err(explain)?, Vec::new());
     while let Some(chunk) = response.chunk().await.map_err(explain)? {
         body.extend_from_slice(&chunk);

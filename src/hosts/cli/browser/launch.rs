@@ -11,9 +11,10 @@ use anyhow::{Context, Result, anyhow};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 use super::extension::Extension;
-use super::find::find_browser;
+use super::find::{find_browser, snap_folder};
 use super::pipe::Pipe;
 use super::profile::{self, Profile};
+use super::proxy::Proxy;
 use super::scratch::Scratch;
 use crate::options::memory;
 
@@ -76,6 +77,8 @@ pub struct Chromium {
     extension: Extension,
     headed: bool,
     profile: Option<Profile>,
+    pub proxy: Option<Proxy>,
+    pub is_insecure: bool,
     extra_flags: Vec<String>,
     secret_variables: Vec<String>,
 }
@@ -101,6 +104,8 @@ impl Chromium {
             extension: Extension::find(),
             headed,
             profile,
+            proxy: None,
+            is_insecure: false,
             extra_flags: shlex::split(&extra_flags).context("SUREFOOT_BROWSER_ARGS has a quote that is not closed")?,
             secret_variables,
         })
@@ -112,7 +117,7 @@ impl Chromium {
 
     pub fn launch(&self) -> Result<(Browser, Pipe)> {
         self.profile.iter().try_for_each(Profile::check_free)?;
-        let mut scratch = Scratch::create().context("cannot make a temporary folder")?;
+        let mut scratch = Scratch::create(snap_folder(&self.program)).context("cannot make a temporary folder")?;
         let extension = self.extension.unpack(scratch.path()).context("cannot unpack the extension")?;
         let mut command = self.command(scratch.path()).context("cannot make the browser's profile")?;
         let pipe = Pipe::attach(&mut command)?;
@@ -129,6 +134,11 @@ impl Chromium {
             && let Err(in_use) = self.profile.iter().try_for_each(Profile::check_free)
         {
             return in_use;
+        }
+        let has_display =
+            ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var(name).is_ok_and(|it| !it.is_empty()));
+        if self.headed && cfg!(target_os = "linux") && !has_display {
+            return anyhow!("there is no display for the browser's window; run this on a desktop, or over `ssh -X`");
         }
         let last_words = browser.last_words().map(|line| format!("; it said: {line}")).unwrap_or_default();
         anyhow!("cannot start {}: {error:#}{last_words}", self.program.display())
@@ -150,7 +160,8 @@ impl Chromium {
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");
         }
-        command.args(&self.extra_flags);
+        command.args(self.proxy.iter().flat_map(|proxy| &proxy.flags));
+        command.args(self.is_insecure.then_some("--ignore-certificate-errors")).args(&self.extra_flags);
 
         for (name, _) in env::vars_os().filter(|(name, _)| self.is_secret(&name.to_string_lossy())) {
             command.env_remove(name);

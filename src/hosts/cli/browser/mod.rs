@@ -11,6 +11,7 @@ mod launch;
 mod options;
 mod pipe;
 mod profile;
+mod proxy;
 mod remote;
 mod scratch;
 mod tab;

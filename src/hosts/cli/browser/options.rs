@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 use surefoot::services::is_private;
-use surefoot::task::Masks;
+use surefoot::task::{Credentials, Masks};
 use tokio::time::timeout;
 
 use super::bridge::Bridge;
@@ -14,6 +14,7 @@ use super::browserbase::Browserbase;
 use super::extension::Extension;
 use super::launch::Chromium;
 use super::profile::Profile;
+use super::proxy::Proxy;
 use super::remote::{Place, Remote};
 use super::tab::Tab;
 use super::{attach, websocket};
@@ -21,9 +22,9 @@ use super::{attach, websocket};
 const START_LIMIT: Duration = Duration::from_secs(60);
 const FIRST_LAUNCH_LIMIT: Duration = Duration::from_secs(15);
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 #[command(next_help_heading = "Browser")]
-#[command(group(ArgGroup::new("elsewhere").args(["attach", "cdp", "browserbase"]).conflicts_with_all(["headed", "profile"])))]
+#[command(group(ArgGroup::new("elsewhere").args(["attach", "cdp", "browserbase"]).conflicts_with_all(["headed", "profile", "proxy", "insecure"])))]
 pub struct BrowserOptions {
     /// The Chromium or Chrome to launch [default: the first found]
     #[arg(long, value_name = "PATH", env = "SUREFOOT_BROWSER")]
@@ -34,6 +35,12 @@ pub struct BrowserOptions {
     /// Keep the browser's profile in this folder, and so stay signed in [default: a temporary one]
     #[arg(long, value_name = "DIR")]
     profile: Option<PathBuf>,
+    /// Go through this proxy, as in http://USER@HOST:PORT, with any password in SUREFOOT_PROXY_PASSWORD
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
+    /// Accept a certificate that the browser does not trust
+    #[arg(long)]
+    insecure: bool,
     /// Work in your everyday browser; see 'surefoot connect'
     #[arg(long)]
     attach: bool,
@@ -52,7 +59,7 @@ pub struct BrowserOptions {
 pub struct Launcher(Kind);
 
 enum Kind {
-    Launched(Chromium),
+    Launched(Box<Chromium>),
     Remote(Place),
     Attached(PathBuf),
 }
@@ -76,13 +83,20 @@ impl Launcher {
             Kind::Remote(Place::Browserbase(service, Extension::find()))
         } else {
             let profile = options.profile.as_deref().map(Profile::open).transpose()?;
-            Kind::Launched(Chromium::new(options.browser.as_deref(), options.headed, profile, secret_variables)?)
+            let mut chromium = Chromium::new(options.browser.as_deref(), options.headed, profile, secret_variables)?;
+            chromium.proxy = options.proxy.as_deref().map(Proxy::parse).transpose().context("--proxy")?;
+            chromium.is_insecure = options.insecure;
+            Kind::Launched(chromium.into())
         }))
     }
 
     /// A window with a temporary profile.
     pub fn headed(browser: Option<&Path>) -> Result<Self> {
-        Ok(Self(Kind::Launched(Chromium::new(browser, true, None, Vec::new())?)))
+        Ok(Self(Kind::Launched(Chromium::new(browser, true, None, Vec::new())?.into())))
+    }
+
+    pub fn proxy_credentials(&self) -> Option<Credentials> {
+        if let Kind::Launched(chromium) = &self.0 { chromium.proxy.as_ref()?.credentials.clone() } else { None }
     }
 
     pub fn launches(&self) -> bool {
@@ -97,6 +111,18 @@ impl Launcher {
             Kind::Remote(Place::Browserbase(..)) => None,
             Kind::Attached(_) => Some("--attach"),
         }
+    }
+
+    /// For a command that makes many runs, so many at a time.
+    pub fn check_jobs(&self, jobs: u8) -> Result<()> {
+        if let Some(option) = self.shared_by() {
+            ensure!(
+                option != "--attach",
+                "many runs would fill your browser with tabs; to be signed in, use --profile"
+            );
+            ensure!(jobs == 1, "{option} is one browser, which takes one run at a time: leave --jobs out");
+        }
+        Ok(())
     }
 
     /// Returns when the worker has answered.

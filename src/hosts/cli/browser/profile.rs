@@ -37,11 +37,12 @@ impl Profile {
     }
 }
 
-/// A new profile is private, and shows no bubble that would cover the page.
+/// A new profile is private, shows no bubble that would cover the page, and downloads a PDF.
 pub fn prepare(folder: &Path) -> io::Result<()> {
     let no_bubbles = json!({
         "autofill": { "credit_card_enabled": false, "profile_enabled": false },
         "credentials_enable_service": false,
+        "plugins": { "always_open_pdf_externally": true },
         "profile": { "password_manager_leak_detection": false },
         "translate": { "enabled": false },
     });

@@ -1,7 +1,7 @@
 //! The browser's temporary folder, and the janitor that clears up after it however the CLI ends.
 
 use std::env;
-use std::fs::Permissions;
+use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -30,11 +30,11 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn create() -> io::Result<Self> {
-        let mut parent = path::absolute(env::temp_dir())?;
-        if parent.as_os_str().len() > LONGEST_PARENT {
-            parent = "/tmp".into();
-        }
+    /// In `parent`, or else in the system's temporary folder.
+    pub fn create(parent: Option<PathBuf>) -> io::Result<Self> {
+        let usual = Some(path::absolute(env::temp_dir())?).filter(|it| it.as_os_str().len() <= LONGEST_PARENT);
+        let parent = parent.or(usual).unwrap_or("/tmp".into());
+        fs::create_dir_all(&parent)?;
         let private = Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("surefoot-").permissions(private).tempdir_in(parent)?;
         let janitor = Command::new("/bin/sh")

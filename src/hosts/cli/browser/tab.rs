@@ -1,9 +1,11 @@
 //! A tab at `bridge.html`, which relays JSON to the worker and back (see extension/bridge).
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value as Json, json};
+use surefoot::task::{origin_of, site_key};
 
 use super::cdp::{Cdp, Wire};
 use super::extension;
@@ -12,6 +14,7 @@ use super::websocket::WebSocket;
 
 const TO_HOST: &str = "surefootToHost";
 const TO_WORKER: &str = "surefootToWorker";
+const CLOSING_POLL: Duration = Duration::from_millis(10);
 
 pub struct Tab {
     cdp: Cdp,
@@ -62,6 +65,37 @@ impl Tab {
     pub async fn download_into(&mut self, folder: &Path) -> Result<()> {
         let behavior = json!({ "behavior": "allow", "downloadPath": folder.to_string_lossy() });
         self.cdp.call(None, "Browser.setDownloadBehavior", behavior).await.map(drop)
+    }
+
+    /// The debugger's ids of the tabs that are not the extension's.
+    pub async fn others(&mut self) -> Result<Vec<Json>> {
+        let targets = self.cdp.call(None, "Target.getTargets", json!({})).await?;
+        let is_other =
+            |it: &&Json| it["type"] == "page" && !text(it, "url").is_ok_and(|url| url.starts_with(extension::ORIGIN));
+        let all = targets["targetInfos"].as_array().into_iter().flatten();
+        Ok(all.filter(is_other).map(|other| other["targetId"].clone()).collect())
+    }
+
+    /// Returns once they have gone, since a page may store things as it is left.
+    pub async fn close_others(&mut self) -> Result<()> {
+        while let others @ [_, ..] = &self.others().await?[..] {
+            for other in others {
+                self.cdp.send(None, "Target.closeTarget", json!({ "targetId": other })).await?;
+            }
+            tokio::time::sleep(CLOSING_POLL).await;
+        }
+        Ok(())
+    }
+
+    pub async fn forget(&mut self, origins: &[String]) -> Result<()> {
+        for site in origins.iter().map(|origin| site_key(origin)) {
+            for origin in [site.replacen("://", "://www.", 1), site].into_iter().filter(|it| origin_of(it).is_some()) {
+                let stores = json!({ "origin": origin, "storageTypes": "all" });
+                self.cdp.call(Some(&self.session), "Storage.clearDataForOrigin", stores).await?;
+            }
+        }
+        self.cdp.call(Some(&self.session), "Network.clearBrowserCache", json!({})).await?;
+        self.cdp.call(None, "Storage.clearCookies", json!({})).await.map(drop)
     }
 
     pub async fn send(&mut self, json: String) -> Result<()> {

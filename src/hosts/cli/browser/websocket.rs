@@ -1,15 +1,13 @@
 //! The debugging connection to a browser that is already running. Its address may hold a key, so only its host is told.
 
-use anyhow::{Context, Result, bail, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use anyhow::{Context, Result, ensure};
 use futures_util::{SinkExt, StreamExt};
-use percent_encoding::percent_decode_str;
+use reqwest::{StatusCode, Upgraded, Version};
 use serde_json::Value as Json;
-use tokio::net::TcpStream;
+use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::tungstenite::handshake::client::generate_key;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use url::Url;
 
 use super::http;
@@ -18,7 +16,7 @@ const LOST: &str = "the connection to the browser was lost";
 /// A screenshot comes in one frame.
 const MAX_MESSAGE_BYTES: usize = 256 << 20;
 
-pub struct WebSocket(WebSocketStream<MaybeTlsStream<TcpStream>>);
+pub struct WebSocket(WebSocketStream<Upgraded>);
 
 pub fn parse_address(address: &str) -> Result<Url> {
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "ws" | "wss" | "http" | "https"));
@@ -30,22 +28,21 @@ impl WebSocket {
         Self::handshake(address).await.with_context(|| format!("cannot reach the browser at {}", http::site(address)))
     }
 
+    /// The HTTP client makes it, so that it goes through the environment's proxy.
     async fn handshake(address: &Url) -> Result<Self> {
-        let url = if address.scheme().starts_with("http") { discover(address).await? } else { address.clone() };
-        let mut request = url.as_str().into_client_request()?;
-        if !url.username().is_empty() {
-            let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
-            let pair = BASE64_STANDARD.encode(percent_decode_str(&pair).collect::<Vec<_>>());
-            request.headers_mut().insert("authorization", format!("Basic {pair}").parse()?);
-        }
-        http::install_tls();
+        let mut url = if address.scheme().starts_with("http") { discover(address).await? } else { address.clone() };
+        let _ = url.set_scheme(&url.scheme().replace("ws", "http"));
+        let request = (http::client(&url)?.get(url).version(Version::HTTP_11))
+            .header("connection", "Upgrade")
+            .header("upgrade", "websocket")
+            .header("sec-websocket-version", "13")
+            .header("sec-websocket-key", generate_key());
+        let response = request.send().await.map_err(http::explain)?;
+        ensure!(response.status() == StatusCode::SWITCHING_PROTOCOLS, "it answered {}", response.status());
         let limit = Some(MAX_MESSAGE_BYTES);
         let config = WebSocketConfig::default().max_frame_size(limit).max_message_size(limit);
-        match connect_async_with_config(request, Some(config), true).await {
-            Ok((socket, _)) => Ok(Self(socket)),
-            // Its text has its cause in it already.
-            Err(error) => bail!("{error}"),
-        }
+        let stream = response.upgrade().await.map_err(http::explain)?;
+        Ok(Self(WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await))
     }
 
     pub async fn send(&mut self, message: String) -> Result<()> {
@@ -72,6 +69,5 @@ async fn discover(address: &Url) -> Result<Url> {
     let named = named.context("that is not a browser's debugging port")?;
     url.set_path(named.path());
     url.set_query(named.query().or(address.query()));
-    let _ = url.set_scheme(&address.scheme().replace("http", "ws"));
     Ok(url)
 }

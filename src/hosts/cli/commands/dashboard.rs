@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, WorkerMessage};
-use surefoot::protocol::dashboard::{LiveRun, Preview};
+use surefoot::protocol::dashboard::{DashboardCall, LiveRun, Preview};
 use surefoot::services::dashboard::{self, Host};
 use surefoot::services::store::StoreError;
 
@@ -33,7 +33,6 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let launcher = Launcher::headed(options.browser.as_deref())?;
     let memory = options.memory.open()?;
-    memory.recover_runs().await?;
     let mut interrupts = Interrupts::listen().context("cannot listen for Ctrl-C")?;
     tokio::select! {
         outcome = show(&launcher, &memory) => outcome,
@@ -58,6 +57,10 @@ async fn show(launcher: &Launcher, memory: &Memory) -> Result<()> {
 async fn serve(bridge: &mut Bridge, memory: &Memory) -> Result<()> {
     loop {
         if let WorkerMessage::Request { id, request: HostRequest::Dashboard { call } } = bridge.receive().await? {
+            // A run that was killed is on no record until somebody finds its folder.
+            if matches!(call, DashboardCall::Runs | DashboardCall::Run { .. }) {
+                memory.recover_runs().await.unwrap_or_else(|error| progress::complain(&error));
+            }
             let reply = match dashboard::answer(memory, memory, call).await {
                 Ok(answer) => HostReply::Dashboard { answer },
                 Err(error) => HostReply::Failed { reason: error.to_string() },

@@ -8,7 +8,7 @@ use crate::options::memory::MemoryOptions;
 use crate::options::model::ModelArgs;
 use crate::options::output::{Output, RunResult};
 use crate::options::review::ReviewArgs;
-use crate::running::job::Job;
+use crate::options::task::Overrides;
 use crate::running::runner::{Runner, USE_AGAIN, advise};
 use crate::terminal::approval;
 use crate::terminal::progress::{self, Progress};
@@ -24,6 +24,8 @@ pub struct Options {
     /// The task file
     #[arg(long, value_name = "FILE")]
     task: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
     /// The most attempts to make
     #[arg(long, value_name = "N", default_value_t = 3)]
     attempts: u32,
@@ -52,9 +54,9 @@ struct Summary {
 
 pub async fn run(options: Options) -> Result<ExitCode> {
     let mut series = Series::first(unix_ms(), options.attempts).map_err(Error::msg)?;
-    let mut job = Job::load(&options.task)?;
+    let mut job = options.overrides.load(&options.task)?;
     job.start.again = options.again;
-    let model = if job.task.steps.is_empty() { options.model.open()? } else { None };
+    let model = options.model.open_for(&job.task)?;
     let review = options.review.open(&options.model, job.task.steps.is_empty())?;
     let launcher = Launcher::new(options.browser, job.secret_variables())?;
     let memory = options.memory.open()?;

@@ -26,6 +26,8 @@ enum Command {
     List,
     /// Print a macro as JSON
     Show { id: String },
+    /// Print a macro as a task file, to run or to change
+    Task { id: String },
     /// Print macros as a file to import elsewhere
     Export {
         /// The macros to export [default: all]
@@ -46,6 +48,7 @@ pub async fn run(options: Options) -> Result<()> {
     match options.command {
         Command::List => list(&memory.macros().await?),
         Command::Show { id } => print_json(&serde_json::to_string_pretty(&find(&memory, &id).await?)?),
+        Command::Task { id } => print_json(&find(&memory, &id).await?.task_file()),
         Command::Export { ids, output } => export(&memory, ids, output.as_deref()).await,
         Command::Import { file } => import(&memory, &file).await.with_context(|| file.display().to_string()),
         Command::Forget { id } => {

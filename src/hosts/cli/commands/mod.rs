@@ -13,4 +13,6 @@ pub mod playground;
 pub mod rules;
 pub mod run;
 pub mod runs;
+pub mod steps;
+pub mod test;
 pub mod traces;

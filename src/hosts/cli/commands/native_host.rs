@@ -2,14 +2,12 @@
 //! input and output, and the commands that connect to its socket. The worker decides what each may do.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::{iter, thread};
+use std::{fs, iter, thread};
 
 use crate::browser::attach;
-use anyhow::{Context, Result};
+use crate::socket;
+use anyhow::Result;
 use surefoot::protocol::native::{FromNativeHost, ToNativeHost};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{UnixListener, UnixStream};
@@ -20,24 +18,13 @@ const PART_BYTES: usize = 128 << 10;
 
 pub async fn run() -> Result<()> {
     let socket = attach::socket_path()?;
-    let (listener, _lock) = match listen(&socket) {
+    let (listener, _lock) = match socket::listen(&socket, "another browser, or profile, has this turned on already") {
         Ok(listening) => listening,
         Err(error) => return tell(&FromNativeHost::Failed { reason: format!("{error:#}") }),
     };
     let relayed = relay(listener).await;
     let _ = fs::remove_file(socket);
     relayed
-}
-
-/// The lock ends with the process, so whoever holds it may clear away a socket that a crash left.
-fn listen(socket: &Path) -> Result<(UnixListener, File)> {
-    let folder = socket.parent().context("the socket has no folder")?;
-    let private = fs::create_dir_all(folder).and_then(|()| fs::set_permissions(folder, Permissions::from_mode(0o700)));
-    private.with_context(|| format!("cannot make {} private", folder.display()))?;
-    let lock = File::create(socket.with_extension("lock"))?;
-    lock.try_lock().ok().context("another browser, or profile, has this turned on already")?;
-    let _ = fs::remove_file(socket);
-    Ok((UnixListener::bind(socket).with_context(|| format!("cannot listen at {}", socket.display()))?, lock))
 }
 
 async fn relay(listener: UnixListener) -> Result<()> {
@@ -49,7 +36,7 @@ async fn relay(listener: UnixListener) -> Result<()> {
         tokio::select! {
             accepted = listener.accept() => {
                 let (stream, _) = accepted?;
-                if attach::is_same_user(&stream) {
+                if socket::is_same_user(&stream) {
                     let (sender, answers) = unbounded_channel();
                     last += 1;
                     commands.insert(last, sender);

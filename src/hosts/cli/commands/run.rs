@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::browser::{BrowserOptions, Launcher};
+use crate::options::data::DataFile;
 use crate::options::memory::MemoryOptions;
 use crate::options::model::ModelArgs;
 use crate::options::output::Output;
 use crate::options::review::ReviewArgs;
+use crate::options::task::Overrides;
 use crate::running::finished::Finished;
-use crate::running::job::Job;
 use crate::running::runner::{Runner, USE_AGAIN, advise};
 use crate::running::simulate::{self, simulate};
 use crate::terminal::approval;
@@ -18,18 +19,18 @@ use crate::terminal::progress::{self, Progress};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use surefoot::fixture::Site;
+use surefoot::state::Status;
 
 #[derive(Args)]
 pub struct Options {
-    /// The task file
-    #[arg(long, value_name = "FILE", required_unless_present = "goal", conflicts_with_all = ["url", "goal"])]
+    /// The task file, in JSON or YAML; - is standard input
+    #[arg(long, value_name = "FILE", required_unless_present = "goal", conflicts_with = "goal")]
     task: Option<PathBuf>,
-    /// Where to start, for a goal with no task file
-    #[arg(long, requires = "goal")]
-    url: Option<String>,
     /// What to do, in plain words
     #[arg(long, value_name = "TEXT", requires = "url")]
     goal: Option<String>,
+    #[command(flatten)]
+    overrides: Overrides,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -37,6 +38,9 @@ pub struct Options {
     /// Write the result here, not to standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write what a complete run extracted here, as .csv or .json
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
     #[command(flatten)]
     memory: MemoryOptions,
     /// Stop at the first write that is not a sign-in, withhold it, and show what it would have sent
@@ -68,19 +72,20 @@ enum Ready {
 
 pub async fn run(options: Options) -> Result<ExitCode> {
     let mut job = match &options.task {
-        Some(path) => Job::load(path)?,
-        None => Job::of_goal(&options.url.unwrap_or_default(), &options.goal.unwrap_or_default())?,
+        Some(path) => options.overrides.load(path)?,
+        None => options.overrides.job(&serde_json::json!({ "goal": options.goal }).to_string(), "".as_ref())?.0,
     };
     job.start.again = options.again;
     let source = options.task.unwrap_or("--goal".into());
-    // Steps need no model, so they are not refused for a key that is missing.
-    let model = if job.task.steps.is_empty() { options.model.open()? } else { None };
+    let model = options.model.open_for(&job.task)?;
     let review = options.review.open(&options.model, job.task.steps.is_empty())?;
     let driver = match options.driver {
         Driver::Browser => Ready::Browser(Launcher::new(options.browser, job.secret_variables())?),
         Driver::Fixture => Ready::Fixture(Site::for_task(&job.task).with_context(|| source.display().to_string())?),
     };
     let memory = options.memory.open()?;
+    let others: Vec<_> = [&*source].into_iter().chain(options.output.as_deref()).collect();
+    let data = options.data.map(|path| DataFile::open(&path, &job.task, &others)).transpose()?;
     let output = Output::open(options.output.as_deref(), &source)?;
     if matches!(driver, Ready::Fixture(_)) {
         progress::warn(simulate::WARNING);
@@ -105,6 +110,9 @@ pub async fn run(options: Options) -> Result<ExitCode> {
     progress.finish(&finished.report, finished.saved_in());
     progress::show_review(&finished);
     output.deliver(&finished.result());
+    let data = data.filter(|_| finished.report.status == Status::Complete);
+    // As with the result, the exit status must still say what the run did.
+    data.map_or(Ok(()), |data| data.write(&finished.report)).unwrap_or_else(|error| progress::complain(&error));
     let receipt = finished.receipt();
     let report = finished.close(&memory).await;
     if let Some(receipt) = receipt {

@@ -22,7 +22,10 @@ pub struct Options {
 #[derive(Subcommand)]
 enum Command {
     /// List the runs, the newest first
-    List,
+    List {
+        /// Only those that have each of these words in their task, values, reason or data
+        words: Vec<String>,
+    },
     /// Print a run's record as JSON
     Show { id: String },
     /// Have a model judge a run, and print its scores as JSON
@@ -35,7 +38,7 @@ enum Command {
     },
     /// Keep a run and its steps for good
     Pin { id: String },
-    /// Let a pinned run expire
+    /// Let a pinned run expire, a day from now at the earliest
     Unpin { id: String },
     /// Show or set how long runs are kept; setting it deletes what is older
     Keep {
@@ -52,7 +55,7 @@ pub async fn run(options: Options) -> Result<()> {
     let memory = options.memory.open()?;
     memory.recover_runs().await?;
     match options.command {
-        Command::List => list(memory.runs().await?),
+        Command::List { words } => list(memory.runs().await?.into_iter().filter(|run| run.mentions(&words.join(" ")))),
         Command::Show { id } => print_json(&serde_json::to_string_pretty(&find(&memory, &id).await?)?),
         Command::Judge { id, model, judge: named } => judge(&memory, &id, &named.require(&model)?).await,
         Command::Pin { id } => pin(&memory, &id, true).await,
@@ -81,19 +84,19 @@ fn unknown(id: &str) -> String {
     format!("there is no run {id}; `surefoot runs list` shows the ids")
 }
 
-fn list(runs: Vec<RunRecord>) -> Result<()> {
+fn list(runs: impl Iterator<Item = RunRecord>) -> Result<()> {
     let row = |run: RunRecord| {
         let started = i64::try_from(run.started_at).ok().and_then(|time| Timestamp::from_millisecond(time).ok());
         let started = started.map(|time| time.strftime("%F %R").to_string()).unwrap_or_default();
         let status = serde_json::json!(run.report.status).as_str().unwrap_or_default().into();
         let [success, efficiency, loops, cache] = run.scores.computed().map(|(_, score)| format!("{score:.2}"));
-        let judge = run.scores.judge.map_or("-".into(), |judge| format!("{:.2}", judge.score));
-        let (pinned, task) = (if run.pinned { "yes" } else { "no" }.into(), run.goal.unwrap_or(run.url));
+        let judge = run.scores.judge.as_ref().map_or("-".into(), |judge| format!("{:.2}", judge.score));
+        let (pinned, task) = (if run.pinned { "yes" } else { "no" }.into(), run.title());
         [run.id, started, status, success, efficiency, loops, cache, judge, pinned, task]
     };
     let heads =
         ["ID", "STARTED (UTC)", "STATUS", "SUCCESS", "EFFICIENCY", "NO LOOPS", "CACHE", "JUDGE", "PINNED", "TASK"];
-    print_table(heads, runs.into_iter().map(row))
+    print_table(heads, runs.map(row))
 }
 
 async fn pin(memory: &Memory, id: &str, is_pinned: bool) -> Result<()> {

@@ -16,7 +16,7 @@ use surefoot::services::traces::{TraceSettings, Tracer};
 pub const HEADERS_VARIABLE: &str = "SUREFOOT_TRACES_HEADERS";
 const WEAVE_KEY_VARIABLE: &str = "WANDB_API_KEY";
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct TraceArgs {
     /// Send each run to this OpenTelemetry collector (OTLP over HTTP); with --weave, your own Weave server
     #[arg(long, global = true, value_name = "URL", env = "SUREFOOT_TRACES", hide_env_values = true)]

@@ -21,7 +21,7 @@ const DATABASE: &str = "memory.db";
 const KEY: &str = "approval.key";
 const RUNS: &str = "runs";
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct MemoryOptions {
     /// Where macros and runs are kept: a folder, or Redis [default: "surefoot" in your data folder]
     #[arg(long, global = true, value_name = "DIR|redis://…", env = VARIABLE, hide_env_values = true)]
@@ -80,6 +80,11 @@ impl Memory {
         &self.name
     }
 
+    /// A store that other machines can share.
+    pub fn redis(&self) -> Option<&RedisStore> {
+        if let NativeStore::Redis(store) = self.store() { Some(store) } else { None }
+    }
+
     pub fn runs_folder(&self) -> &Path {
         &self.runs
     }
@@ -98,7 +103,7 @@ impl Memory {
         for entry in fs::read_dir(&self.runs)? {
             let entry = entry?;
             let (folder, id) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            let Some((Caption { goal, params, url, job }, start)) =
+            let Some((Caption { goal, params, url, job, batch }, start)) =
                 live::unrecorded(&folder).zip(run_folder::started_at(&id))
             else {
                 continue;
@@ -107,7 +112,7 @@ impl Memory {
                 if let Some(key) = job {
                     self.settle_run(&key, &folder.display().to_string(), &(&report).into(), false).await?;
                 }
-                self.record_run(RunRecord { params, ..RunRecord::new(id, goal, url, start, report) }).await?;
+                self.record_run(RunRecord { params, batch, ..RunRecord::new(id, goal, url, start, report) }).await?;
             }
             live::mark_recorded(&folder);
         }
@@ -122,7 +127,8 @@ impl Memory {
             let entry = entry?;
             let id = entry.file_name().to_string_lossy().into_owned();
             let expired = run_folder::expired_files(&entry.path(), retention, now);
-            if !expired.is_empty() && !self.run(&id).await?.is_some_and(|run| run.pinned) {
+            if !expired.is_empty() && !self.run(&id).await?.is_some_and(|run| run.pinned || run.kept_until > Some(now))
+            {
                 run_folder::remove(&entry.path(), &expired)
                     .with_context(|| format!("cannot clear away the run {id}"))?;
             }

@@ -8,7 +8,7 @@ use surefoot::services::model::Model;
 use surefoot::services::review::Judging;
 use surefoot::services::traces::TraceSettings;
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct ReviewArgs {
     /// Have a model judge the run even if none planned it
     #[arg(long)]
@@ -22,7 +22,7 @@ pub struct ReviewArgs {
     traces: TraceArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct JudgeArgs {
     /// The model that judges [default: the one that plans]
     #[arg(long, value_name = "PROVIDER:NAME", env = "SUREFOOT_JUDGE_MODEL")]

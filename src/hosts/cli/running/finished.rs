@@ -36,13 +36,14 @@ pub struct Finished {
 impl Finished {
     /// `key` is its job's, in the record of what may have been sent.
     pub fn new(job: &Job, key: Option<String>, mut folder: RunFolder, (report, lesson, turns): Ending) -> Self {
-        let (Caption { mut goal, params, url, .. }, id, plan) = (job.caption(), folder.id(), &job.start.plan);
+        let (Caption { mut goal, params, url, batch, .. }, id, plan) = (job.caption(), folder.id(), &job.start.plan);
         // A client says what its goal was only at the end.
         if let (Some(_), Some(lesson)) = (&plan.client, &lesson) {
             goal = Some(lesson.goal.clone());
         }
         let started_at = run_folder::started_at(&id).unwrap_or_else(unix_ms);
-        let record = RunRecord { params, ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
+        let record =
+            RunRecord { params, batch, ended_at: unix_ms(), ..RunRecord::new(id, goal, url, started_at, report) };
         let record = recall::credit(record.with_turns(turns), plan);
         if let Err(error) = folder.log(&record.report.trace) {
             progress::complain(&error);

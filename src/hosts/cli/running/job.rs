@@ -10,10 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
+use surefoot::learn::BatchRow;
 use surefoot::plan::Plan;
 use surefoot::protocol::client::Start;
-use surefoot::services::Redactor;
-use surefoot::task::{MAX_TASK_BYTES, Secret, Task};
+use surefoot::services::{Redactor, clock, totp, yaml};
+use surefoot::task::{MAX_TASK_BYTES, Secret, TODAY, Task};
 
 /// For all of a task's files together: they reach the extension in one message, which Chromium limits to 64 MiB.
 pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
@@ -22,6 +23,9 @@ pub const MAX_UPLOAD_BYTES: usize = 32 << 20;
 pub struct Job {
     pub task: Task,
     pub start: Start,
+    /// For a batch's row: its key in the record of what may have been sent, where another may yet take it over.
+    pub row: Option<String>,
+    pub batch: Option<BatchRow>,
     /// What the paths of its uploads are relative to.
     folder: PathBuf,
 }
@@ -35,21 +39,11 @@ pub struct Caption {
     /// Its key in the record of what may have been sent.
     #[serde(default)]
     pub job: Option<String>,
+    #[serde(default)]
+    pub batch: Option<BatchRow>,
 }
 
 impl Job {
-    pub fn load(path: &Path) -> Result<Self> {
-        Self::read(path).with_context(|| path.display().to_string())
-    }
-
-    fn read(path: &Path) -> Result<Self> {
-        Self::new(read_task(path)?, path.parent().unwrap_or(path))
-    }
-
-    pub fn of_goal(url: &str, goal: &str) -> Result<Self> {
-        Self::new(serde_json::json!({ "url": url, "goal": goal }).to_string(), Path::new(""))
-    }
-
     /// A macro may upload files that the task itself does not name.
     pub fn follow(&mut self, plan: Plan) -> Result<()> {
         if let Some(recalled) = plan.recalled.as_ref().filter(|recalled| !recalled.files.is_empty()) {
@@ -70,10 +64,11 @@ impl Job {
         folder: &Path,
         secrets: impl FnOnce(&Task) -> Result<BTreeMap<String, String>>,
     ) -> Result<Self> {
-        let task = Task::parse(&text, None)?;
+        let task = parse(&text)?;
         let is_set = |name| env::var_os(name).is_some_and(|value| value == "1");
         let mut start = Start {
             task: text,
+            today: task.bound.get(TODAY).cloned(),
             secrets: secrets(&task)?,
             files: uploads(&task, folder)?,
             force_wasm2js: is_set("SUREFOOT_FORCE_WASM2JS"),
@@ -81,7 +76,7 @@ impl Job {
             ..Start::default()
         };
         start.masks.add_run(&task, &start.secrets);
-        Ok(Self { task, start, folder: folder.into() })
+        Ok(Self { task, start, row: None, batch: None, folder: folder.into() })
     }
 
     pub fn redactor(&self) -> Redactor {
@@ -90,8 +85,9 @@ impl Job {
 
     pub fn caption(&self) -> Caption {
         let redactor = self.redactor();
-        let params = Redactor::for_records(&self.start.masks, &self.task).params_of_goal(&self.task);
-        let mut caption = Caption { goal: self.task.goal.clone(), params, url: self.task.url.clone(), job: None };
+        let params = Redactor::for_records(&self.start.masks, &self.task).params(&self.task);
+        let (goal, url, batch) = (self.task.goal.clone(), self.task.url.clone(), self.batch.clone());
+        let mut caption = Caption { goal, params, url, job: None, batch };
         caption.goal.iter_mut().chain([&mut caption.url]).for_each(|text| redactor.redact(text));
         caption
     }
@@ -101,15 +97,25 @@ impl Job {
     }
 }
 
+pub fn parse(json: &str) -> Result<Task> {
+    Ok(Task::parse_on(json, None, Some(&clock::today()))?)
+}
+
+/// As JSON. The path `-` is standard input.
 pub fn read_task(path: &Path) -> Result<String> {
-    let bytes = read_at_most(path, MAX_TASK_BYTES)?;
-    decode(&bytes.with_context(|| format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20))?)
+    let bytes =
+        if path == "-" { take_at_most(io::stdin(), MAX_TASK_BYTES)? } else { read_at_most(path, MAX_TASK_BYTES)? };
+    Ok(yaml::to_json(&decode(&bytes.with_context(|| format!("a task may be {} MiB at most", MAX_TASK_BYTES >> 20))?)?)?)
 }
 
 /// `None` for a file that is longer than `limit`.
 pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    take_at_most(File::open(path)?, limit)
+}
+
+fn take_at_most(source: impl Read, limit: usize) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= limit).then_some(bytes))
 }
 
@@ -138,7 +144,12 @@ fn value_of(secret: &Secret) -> Result<String> {
     let variable = secret.env.as_deref().context("needs \"env\", the name of the variable that holds it")?;
     let value = env::var_os(variable).with_context(|| format!("the environment variable {variable} is not set"))?;
     ensure!(!value.is_empty(), "the environment variable {variable} is empty");
-    value.into_string().ok().with_context(|| format!("the environment variable {variable} is not UTF-8"))
+    let value =
+        value.into_string().ok().with_context(|| format!("the environment variable {variable} is not UTF-8"))?;
+    if secret.totp {
+        totp::code(&value, 0).with_context(|| format!("the environment variable {variable}"))?;
+    }
+    Ok(value)
 }
 
 fn uploads(task: &Task, folder: &Path) -> Result<BTreeMap<String, String>> {

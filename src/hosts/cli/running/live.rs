@@ -14,7 +14,7 @@ use crate::browser::Bridge;
 use anyhow::Result;
 use surefoot::protocol::client::{ClientMessage, Phase, WorkerMessage};
 use surefoot::protocol::dashboard::{LiveRun, Preview};
-use surefoot::run::{DriverKind, Report};
+use surefoot::run::{Ask, DriverKind, Report};
 use surefoot::state::Status;
 use tempfile::NamedTempFile;
 use tokio::time::timeout;
@@ -22,8 +22,9 @@ use tokio::time::timeout;
 const CAPTION: &str = "live.json";
 const WANTED: &str = "live-view.wanted";
 const PICTURE: &str = "live-view.json";
+const QUESTION: &str = "live-question.json";
 /// The caption stays until the store has the run. Only a run that was killed leaves the others behind.
-pub const FILES: [&str; 3] = [CAPTION, WANTED, PICTURE];
+pub const FILES: [&str; 4] = [CAPTION, WANTED, PICTURE, QUESTION];
 const WATCHER_POLL: Duration = Duration::from_millis(200);
 
 /// The run's side. Until it is dropped, the run is live.
@@ -43,7 +44,7 @@ impl Broadcast {
 
 impl Drop for Broadcast {
     fn drop(&mut self) {
-        for name in [WANTED, PICTURE] {
+        for name in [WANTED, PICTURE, QUESTION] {
             let _ = fs::remove_file(self.folder.join(name));
         }
     }
@@ -64,6 +65,14 @@ pub async fn receive(bridge: &mut Bridge, folder: &Path) -> Result<WorkerMessage
     }
 }
 
+/// What the terminal is waiting for, if anything. A watcher that cannot be told is no fault of the run's.
+pub fn show_question(folder: &Path, question: Option<&Ask>) {
+    let _ = match question {
+        Some(question) => fs::write(folder.join(QUESTION), serde_json::to_vec(question).unwrap_or_default()),
+        None => fs::remove_file(folder.join(QUESTION)),
+    };
+}
+
 fn leave_picture(folder: &Path, preview: &Preview) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(&serde_json::to_vec(preview)?)?;
@@ -79,8 +88,10 @@ pub fn run_in(folder: &Path) -> Option<LiveRun> {
     let draft = fs::read(folder.join(RESULT)).ok().and_then(|json| serde_json::from_slice(&json).ok());
     let report = draft.unwrap_or_else(|| Report::before_start(DriverKind::Browser, Status::Error, String::new()));
     let started_at = run_folder::started_at(id)?;
-    let turns = Vec::new();
-    Some(LiveRun { id: id.into(), goal, params, turns, url, started_at, phase: Phase::Running, question: None, report })
+    let question: Option<Ask> =
+        fs::read(folder.join(QUESTION)).ok().and_then(|json| serde_json::from_slice(&json).ok());
+    let phase = if question.is_some() { Phase::Paused } else { Phase::Running };
+    Some(LiveRun { id: id.into(), goal, params, turns: Vec::new(), url, started_at, phase, question, report })
 }
 
 /// The caption of a run whose process has let go of it, and that the store may never have heard of.
@@ -114,6 +125,7 @@ mod tests {
             params: Default::default(),
             url: "https://shop.example/".into(),
             job: None,
+            batch: None,
         }
     }
 

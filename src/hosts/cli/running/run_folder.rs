@@ -172,7 +172,9 @@ pub fn last_result(folder: &Path) -> Option<Report> {
 
 /// How far the run of an open entry got.
 pub fn inspect(folder: &str) -> Option<Ending> {
-    last_result(folder.as_ref()).as_ref().map(Ending::from)
+    let ending = Ending::from(&last_result(folder.as_ref())?);
+    // One that is still under way will go on to more items.
+    Some(if live::run_in(folder.as_ref()).is_some() { Ending { spent: Vec::new(), ..ending } } else { ending })
 }
 
 fn is_empty(file: &Path) -> bool {

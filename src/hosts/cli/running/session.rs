@@ -19,7 +19,7 @@ use futures_util::{FutureExt, StreamExt};
 use surefoot::learn::Turn;
 use surefoot::plan::Lesson;
 use surefoot::protocol::client::{ClientMessage, HostReply, HostRequest, Phase, RunView, Start, WorkerMessage};
-use surefoot::run::{DriverKind, Report};
+use surefoot::run::{DriverKind, Outcome, Report};
 use surefoot::services::model::Model;
 use surefoot::services::planner;
 use surefoot::state::Status;
@@ -43,11 +43,19 @@ pub struct Session {
     pub steering: Option<Rc<Steering>>,
     /// The browser or the extension failed, and can serve no further run.
     pub is_broken: bool,
+    /// The tab of the last run, if that was complete.
+    pub completed_in: Option<i32>,
 }
 
 impl Session {
     pub async fn open(launcher: &Launcher) -> Result<Self> {
-        Ok(Self { bridge: launcher.open().await?, has_run: false, steering: None, is_broken: false })
+        Ok(Self {
+            bridge: launcher.open().await?,
+            has_run: false,
+            steering: None,
+            is_broken: false,
+            completed_in: None,
+        })
     }
 
     pub fn bridge(&mut self) -> &mut Bridge {
@@ -78,6 +86,8 @@ impl Session {
             memory,
             origins: job.task.origins.clone(),
             presses: Vec::new(),
+            row: job.row,
+            completed_in: &mut self.completed_in,
         };
 
         let reason = tokio::select! {
@@ -110,6 +120,9 @@ struct Host<'a> {
     /// Where the run has been, and what memory has been told that it pressed.
     origins: Vec<String>,
     presses: Vec<u64>,
+    /// As in [`Job::row`], until the row is known to be this run's for good.
+    row: Option<String>,
+    completed_in: &'a mut Option<i32>,
 }
 
 impl Host<'_> {
@@ -151,6 +164,7 @@ impl Host<'_> {
                     self.bridge.send(asked).await?
                 }
                 WorkerMessage::Run { run: Some(run) } if run.phase == Phase::Finished => {
+                    *self.completed_in = (run.report.status == Status::Complete).then_some(run.tab);
                     return Ok((run.report, run.lesson, run.turns));
                 }
                 WorkerMessage::Run { run: Some(run) } => {
@@ -158,19 +172,23 @@ impl Host<'_> {
                     self.take_draft(run.report)?;
                     if let Some(question) = run.question.filter(|_| !self.is_stopping) {
                         self.progress.ask(&question);
-                        let is_approved = approval::read_answer().await;
+                        live::show_question(self.folder.path(), Some(&question));
+                        let is_approved = approval::read_answer(question.is_pause).await;
+                        live::show_question(self.folder.path(), None);
                         self.progress.answered();
                         self.bridge.send(&ClientMessage::Approve { is_approved }).await?;
                     }
                 }
                 WorkerMessage::Run { run: None } if self.draft.is_some() => bail!("the extension lost the run"),
                 WorkerMessage::Refused { reason } => bail!("the extension refused the task: {reason}"),
-                WorkerMessage::Request { id, request: HostRequest::Consult { user, png } } => {
-                    self.progress.doing("Asking the model");
-                    consultations.push(consult(self.model, user, png).map(move |reply| (id, reply)));
+                WorkerMessage::Request { id, request: HostRequest::Consult { user, png, is_for_stronger } } => {
+                    self.progress.doing(if is_for_stronger { "Asking the strong model" } else { "Asking the model" });
+                    let model =
+                        if is_for_stronger { self.model.and_then(|it| it.stronger.as_deref()) } else { self.model };
+                    consultations.push(consult(model, user, png).map(move |reply| (id, reply)));
                 }
                 WorkerMessage::Request { id, request } => {
-                    let reply = self.answer(request);
+                    let reply = self.answer(request).await;
                     self.reply(id, reply).await?;
                 }
                 _ => {}
@@ -231,11 +249,17 @@ impl Host<'_> {
         Ok(())
     }
 
-    fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
+    async fn answer(&mut self, request: HostRequest) -> Result<HostReply> {
         match request {
             HostRequest::Journal { draft } => {
                 self.folder.save_result(&draft)?;
+                let has_pressed = draft.outcome() != Outcome::NotSent;
                 self.take_draft(*draft)?;
+                if let Some(key) = self.row.as_ref().filter(|_| has_pressed) {
+                    let is_kept = self.memory.keep_row(key, &self.folder.name()).await?;
+                    ensure!(is_kept, "another machine has taken the row over");
+                    self.row = None;
+                }
                 // A `stop` can overtake the start of its run.
                 ensure!(!self.is_stopping, "the user stopped the run");
                 Ok(HostReply::Done)

@@ -30,6 +30,10 @@ pub fn print_line(text: &str) -> Result<()> {
     print(&(printable(text) + "\n"))
 }
 
+pub fn print_lines(text: &str) -> Result<()> {
+    print(&text.lines().map(|line| printable(line) + "\n").collect::<String>())
+}
+
 pub fn print_json(json: &str) -> Result<()> {
     print(&(escape_json(json) + "\n"))
 }

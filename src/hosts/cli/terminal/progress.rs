@@ -9,9 +9,10 @@ use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressStyle};
 use surefoot::guard::Verdict;
 use surefoot::learn::StageKind;
-use surefoot::run::Report;
+use surefoot::run::{Ask, Report};
 use surefoot::services::memory::RunRecord;
-use surefoot::state::TraceEntry;
+use surefoot::state::{ItemState, TraceEntry};
+use surefoot::task::Verb;
 
 const SPINNER_FRAME: Duration = Duration::from_millis(80);
 
@@ -49,10 +50,17 @@ impl Progress {
     }
 
     /// The spinner would draw over the answer as it is typed.
-    pub fn ask(&self, question: &str) {
+    pub fn ask(&self, Ask { text, is_pause, stake }: &Ask) {
         self.spinner.disable_steady_tick();
         self.doing("");
-        self.line(&format!("{} {}? [y/N]", paint().yellow().bold().apply_to("Allow"), printable(question)));
+        stake.values.iter().for_each(|(label, value)| self.line(&printable(&format!("  Entered {label}: {value}"))));
+        stake.lines.iter().for_each(|line| self.line(&printable(&format!("  The page shows: {line}"))));
+        let (lead, end) = if *is_pause {
+            ("Paused:", "\nPress Enter to go on, or type \"no\" to stop.")
+        } else {
+            ("Allow", "? [y/N]")
+        };
+        self.line(&format!("{} {}{end}", paint().yellow().bold().apply_to(lead), printable(text)));
     }
 
     pub fn answered(&self) {
@@ -65,6 +73,9 @@ impl Progress {
             let (mark, style) = match entry.result {
                 None => return self.doing(&describe(entry)),
                 Some(Verdict::StateChanged) => ("✓", paint().green()),
+                Some(Verdict::NoChange) if entry.action.reads() || entry.action == Verb::Expect => {
+                    ("✓", paint().green())
+                }
                 Some(Verdict::NoChange) => ("=", paint().yellow()),
                 Some(Verdict::Error) => ("✗", paint().red()),
             };
@@ -89,6 +100,12 @@ impl Progress {
         }
         for (name, text) in report.writes.iter().filter_map(|write| write.fields.as_ref()).flatten() {
             say(&printable(&format!("  {name}: {text}")));
+        }
+        if !report.items.is_empty() {
+            let count = |state| report.items.iter().filter(|item| item.state == state).count();
+            let earlier = Some(count(ItemState::DoneEarlier)).filter(|count| *count > 0);
+            let earlier = earlier.map(|count| format!(", and {count} by an earlier run")).unwrap_or_default();
+            say(&format!("Items done: {}{earlier}", count(ItemState::Done)));
         }
         for gap in &report.unchecked {
             say(&format!("{}: {gap}", paint().yellow().bold().apply_to("not checked")));

@@ -136,7 +136,8 @@ pub fn meeting(hit: &Element, target: &Node, grip: Grip) -> Meeting {
     if let Some(inner) = below(&element) {
         // A control that fills the target, as a link does a menu item, is the target by another name.
         let is_itself = |node: &&Node| {
-            let is_alike = shown(node) == shown(&element);
+            let area = |node: &Node| boxes(node).iter().map(|rect| rect.area()).sum::<f32>();
+            let is_alike = shown(node) == shown(&element) || area(node) >= 0.9 * area(&element);
             let is_veil = node.node_name() == "SELECT" && !dom::is_painted(node.unchecked_ref());
             is_alike || is_veil || node.node_name() == "INPUT" || (is_label(&element) && labels(&element, node))
         };

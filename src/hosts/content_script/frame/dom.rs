@@ -17,6 +17,9 @@ extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["chrome", "dom"], js_name = openOrClosedShadowRoot)]
     fn open_or_closed_shadow_root(element: &Element) -> Result<Option<ShadowRoot>, JsValue>;
 
+    #[wasm_bindgen(js_name = getSelection)]
+    pub fn selection() -> JsValue;
+
     /// An element's properties that only some kinds have; the others give `undefined`.
     pub type Properties;
     #[wasm_bindgen(method, js_name = checkVisibility)]
@@ -130,6 +133,16 @@ pub fn window() -> Window {
 
 pub fn document() -> Document {
     window().document().expect("a content script has a document")
+}
+
+/// Has the listener hear these events before the page does, or no longer.
+pub fn capture(events: &[&str], listener: &Function, is_on: bool) {
+    for name in events {
+        let _ = match is_on {
+            true => window().add_event_listener_with_callback_and_bool(name, listener, true),
+            false => window().remove_event_listener_with_callback_and_bool(name, listener, true),
+        };
+    }
 }
 
 pub fn viewport() -> Rect {

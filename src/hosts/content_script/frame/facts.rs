@@ -6,6 +6,8 @@ use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlOptionElement, HtmlSel
 use super::dom::{self, Computed, Tree};
 use crate::page::{Choice, Node, Overflow, Position, Rect, Style, Tone};
 
+const LARGEST_SWATCH: f32 = 80.0;
+
 const LONGEST_ATTRIBUTE: usize = 400;
 
 /// The index of `child` among the frames of `parent`, which even another origin's window tells.
@@ -114,6 +116,18 @@ pub fn read_tones(computed: &Computed, node: &mut Node) {
             node.style.paper = tone(computed.get("border-left-color"), 48);
         }
     }
+}
+
+pub fn fill_of(element: &Element, computed: &Computed, node: &Node) -> Option<[u8; 3]> {
+    let css = match &*node.tag {
+        "circle" | "ellipse" | "rect" | "polygon" | "path" => computed.get("fill"),
+        _ if node.rect.width.max(node.rect.height) <= LARGEST_SWATCH && !element.has_child_nodes() => {
+            computed.background_color()
+        }
+        _ => return None,
+    };
+    let [red, green, blue, alpha] = dom::color(css);
+    (alpha > 0).then_some([red, green, blue])
 }
 
 /// The text of a pseudo-element, or the alternative that follows its slash.

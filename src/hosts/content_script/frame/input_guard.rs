@@ -11,7 +11,8 @@ use crate::browser::{Contact, Grip};
 use crate::page::{NodeId, Point};
 use crate::protocol::page::InputGuard;
 
-const POINTER_EVENTS: &[&str] = &["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"];
+const POINTER_EVENTS: &[&str] =
+    &["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"];
 const KEY_EVENTS: &[&str] = &["keydown", "keypress", "beforeinput", "keyup", "paste", "submit"];
 
 struct Post {
@@ -117,7 +118,7 @@ impl Post {
                 _ => Contact::Missed,
             });
         }
-        if event.type_() == "click" {
+        if matches!(&*event.type_(), "click" | "contextmenu") {
             self.has_clicked |= self.pressed.as_ref().is_some_and(web_sys::Node::is_connected);
         }
         self.contact != Some(Contact::Made)

@@ -1,5 +1,6 @@
 //! What any frame does when the loop or the worker asks: it observes, aims, and gives what input the debugger cannot.
 
+mod activity;
 mod aim;
 pub mod dom;
 mod facts;
@@ -61,7 +62,7 @@ pub async fn answer(call: FrameCall) -> FrameReply {
             contact
         }
         FrameCall::Synthesize(input) => synthetic::perform(input),
-        FrameCall::SetFile { node, file } => synthetic::set_file(node, &file),
+        FrameCall::SetFiles { node, files } => synthetic::set_files(node, &files),
     };
     FrameReply::Contact(contact.unwrap_or(Contact::Missed))
 }

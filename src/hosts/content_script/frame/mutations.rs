@@ -67,10 +67,7 @@ impl MutationLog {
     fn start() -> Self {
         let on_mutations = Closure::new(|records: Array| with_log(|log| log.note(&records)).unwrap_or_default());
         let on_input = Closure::new(|event: Event| with_log(|log| log.hear(event)).unwrap_or_default());
-        for name in INPUT_EVENTS {
-            let _ =
-                dom::window().add_event_listener_with_callback_and_bool(name, on_input.as_ref().unchecked_ref(), true);
-        }
+        dom::capture(&INPUT_EVENTS, on_input.as_ref().unchecked_ref(), true);
         Self {
             observer: MutationObserver::new(on_mutations.as_ref().unchecked_ref()).expect("an observer"),
             on_input,
@@ -137,13 +134,7 @@ fn with_disturbances(mut known: Vec<Disturbance>, records: &Array) -> Option<Vec
 fn stop() {
     let Some(log) = LOG.take() else { return };
     log.observer.disconnect();
-    for name in INPUT_EVENTS {
-        let _ = dom::window().remove_event_listener_with_callback_and_bool(
-            name,
-            log.on_input.as_ref().unchecked_ref(),
-            true,
-        );
-    }
+    dom::capture(&INPUT_EVENTS, log.on_input.as_ref().unchecked_ref(), false);
     registry::replace(Default::default());
 }
 

@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlSlotElement, Range};
 
 use super::dom::{self, Tree};
-use super::facts::{content_box, index_in, mapped_region, read_attributes, read_state, read_tones, style_of};
+use super::facts::{content_box, fill_of, index_in, mapped_region, read_attributes, read_state, read_tones, style_of};
 use super::mutations;
 use super::registry::{self, Seen};
 use super::reuse::{Earlier, Twins};
@@ -77,6 +77,7 @@ pub fn take(frame: u32, selectors: &[String], is_thorough: bool) -> Snapshot {
         nodes,
         parsing: state == "loading" || (state == "interactive" && !has_run_deferred_scripts()),
         loading: state != "complete",
+        idle_ms: super::activity::idle_ms(),
         reactions,
         invalid: mutations::invalid(),
         frame_index: index_in(&dom::get(&window, "parent"), &window),
@@ -203,8 +204,13 @@ impl Walk<'_> {
             node.style = style_of(&element, &computed, &node.tag, node.rect);
             node.style.inline = matches!(&*display, "inline" | "contents") && node.tag != "br";
             node.style.hidden |= !is_rendered;
+            if display == "contents" {
+                // It has no box to clip with, or to place.
+                (node.style.overflow, node.style.position, node.style.content) = Default::default();
+            }
             if self.seen.len() < MOST_TONED || node.rect.overlaps(self.viewport) {
                 read_tones(&computed, &mut node);
+                node.style.fill = fill_of(&element, &computed, &node);
             }
             root = dom::shadow_root(&element, &node.tag);
             if is_off_screen && root.is_none() {
@@ -325,6 +331,9 @@ impl Walk<'_> {
             self.element(input, tree, None);
         }
         if let Some((parent, _)) = self.path.last() {
+            if let Some((id, text)) = hidden.get_attribute("for").and_then(|id| Some((id, hidden.text_content()?))) {
+                Rc::make_mut(&mut self.seen[*parent].facts).unrendered.push((format!("for {id}"), text));
+            }
             Rc::make_mut(self.seen[*parent].unrendered.get_or_insert_default()).push(hidden);
         }
     }

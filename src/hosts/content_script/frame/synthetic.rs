@@ -13,8 +13,8 @@ use web_sys::{
 use super::{dom, mutations, registry};
 use crate::browser::{Assignment, Contact, Typing};
 use crate::page::{NodeId, Point};
-use crate::protocol::page::{File, Input};
-use crate::task::Key;
+use crate::protocol::page::{File, Input, ONE_FILE};
+use crate::task::{Chord, Key};
 
 /// The longest that a key may take to follow an assignment.
 const KEY_MS: u32 = 2000;
@@ -40,13 +40,15 @@ fn fire(target: &Element, class: &str, kind: &str, details: &[(&str, JsValue)]) 
 }
 
 pub fn perform(input: Input) -> Option<Contact> {
-    let at = AIMED_AT.get();
+    let (at, plain) = (AIMED_AT.get(), Chord::default());
     match input {
         Input::Assign { node, value } => return assign(node, value),
-        Input::Move(_) | Input::Pull(_) => drop(mouse(at, &["over", "enter", "move"], matches!(input, Input::Pull(_)))),
-        Input::Hold(_) => drop(mouse(at, &["down"], true)),
-        Input::Release(_) => drop(mouse(at, &["up"], false)),
-        Input::Click { count, .. } => click(at, count)?,
+        Input::Move(_) | Input::Pull(_) => {
+            _ = mouse(at, &["over", "enter", "move"], matches!(input, Input::Pull(_)), plain)
+        }
+        Input::Hold(_) => _ = mouse(at, &["down"], true, plain),
+        Input::Release(_) => _ = mouse(at, &["up"], false, plain),
+        Input::Click { count, chord, .. } => click(at, count, chord)?,
         Input::Press { key, times } => (0..times).try_for_each(|_| press(&key))?,
         Input::Type { text, style: Typing::Paste } => {
             let data = DataTransfer::new().ok()?;
@@ -55,26 +57,29 @@ pub fn perform(input: Input) -> Option<Contact> {
         }
         Input::Type { text, style: Typing::Insert } => edit("insertText", &text.to_string()),
         Input::Type { text, .. } => text.to_string().chars().try_for_each(|letter| press(&Key::typing(letter)))?,
-        Input::Choose { .. } | Input::Goto(_) => {
+        Input::Choose { .. } | Input::Goto(_) | Input::Back => {
             return Some(Contact::Refused("a file chooser can be answered only with the debugger attached".into()));
         }
     }
     Some(Contact::Unconfirmed)
 }
 
-fn mouse_details(at: Point, is_held: bool) -> [(&'static str, JsValue); 5] {
-    [
+fn mouse_details(at: Point, is_held: bool, chord: Chord) -> Vec<(&'static str, JsValue)> {
+    let keys = (0..).zip(["altKey", "ctrlKey", "metaKey", "shiftKey"]);
+    let pointer = [
         ("clientX", at.x.into()),
         ("clientY", at.y.into()),
-        ("buttons", u8::from(is_held).into()),
+        ("button", (2 * u8::from(chord.is_right)).into()),
+        ("buttons", (u8::from(is_held) << u8::from(chord.is_right)).into()),
         ("pointerType", "mouse".into()),
         ("isPrimary", true.into()),
-    ]
+    ];
+    keys.map(|(bit, name)| (name, (chord.modifiers >> bit & 1 == 1).into())).chain(pointer).collect()
 }
 
-fn mouse(at: Point, kinds: &[&str], is_held: bool) -> bool {
+fn mouse(at: Point, kinds: &[&str], is_held: bool, chord: Chord) -> bool {
     let Some(target) = registry::element_at(at) else { return false };
-    let details = mouse_details(at, is_held);
+    let details = mouse_details(at, is_held, chord);
     let mut has_default = false;
     for kind in kinds {
         fire(&target, "PointerEvent", &format!("pointer{kind}"), &details);
@@ -83,16 +88,16 @@ fn mouse(at: Point, kinds: &[&str], is_held: bool) -> bool {
     has_default
 }
 
-fn click(at: Point, count: u8) -> Option<()> {
+fn click(at: Point, count: u8, chord: Chord) -> Option<()> {
     let target = registry::element_at(at)?;
     for number in 1..=count {
-        if mouse(at, &["down"], true) {
+        if mouse(at, &["down"], true, chord) {
             let focusable = "a[href], button, input, select, textarea, [tabindex], [contenteditable]";
             focus(target.closest(focusable).ok().flatten());
         }
-        mouse(at, &["up"], false);
-        let details = [&mouse_details(at, false)[..], &[("detail", number.into())]].concat();
-        fire(&target, "PointerEvent", "click", &details);
+        mouse(at, &["up"], false, chord);
+        let details = [&mouse_details(at, false, chord)[..], &[("detail", number.into())]].concat();
+        fire(&target, "PointerEvent", if chord.is_right { "contextmenu" } else { "click" }, &details);
         if number == 2 {
             fire(&target, "MouseEvent", "dblclick", &details);
         }
@@ -166,7 +171,7 @@ fn assign(node: NodeId, value: Assignment) -> Option<Contact> {
                 select.item(index as u32)?.unchecked_into::<HtmlOptionElement>().set_selected(true);
             }
         }
-        Assignment::File(_) => return None,
+        Assignment::Files(_) => return None,
     }
     Some(announce(&element))
 }
@@ -199,12 +204,18 @@ fn place_beside(range: &HtmlInputElement, value: &str) -> Option<Contact> {
     Some(Contact::Made)
 }
 
-pub fn set_file(node: NodeId, file: &File) -> Option<Contact> {
+pub fn set_files(node: NodeId, files: &[File]) -> Option<Contact> {
     let input: HtmlInputElement = registry::resolve_element(node)?.unchecked_into();
-    let bytes: Vec<u8> = dom::window().atob(&file.base64).ok()?.chars().map(|byte| byte as u8).collect();
-    let options = web_sys::FilePropertyBag::new();
-    options.set_type(&file.mime);
-    let parts = Array::of1(&Uint8Array::from(&bytes[..]));
+    if files.len() > 1 && !input.multiple() {
+        return Some(Contact::Refused(ONE_FILE.into()));
+    }
+    let made = |file: &File| {
+        let bytes: Vec<u8> = dom::window().atob(&file.base64).ok()?.chars().map(|byte| byte as u8).collect();
+        let options = web_sys::FilePropertyBag::new();
+        options.set_type(&file.mime);
+        let parts = Array::of1(&Uint8Array::from(&bytes[..]));
+        web_sys::File::new_with_u8_array_sequence_and_options(&parts, &file.name, &options).ok()
+    };
     let data = DataTransfer::new().ok()?;
     // A second upload to a field that takes several adds to the first.
     let earlier = input
@@ -212,7 +223,7 @@ pub fn set_file(node: NodeId, file: &File) -> Option<Contact> {
         .filter(|_| input.multiple())
         .into_iter()
         .flat_map(|files| (0..files.length()).filter_map(move |index| files.item(index)));
-    for file in earlier.chain(web_sys::File::new_with_u8_array_sequence_and_options(&parts, &file.name, &options)) {
+    for file in earlier.chain(files.iter().map(made).collect::<Option<Vec<_>>>()?) {
         data.items().add_with_file(&file).ok()?;
     }
     input.set_files(data.files().as_ref());

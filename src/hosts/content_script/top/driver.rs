@@ -11,7 +11,7 @@ use crate::page::{NodeId, Observation, Point, SecretFields, Snapshot};
 use crate::plan::{Briefing, Consultation, Order, Shown};
 use crate::proof::{Evidence, Witness};
 use crate::protocol::page::{FrameCall, FrameReply, Input, InputGuard, PageCall, Screen, Scroll};
-use crate::run::{Driver, Journal, Lists};
+use crate::run::{Ask, Driver, Journal, Lists};
 use crate::task::Text;
 
 /// Even a page that never stops changing gets this long between looks, and as long again as a look takes.
@@ -92,6 +92,7 @@ impl Browser for PageDriver {
         if !options.secrets.is_empty() {
             self.conceal(&mut snapshot, &options.secrets).await?;
         }
+        let idle_ms = snapshot.idle_ms;
         if !self.page.is_of(&snapshot, &foreign) {
             self.page = Observation::new(snapshot, foreign).into();
         }
@@ -102,7 +103,8 @@ impl Browser for PageDriver {
         let news = self.worker.call(|reply| PageCall::News { heard: options.heard, reply }).await?;
         // Mutations in other frames are not heard here.
         let is_still = !mutations::has_changed() && self.frames.is_empty();
-        Ok(Look { page, news, still_ms: if is_still { still_ms } else { 0 } })
+        let idle_ms = if mutations::has_changed() || page.loading { 0 } else { idle_ms };
+        Ok(Look { page, news, still_ms: if is_still { still_ms } else { 0 }, idle_ms })
     }
 
     async fn wait(&mut self, ms: u32) {
@@ -127,9 +129,10 @@ impl Browser for PageDriver {
                 self.move_to(0, Point { x: 0.0, y: dom::viewport().height / 2.0 }).await?;
                 Ok(ask(&self.worker, self.focused_frame, FrameCall::Focus(None)).await?.contact())
             }
-            Gesture::Click { grip, count } => self.click(grip, |at| Input::Click { at, count }).await,
-            Gesture::Choose { grip, file } => self.click(grip, |at| Input::Choose { at, file }).await,
+            Gesture::Click { grip, count, chord } => self.click(grip, |at| Input::Click { at, count, chord }).await,
+            Gesture::Choose { grip, files } => self.click(grip, |at| Input::Choose { at, files }).await,
             Gesture::Drag { from, to } => self.drag(from, to).await,
+            Gesture::Stroke { from, path } => self.stroke(from, &path).await,
             Gesture::Focus(node) => {
                 let contact = ask(&self.worker, node.frame, FrameCall::Focus(Some(node))).await?.contact();
                 dom::next_frame().await;
@@ -147,6 +150,7 @@ impl Browser for PageDriver {
                 Ok(ask(&self.worker, node.frame, FrameCall::Scroll { node, by }).await?.contact())
             }
             Gesture::Goto(url) => self.input(0, Input::Goto(url)).await,
+            Gesture::Back => self.input(0, Input::Back).await,
         }
     }
 
@@ -195,7 +199,7 @@ impl Driver for PageDriver {
         self.worker.call(|reply| PageCall::Serve { order, shown, screen, reply }).await
     }
 
-    async fn ask(&mut self, question: String) -> Result<bool, Halt> {
+    async fn ask(&mut self, question: Ask) -> Result<bool, Halt> {
         self.worker.call(|reply| PageCall::Ask(question, reply)).await
     }
 

@@ -5,15 +5,22 @@ use std::rc::Rc;
 use super::worker::Worker;
 use crate::browser::{Contact, Halt, LookOptions};
 use crate::hosts::content_script::frame::{self, snapshot};
-use crate::page::{Map, Node, NodeId, Point, Rect, Snapshot};
+use crate::page::{Map, Node, NodeId, Point, Rect, Set, Snapshot};
 use crate::protocol::page::{FrameCall, FrameInfo, FrameReply, PageCall};
 
 /// The worker takes a loop that does not call for long to be stuck.
 const FRAMES_PER_CALL: usize = 32;
 
-/// For each frame in the last look: its element, and its own viewport.
+/// Of more frames than this, a quick look reads only those on the screen, as it does of a large page.
+const FEW_FRAMES: usize = 20;
+
 #[derive(Default)]
-pub struct Frames(Map<u32, (NodeId, Rect)>);
+pub struct Frames {
+    /// For each frame in the last look: its element, and its own viewport.
+    places: Map<u32, (NodeId, Rect)>,
+    /// What each showed, if there are many.
+    kept: Map<u32, Snapshot>,
+}
 
 pub async fn ask(worker: &Worker, frame: u32, call: FrameCall) -> Result<FrameReply, Halt> {
     match frame {
@@ -39,14 +46,14 @@ impl FrameReply {
 
 impl Frames {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.places.is_empty()
     }
 
     /// The whole page, and the frames in it whose origin is not listed.
     pub async fn snapshot(&mut self, worker: &Worker, options: &LookOptions) -> Result<(Snapshot, Vec<u32>), Halt> {
         let mut page = snapshot::take(0, &options.selectors, options.is_thorough);
         let mut foreign = Vec::new();
-        self.0.clear();
+        let mut kept = self.take_unseen(&page, options);
         let (mut parents, mut listed) = (showing_frames(&page.nodes), None);
         // One level of nesting at a time, since a frame is not read unless its parent shows one.
         while !parents.is_empty() {
@@ -58,22 +65,46 @@ impl Frames {
             let mut level: Vec<_> = all.iter().filter(|frame| parents.contains(&frame.parent)).collect();
             level.retain(|frame| options.foreign_frames || !is_foreign(frame, &foreign));
             parents.clear();
-            for some in level.chunks(FRAMES_PER_CALL) {
-                let (frames, selectors) = (some.iter().map(|frame| frame.id).collect(), options.selectors.clone());
-                let call = |reply| PageCall::Snapshots { frames, selectors, is_thorough: options.is_thorough, reply };
-                for (frame, reply) in some.iter().zip(worker.call(call).await?) {
-                    let Some(FrameReply::Snapshot(snapshot)) = reply else { continue };
-                    let (showing, viewport) =
-                        (showing_frames(&snapshot.nodes), snapshot.nodes.first().map(|it| it.rect));
-                    if let Some(place) = page.adopt(frame.parent, *snapshot).zip(viewport) {
-                        self.0.insert(frame.id, place);
-                        parents.extend(showing);
-                        foreign.extend(is_foreign(frame, &foreign).then_some(frame.id));
+            let (selectors, is_thorough) = (&options.selectors, options.is_thorough);
+            let unread: Vec<_> = level.iter().map(|frame| frame.id).filter(|id| !kept.contains_key(id)).collect();
+            for some in unread.chunks(FRAMES_PER_CALL) {
+                let call = |reply| PageCall::Snapshots {
+                    frames: some.into(),
+                    selectors: selectors.clone(),
+                    is_thorough,
+                    reply,
+                };
+                for (id, reply) in some.iter().zip(worker.call(call).await?) {
+                    if let Some(FrameReply::Snapshot(snapshot)) = reply {
+                        kept.insert(*id, *snapshot);
                     }
+                }
+            }
+            for (frame, snapshot) in level.iter().filter_map(|frame| Some((frame, kept.remove(&frame.id)?))) {
+                let (showing, viewport) = (showing_frames(&snapshot.nodes), snapshot.nodes.first().map(|it| it.rect));
+                if all.len() > FEW_FRAMES && !snapshot.loading {
+                    self.kept.insert(frame.id, Snapshot { reactions: Vec::new(), ..snapshot.clone() });
+                }
+                if let Some(place) = page.adopt(frame.parent, snapshot).zip(viewport) {
+                    self.places.insert(frame.id, place);
+                    parents.extend(showing);
+                    foreign.extend(is_foreign(frame, &foreign).then_some(frame.id));
                 }
             }
         }
         Ok((page, foreign))
+    }
+
+    /// Forgets the last look, and gives those of its snapshots that will do for this one.
+    fn take_unseen(&mut self, top: &Snapshot, options: &LookOptions) -> Map<u32, Snapshot> {
+        let Self { places, mut kept } = std::mem::take(self);
+        if kept.is_empty() || options.is_thorough || !options.selectors.is_empty() {
+            return Map::default();
+        }
+        let elements = top.nodes.iter().filter(|node| node.window.is_some() && !node.rect.overlaps(top.nodes[0].rect));
+        let unseen: Set<_> = elements.map(|node| node.id).collect();
+        kept.retain(|frame, _| places.get(frame).is_some_and(|(element, _)| unseen.contains(element)));
+        kept
     }
 
     /// A frame's box in the top viewport. With `tested`, each frame around must also let a click on its middle through.
@@ -85,7 +116,7 @@ impl Frames {
         tested: bool,
     ) -> Result<Result<Rect, Contact>, Halt> {
         while frame != 0 {
-            let Some((element, viewport)) = self.0.get(&frame).copied() else { return Ok(Err(Contact::Missed)) };
+            let Some((element, viewport)) = self.places.get(&frame).copied() else { return Ok(Err(Contact::Missed)) };
             frame = element.frame;
             let FrameReply::Rect(drawn) = ask(worker, frame, FrameCall::Window(element)).await? else {
                 return Ok(Err(Contact::Missed));

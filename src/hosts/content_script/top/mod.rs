@@ -1,7 +1,8 @@
-//! What only the top frame does: it runs the loop, records, and reads a form for the popup.
+//! What only the top frame does: it runs the loop, and serves the popup. A frame has it too while it is recorded.
 
 mod driver;
 mod frames;
+mod point;
 mod pointer;
 mod record;
 mod worker;
@@ -18,9 +19,10 @@ use crate::run::{Journal, run_agent};
 pub async fn answer(message: ToPage<Box<Journal>>) -> Value {
     match message {
         ToPage::Frame(call, reply) => reply.with(frame::answer(call).await),
-        ToPage::ReadForm(reply) => reply.with(Observation::new(snapshot::take(0, &[], true), Vec::new()).form()),
-        ToPage::StartRecording(reply) => {
-            record::start();
+        ToPage::ReadForm(reply) => reply.with(Observation::new(snapshot::take(0, &[], true), Vec::new()).forms()),
+        ToPage::Point(verb, reply) => reply.with(point::ask(verb).await),
+        ToPage::StartRecording { is_first, reply } => {
+            record::start(is_first);
             reply.with(())
         }
         ToPage::StopRecording(reply) => reply.with(record::stop()),

@@ -89,15 +89,44 @@ impl PageDriver {
                 self.input(frame, Input::Pull(Point { x: start.x + 8.0, y: start.y + 8.0 })).await?;
                 end = self.aim(to, Scroll::IfNeeded).await?.ok();
             }
-            for stride in (1..=DRAG_STRIDES).chain([DRAG_STRIDES]).filter(|_| end.is_some()) {
-                let (end, part) = (end.unwrap_or(start), stride as f32 / DRAG_STRIDES as f32);
-                at = Point { x: start.x + (end.x - start.x) * part, y: start.y + (end.y - start.y) * part };
-                self.input(frame, Input::Pull(at)).await?;
-                dom::sleep(if stride == DRAG_STRIDES { DRAG_PAUSE_MS } else { 10 }).await;
+            if let Some(end) = end {
+                at = self.pull(frame, start, &[end]).await?;
             }
         }
         self.pointer = Some(at);
         self.input(frame, Input::Release(at)).await?;
         Ok(if end.is_some() { held } else { Contact::Refused("the place to drag to cannot be reached".into()) })
+    }
+
+    pub async fn stroke(&mut self, from: Grip, path: &[Point]) -> Result<Contact, Halt> {
+        let frame = from.node.frame;
+        let mut at = match self.point_at(from).await? {
+            Ok(start) => start,
+            Err(contact) => return Ok(contact),
+        };
+        let held = self.guarded(frame, InputGuard::Pointer(from), Input::Hold(at)).await?;
+        if matches!(held, Contact::Made | Contact::Unconfirmed) {
+            dom::sleep(DRAG_PAUSE_MS).await;
+            let stops: Vec<_> = path.iter().map(|by| Point { x: at.x + by.x, y: at.y + by.y }).collect();
+            at = self.pull(frame, at, &stops).await?;
+        }
+        self.pointer = Some(at);
+        self.input(frame, Input::Release(at)).await.map(|_| held)
+    }
+
+    /// Moves the held pointer through the stops, and rests it on the last, which it gives.
+    async fn pull(&mut self, frame: u32, mut from: Point, stops: &[Point]) -> Result<Point, Halt> {
+        for &to in stops {
+            for part in (1..=DRAG_STRIDES).map(|stride| stride as f32 / DRAG_STRIDES as f32) {
+                let at = Point { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
+                self.input(frame, Input::Pull(at)).await?;
+                dom::sleep(if part < 1.0 { 10 } else { 0 }).await;
+            }
+            from = to;
+        }
+        dom::sleep(DRAG_PAUSE_MS).await;
+        self.input(frame, Input::Pull(from)).await?;
+        dom::sleep(DRAG_PAUSE_MS).await;
+        Ok(from)
     }
 }

@@ -17,7 +17,13 @@ const RETRY_MS: u32 = 100;
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["chrome", "runtime"], js_name = sendMessage)]
-    pub async fn send_message(message: &JsValue) -> Result<JsValue, JsValue>;
+    fn send_message(message: &JsValue) -> Result<js_sys::Promise, JsValue>;
+}
+
+/// The message leaves at once, whether or not its answer is awaited.
+pub fn post(message: &JsValue) -> impl Future<Output = Result<JsValue, JsValue>> + use<> {
+    let answer = send_message(message).map(wasm_bindgen_futures::JsFuture::from);
+    async { answer?.await }
 }
 
 thread_local! {
@@ -58,7 +64,7 @@ impl Worker {
 
     async fn send(&self, message: JsValue, tries: u32) -> Result<Option<JsValue>, Halt> {
         for _ in 0..tries {
-            let reply = send_message(&message).await;
+            let reply = post(&message).await;
             if EPOCH.get() != self.epoch {
                 return Err(Halt::Superseded);
             }

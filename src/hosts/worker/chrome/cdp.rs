@@ -64,6 +64,8 @@ pub enum Event {
     FrameReceived { response: SocketFrame },
     #[serde(rename = "Fetch.requestPaused")]
     RequestPaused(Paused),
+    #[serde(rename = "Fetch.authRequired")]
+    AuthRequired(Challenged),
     #[serde(rename = "Target.attachedToTarget")]
     ChildAttached { session_id: String },
     #[serde(rename = "Target.detachedFromTarget")]
@@ -76,6 +78,14 @@ pub enum Event {
     DownloadBegan { guid: String, url: String, suggested_filename: String },
     #[serde(rename = "Page.downloadProgress")]
     DownloadProgress { guid: String, state: super::events::DownloadState },
+    #[serde(rename = "Runtime.executionContextCreated")]
+    ContextCreated { context: Context },
+    #[serde(rename = "Runtime.executionContextsCleared")]
+    ContextsCleared(serde::de::IgnoredAny),
+    #[serde(rename = "Runtime.consoleAPICalled")]
+    Logged { r#type: String, args: Vec<RemoteObject>, execution_context_id: u64 },
+    #[serde(rename = "Runtime.exceptionThrown")]
+    Thrown { exception_details: Exception },
     #[serde(rename = "Inspector.targetCrashed")]
     Crashed(serde::de::IgnoredAny),
 }
@@ -93,6 +103,8 @@ impl Event {
 pub struct Sent {
     pub request_id: String,
     pub frame_id: String,
+    /// Empty for a worker's script.
+    pub loader_id: String,
     pub r#type: Resource,
     pub request: Request,
     pub redirect_response: Option<Response>,
@@ -111,6 +123,23 @@ pub struct Paused {
     pub response_status_code: Option<u16>,
     pub response_error_reason: Option<String>,
     pub response_headers: Vec<Header>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Challenged {
+    pub request_id: String,
+    pub frame_id: String,
+    pub resource_type: Resource,
+    pub auth_challenge: Challenge,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Challenge {
+    /// `Server` or `Proxy`.
+    pub source: String,
+    pub origin: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -171,4 +200,26 @@ pub enum Dialog {
     Prompt,
     #[serde(other)]
     BeforeUnload,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Context {
+    pub id: u64,
+    pub origin: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct RemoteObject {
+    pub value: Value,
+    pub description: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Exception {
+    pub text: String,
+    pub exception: RemoteObject,
+    pub execution_context_id: u64,
 }

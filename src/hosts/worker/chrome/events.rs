@@ -75,6 +75,7 @@ pub struct Navigation {
     pub tab_id: i32,
     pub source_tab_id: i32,
     frame_id: i64,
+    pub document_id: String,
     pub url: String,
     pub error: NetError,
     transition_type: String,
@@ -163,6 +164,7 @@ pub enum DownloadState {
 #[serde(default, rename_all = "camelCase")]
 pub struct Sender {
     pub tab: Option<SenderTab>,
+    pub frame_id: u32,
     pub origin: String,
     pub document_id: String,
 }
@@ -170,4 +172,6 @@ pub struct Sender {
 #[derive(Deserialize)]
 pub struct SenderTab {
     pub id: i32,
+    #[serde(default)]
+    pub url: String,
 }

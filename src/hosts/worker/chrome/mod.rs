@@ -46,6 +46,8 @@ extern "C" {
     fn sleep_promise(ms: u32) -> Promise;
     #[wasm_bindgen(js_name = link)]
     fn link_promise(is_on: bool) -> Promise;
+    #[wasm_bindgen(js_name = activityScript)]
+    pub fn activity_script() -> String;
     /// Sends JSON down a client's port.
     pub fn post(port: u32, json: &str);
     /// Turns on the events that only a run needs, or off, so that everyday browsing does not wake the worker.

@@ -14,8 +14,8 @@ use crate::services::store::{IndexedDbStore, StoreError};
 
 /// In `storage.session`, so that a worker that was stopped does not answer from the wrong memory.
 const IS_HOSTED_KEY: &str = "is_dashboard_hosted";
-/// There is one run at a time.
-const LIVE_ID: &str = "current";
+/// For the run of a command line that is attached, which this memory will have no record of.
+const HOSTED_ID: &str = "hosted";
 
 struct Extension<'a>(&'a Memory<IndexedDbStore>);
 
@@ -42,13 +42,13 @@ impl Host for Extension<'_> {
     fn live_runs(&self) -> Vec<LiveRun> {
         Vec::from_iter(session::live(|session| {
             let (view, (goal, _), task) = (session.view(), session.caption(), session.run.task());
-            let params = Redactor::for_records(&session.secrets.masks, task).params_of_goal(task);
+            let params = Redactor::for_records(&session.secrets.masks, task).params(task);
             // A pause moves the run's clock, and not the times of its steps.
             let by_clock = chrome::unix_ms() - u64::from(session.log.now());
             let started_at = view.report.trace.first().map_or(by_clock, |first| first.ts.min(by_clock));
             let (url, phase, question, report) = (view.url, view.phase, view.question, view.report);
             LiveRun {
-                id: LIVE_ID.into(),
+                id: session.review.entry().map_or(HOSTED_ID, |(_, id)| id).into(),
                 goal,
                 params,
                 url,

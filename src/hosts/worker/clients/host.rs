@@ -12,7 +12,7 @@ use crate::hosts::worker::run::lifecycle;
 use crate::hosts::worker::session;
 use crate::protocol::client::{ATTACHED_PORT, ClientMessage, Start, WorkerMessage};
 use crate::state::Stop;
-use crate::task::{Task, origin_of};
+use crate::task::origin_of;
 
 const KEY: &str = "host";
 
@@ -124,7 +124,9 @@ pub async fn screen(message: ClientMessage) -> Result<ClientMessage, WorkerMessa
 /// A run that names no tab takes a given one that shows its address already, and otherwise opens one.
 async fn place(start: Start) -> Result<Start, WorkerMessage> {
     let given = given().await;
-    let url = Task::parse(&start.task, None).ok().and_then(|task| url::Url::parse(&task.url).ok());
+    let url = lifecycle::parse_task(&start.task, None, start.today.as_deref())
+        .ok()
+        .and_then(|task| url::Url::parse(&task.url).ok());
     let is_own = |tab: &i32| given.contains_key(tab) || HOST.with_borrow(|host| host.opened.contains(tab));
     match (start.tab.filter(is_own), url) {
         (None, Some(url)) => {

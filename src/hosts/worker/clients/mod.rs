@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::hosts::worker::run::lifecycle::{self, NotStarted};
-use crate::hosts::worker::run::{orders, review};
+use crate::hosts::worker::run::{approval, orders, review};
 use crate::hosts::worker::tab::{preview, scripts};
 use crate::hosts::worker::{chrome, session};
 use crate::protocol::client::{ClientMessage, HOST_PORT, HostReply, HostRequest, Phase, RunView, WorkerMessage};
@@ -105,7 +105,7 @@ pub async fn load_screenshot() {
 
 fn run_message(mut view: Option<RunView>) -> WorkerMessage {
     if let Some(view) = view.as_mut().filter(|_| session::with(|session| session.options.is_hosted) == Some(false)) {
-        let is_due = view.phase == Phase::Finished && view.report.screenshot.is_some();
+        let is_due = (view.phase == Phase::Finished || view.question.is_some()) && view.report.screenshot.is_some();
         view.report.screenshot = is_due.then(|| CLIENTS.with_borrow(|clients| clients.screenshot.clone())).flatten();
     }
     WorkerMessage::Run { run: view.map(Box::new) }
@@ -121,12 +121,16 @@ pub fn show(view: Option<RunView>) {
 
 /// The same at a checkpoint. The host has the first `known` entries of the trace already.
 pub fn show_progress(known: usize) {
-    if CLIENTS.with_borrow(|clients| clients.ports.values().any(|is_host| !is_host)) {
+    if has_viewers() {
         tell_viewers(&run_message(session::with(|session| session.view())));
     }
     if host::has_run() {
         tell_host(&run_message(session::with(|session| session.view_without(known))));
     }
+}
+
+pub fn has_viewers() -> bool {
+    CLIENTS.with_borrow(|clients| clients.ports.values().any(|is_host| !is_host))
 }
 
 pub fn tell_viewers(message: &WorkerMessage) {
@@ -175,9 +179,7 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::Pause | ClientMessage::Resume | ClientMessage::Approve { .. } if !session::is_live() => {
             lifecycle::announce();
         }
-        ClientMessage::Approve { is_approved } => {
-            session::live(|session| session.dialogue.answer = Some(is_approved)).unwrap_or_default()
-        }
+        ClientMessage::Approve { is_approved } => approval::answer(is_approved),
         ClientMessage::Order { .. } | ClientMessage::Tabs { .. }
             if !is_host || session::with(|session| session.options.is_hosted) == Some(false) =>
         {
@@ -193,12 +195,11 @@ async fn serve(message: ClientMessage, is_host: bool) -> Result<Option<WorkerMes
         ClientMessage::ReadForm { tab } => {
             lifecycle::workable_url(tab).await?;
             let document = chrome::top_document(tab).await?.document_id;
-            let form = scripts::ask_top(tab, &document, ToPage::ReadForm, RECONNECT_MS).await;
-            return Ok(Some(WorkerMessage::Form(
-                form.map_err(|cause| format!("Surefoot cannot read this page: {cause}"))?,
-            )));
+            let forms = scripts::ask_top(tab, &document, ToPage::ReadForm, RECONNECT_MS).await;
+            let forms = forms.map_err(|cause| format!("Surefoot cannot read this page: {cause}"))?;
+            return Ok(Some(WorkerMessage::Form { forms }));
         }
-        ClientMessage::CheckTask { task, tab } => return macros::needs(&task, tab).await.map(Some),
+        ClientMessage::CheckTask { task, tab } => return macros::needs(task, tab).await.map(Some),
         ClientMessage::Macros { call } => return macros::serve(call).await.map(Some),
         ClientMessage::Settings { call } => return settings::serve(call).await.map(Some),
         ClientMessage::Record { call } => return recording::serve(call).await.map(Some),

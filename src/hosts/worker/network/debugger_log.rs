@@ -42,13 +42,15 @@ pub fn on_event(source: &Target, event: Event) {
     }
 }
 
-fn on_sent(tab: i32, Sent { request_id, frame_id, r#type, request, redirect_response }: Sent) {
+fn on_sent(tab: i32, Sent { request_id, frame_id, loader_id, r#type, request, redirect_response }: Sent) {
     if let Some(redirect) = redirect_response {
         answered(&request_id, Answer::Status(redirect.status));
     }
     let is_top = || session::tab(tab, |tab| tab.top_frame == frame_id) == Some(true);
     let channel = match r#type {
         Resource::Document if request.method != "GET" || is_top() => Channel::Document,
+        // Its answer is told to the worker's own debugger.
+        Resource::Script if loader_id.is_empty() => return,
         Resource::Script => Channel::Script,
         Resource::Document | Resource::Stylesheet => Channel::Asset,
         Resource::Fetch => Channel::Fetch,

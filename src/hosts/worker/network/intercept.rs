@@ -12,6 +12,7 @@ use crate::hosts::worker::chrome::cdp::{Paused, Resource, Target};
 use crate::hosts::worker::chrome::{self, text};
 use crate::hosts::worker::session;
 use crate::proof::Answer;
+use crate::task::{Step, Task};
 
 /// An answer of any type that says it is no longer than this is read whole.
 const SHORT_BODY: usize = 64 << 10;
@@ -21,7 +22,7 @@ const QUEUED_EVENTS_MS: u32 = 2000;
 /// Patterns cannot tell a write from a read, but they can leave out what never writes.
 pub fn enable(target: &Target, limit_ms: u32) -> impl Future<Output = Result<Value, chrome::Error>> + use<> {
     let patterns = ["Document", "XHR", "Fetch", "Ping"].map(|kind| json!({ "resourceType": kind }));
-    target.send_within("Fetch.enable", json!({ "patterns": patterns }), limit_ms)
+    target.send_within("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": true }), limit_ms)
 }
 
 pub fn on_paused(source: &Target, paused: Paused) {
@@ -42,21 +43,45 @@ pub fn on_paused(source: &Target, paused: Paused) {
         // After this reason, a posted form's page stays as it is.
         source.send("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" }))
     } else {
-        let reads_answer = may_write && channel == Channel::Fetch;
+        let reads_answer =
+            (may_write && channel == Channel::Fetch) || (channel == Channel::Document && expects_download());
         source.send("Fetch.continueRequest", json!({ "requestId": id, "interceptResponse": reads_answer }))
     });
+}
+
+fn expects_download() -> bool {
+    let expects = |task: &Task| {
+        task.expect.iter().chain(task.all_steps().filter_map(Step::condition)).any(|it| it.download.is_some())
+    };
+    session::live(|session| expects(session.run.task())) == Some(true)
+}
+
+/// Has the browser save a PDF that it would show in its viewer.
+fn save_pdf(source: &Target, paused: &Paused) {
+    let (dispositions, others): (Vec<_>, Vec<_>) =
+        paused.response_headers.iter().partition(|header| header.name.eq_ignore_ascii_case("content-disposition"));
+    let name = dispositions.first().and_then(|header| header.value.split_once(';')).map_or("", |(_, name)| name);
+    let attachment = json!({ "name": "content-disposition", "value": format!("attachment;{name}") });
+    let headers: Vec<_> =
+        others.iter().map(|it| json!({ "name": it.name, "value": it.value })).chain([attachment]).collect();
+    let answer = json!({ "requestId": paused.request_id, "responseCode": 200, "responseHeaders": headers });
+    drop(source.send("Fetch.continueResponse", answer));
 }
 
 /// The network log has a body only if the page reads it. Reading one here holds it up until it is whole, which a
 /// stream could not bear.
 fn read_answer(source: Target, paused: Paused) {
-    let (id, held) = (paused.network_id.unwrap_or_default(), json!({ "requestId": paused.request_id }));
+    let (id, held) = (paused.network_id.clone().unwrap_or_default(), json!({ "requestId": paused.request_id }));
     let status = paused.response_status_code.unwrap_or_default();
     let header = |name: &str| {
         let header = paused.response_headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
         header.map_or("", |header| &header.value)
     };
     let kind = header("content-type").split(';').next().unwrap_or_default();
+    if matches!(paused.resource_type, Resource::Document) {
+        let is_pdf = status == 200 && kind == "application/pdf";
+        return if is_pdf { save_pdf(&source, &paused) } else { drop(source.send("Fetch.continueRequest", held)) };
+    }
     let is_whole = kind.ends_with("/json")
         || kind.ends_with("+json")
         || header("content-length").parse().is_ok_and(|length: usize| length <= SHORT_BODY);

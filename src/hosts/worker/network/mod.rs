@@ -1,5 +1,6 @@
 //! The network log: from the debugger, which also sees sockets and service workers, or else from `webRequest`.
 
+pub mod auth;
 pub mod debugger_log;
 pub mod intercept;
 mod outgoing;
@@ -84,16 +85,19 @@ fn journal_late_write() {
 }
 
 fn answered(id: &str, mut answer: Answer) {
-    let was_open = session::live(|session| {
+    // A read whose answer is lost in a restart is only waited for a while.
+    let must_save = session::live(|session| {
+        let must_save = session.requests.is_open_write(id) || !answer.is_success();
         session.requests.close(id).then(|| {
             if let Answer::Failure { words, .. } = &mut answer {
                 session.secrets.redactor().redact(words);
                 crate::learn::shorten(words, LONGEST_WORDS);
             }
             session.log.note(Happening::Answered { id: id.into(), answer });
+            must_save
         })
     });
-    if was_open.flatten().is_some() {
+    if must_save.flatten() == Some(true) {
         drop(session::save());
     }
 }

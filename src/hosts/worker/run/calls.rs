@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{approval, lifecycle, model, navigation, orders, rehearsal};
+use super::{approval, lifecycle, model, navigation, orders, rehearsal, unfinished};
 use crate::browser::{Contact, Halt};
 use crate::hosts::worker::chrome::events::Sender;
 use crate::hosts::worker::tab::{capture, frames, input};
@@ -93,12 +93,13 @@ async fn checkpoint(mut run: Journal, omitted: Omitted) -> Result<(), String> {
         lifecycle::finish();
         return Ok(());
     }
-    let saved = session::save();
+    let (saved, kept) = (session::save(), unfinished::keep());
     clients::show_progress(omitted.trace);
     if let Some(draft) = draft.flatten() {
         clients::ask_host(HostRequest::Journal { draft: Box::new(draft) }).await?;
     }
     rehearsal::enforce().await?;
     saved.await?;
+    kept.await;
     Ok(())
 }

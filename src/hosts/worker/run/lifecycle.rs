@@ -4,20 +4,20 @@ use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
 
 use super::review::{self, Improving, Review};
-use super::{model, navigation, rehearsal};
+use super::{model, navigation, rehearsal, unfinished};
 use crate::browser::Happening;
 use crate::hosts::worker::chrome;
 use crate::hosts::worker::clients::{self, attach, host, macros, recording};
 use crate::hosts::worker::network::intercept;
 use crate::hosts::worker::session::{self, Holder, Options, Secrets, Session, Tab};
 use crate::hosts::worker::tab::{debugger, uploads};
-use crate::learn::Series;
+use crate::learn::{Choice, Series};
 use crate::protocol::client::{Phase, Start};
 use crate::run::{DriverKind, Journal};
-use crate::services::Redactor;
-use crate::services::memory::job_key;
+use crate::services::memory::run_key;
+use crate::services::{Redactor, clock, totp, yaml};
 use crate::state::{Status, Stop};
-use crate::task::{Task, origin_of};
+use crate::task::{Task, TaskError, origin_of};
 
 pub async fn wake() {
     session::load().await;
@@ -31,14 +31,14 @@ pub async fn wake() {
         session.log.note(Happening::Gap);
         session.tabs.first_url.is_some()
     });
-    chrome::listen(running.is_some() || recording::live_tab().is_some());
+    chrome::listen(running.is_some() || recording::is_live());
     match running {
         Some(true) => spawn_local(async { go_to_start().await.unwrap_or_else(|reason| end(Stop::Failed(reason))) }),
         Some(false) => {
             spawn_local(navigation::resume());
             spawn_local(intercept::release_forgotten());
         }
-        None => {}
+        None => spawn_local(unfinished::recover()),
     }
 }
 
@@ -56,14 +56,21 @@ pub async fn workable_url(tab: i32) -> Result<String, String> {
 }
 
 /// The task, and whether it says where to start.
-pub async fn read_task(json: &str, tab: Option<i32>) -> Result<(Task, bool), String> {
-    match (Task::parse(json, None), tab) {
+pub async fn read_task(start: &Start) -> Result<(Task, bool), String> {
+    let parse = if start.is_open_ended { Task::parse_open_ended } else { Task::parse_on };
+    let (json, today) =
+        (yaml::to_json(&start.task).map_err(macros::explain)?, start.today.clone().unwrap_or_else(clock::today));
+    match (parse(&json, None, Some(&today)), start.tab) {
         (Ok(task), _) => Ok((task, true)),
         (Err(error), Some(tab)) if error.is_missing_url() => {
-            Ok((Task::parse(json, Some(&workable_url(tab).await?)).map_err(|error| error.to_string())?, false))
+            Ok((parse(&json, Some(&workable_url(tab).await?), Some(&today)).map_err(macros::explain)?, false))
         }
         (Err(error), _) => Err(error.to_string()),
     }
+}
+
+pub fn parse_task(text: &str, default_url: Option<&str>, today: Option<&str>) -> Result<Task, TaskError> {
+    Task::parse_on(&yaml::to_json(text)?, default_url, Some(today.unwrap_or(&clock::today())))
 }
 
 pub enum NotStarted {
@@ -79,7 +86,7 @@ impl<T: Into<String>> From<T> for NotStarted {
 }
 
 pub async fn start(start: Start, is_hosted: bool) -> Result<(), NotStarted> {
-    let (task, has_url) = read_task(&start.task, start.tab).await?;
+    let (task, has_url) = read_task(&start).await?;
     let series =
         start.attempts.filter(|_| !is_hosted).map(|limit| Series::first(chrome::unix_ms(), limit)).transpose()?;
     let improving = series.map(|series| {
@@ -105,9 +112,14 @@ pub async fn begin(
     Redactor::check_size(&start.secrets)?;
     let mut masks = start.masks;
     masks.add_run(&task, &start.secrets);
-    let plan = if is_hosted { start.plan } else { model::prepare(&task, &Redactor::new(masks.iter())).await? };
-    let (key, again) = (job_key(&task), start.again || task.repeatable);
-    let run = Journal::new(task, plan, DriverKind::Browser);
+    let choice = if start.is_picked { Choice::Person } else { Choice::Goal };
+    let plan = if is_hosted { start.plan } else { model::prepare(&task, &Redactor::new(masks.iter()), choice).await? };
+    let (key, again) = (run_key(&task), start.again || task.repeatable);
+    let mut run = Journal::new(task, plan, DriverKind::Browser);
+    for (name, key) in start.secrets.iter().filter(|(name, _)| run.task().secrets.get(*name).is_some_and(|it| it.totp))
+    {
+        totp::code(key, 0).map_err(|error| format!("The secret \"{name}\": {error}."))?;
+    }
     if let Some(file) = run.task().files().iter().find(|file| !start.files.contains_key(*file)) {
         return Err(format!("The file \"{file}\" was not given.").into());
     }
@@ -121,9 +133,9 @@ pub async fn begin(
     let entry = (!is_hosted).then(|| (key, chrome::unix_ms().to_string()));
     if let Some((key, id)) = &entry {
         let memory = macros::memory().await?;
-        if let Err((_, why)) = memory.enter_run(key, id, again, |_| None).await.map_err(macros::explain)? {
-            return Err(NotStarted::InDoubt(format!("An earlier run of this task {why}. Check on the site first.")));
-        }
+        let doubt =
+            |(_, why)| NotStarted::InDoubt(format!("An earlier run of this task {why}. Check on the site first."));
+        run.pass_over(memory.enter_run(key, id, again, |_| None).await.map_err(macros::explain)?.map_err(doubt)?);
         if let Err(reason) = check_free(follows.flatten()) {
             memory.change_sent(key, |entries| entries.retain(|it| it.run != *id)).await.map_err(macros::explain)?;
             return Err(reason.into());
@@ -131,8 +143,10 @@ pub async fn begin(
     }
     // A dry run must see its page load, to know of its sockets.
     let (url, stays) = (run.task().url.clone(), start.stays && !run.plan().is_dry_run);
-    let options = Options { is_hosted, force_wasm2js: start.force_wasm2js, force_synthetic: start.force_synthetic };
-    let session = Session::new(run, options, Secrets::new(start.secrets, masks), Review::new(entry, improving));
+    let Start { follows_row, force_wasm2js, force_synthetic, .. } = start;
+    let options = Options { is_hosted, follows_row, force_wasm2js, force_synthetic };
+    let session =
+        Session::new(run, options, Secrets::new(start.secrets, start.proxy, masks), Review::new(entry, improving));
     let has_ended = session.run.has_ended();
     session::replace(Some(session));
     clients::forget_screenshot();
@@ -188,6 +202,9 @@ async fn go_to_start() -> Result<(), String> {
 
 /// Forgets the finished run.
 pub fn dismiss() {
+    if !host::has_run() {
+        unfinished::forget();
+    }
     session::replace(None);
     drop(session::save());
     clients::forget_screenshot();
@@ -232,6 +249,7 @@ pub fn finish() {
         uploads::replace(Default::default());
         return announce();
     }
+    drop(unfinished::keep());
     review::conclude();
 }
 
@@ -244,7 +262,7 @@ pub fn announce() {
 pub fn show_badge() {
     let run = session::with(|session| (session.phase, session.dialogue.question.is_some(), session.status()));
     let (text, color) = match run {
-        _ if recording::live_tab().is_some() => ("REC", "#b91c1c"),
+        _ if recording::is_live() => ("REC", "#b91c1c"),
         None => ("", "#000000"),
         Some((Phase::Running, ..)) => ("…", "#2563eb"),
         Some((Phase::Paused, true, _)) => ("?", "#f59e0b"),

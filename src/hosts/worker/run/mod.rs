@@ -1,6 +1,6 @@
 //! The worker's side of a run: its start and end, its way from document to document, and the loop's calls.
 
-mod approval;
+pub mod approval;
 pub mod calls;
 pub mod lifecycle;
 mod model;
@@ -8,4 +8,5 @@ pub mod navigation;
 pub mod orders;
 pub mod rehearsal;
 pub mod review;
+mod unfinished;
 pub mod watchdog;

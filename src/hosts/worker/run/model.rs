@@ -7,7 +7,7 @@ use crate::browser::Happening;
 use crate::hosts::worker::clients::{self, settings};
 use crate::hosts::worker::tab::capture;
 use crate::hosts::worker::{chrome, session};
-use crate::learn::Turn;
+use crate::learn::{Choice, Turn};
 use crate::plan::{Briefing, Consultation, Plan};
 use crate::protocol::client::{HostReply, HostRequest};
 use crate::protocol::page::Screen;
@@ -16,9 +16,10 @@ use crate::services::memory::Memory;
 use crate::services::{Redactor, planner, recall};
 use crate::task::Task;
 
-pub async fn prepare(task: &Task, redactor: &Redactor) -> Result<Plan, String> {
+pub async fn prepare(task: &Task, redactor: &Redactor, choice: Choice) -> Result<Plan, String> {
     let memory = Memory::open().await.map_err(|error| error.to_string())?;
-    let plan = recall::prepare(&memory, settings::model(ModelRole::Planner).await?.as_ref(), task, redactor).await;
+    let plan =
+        recall::prepare(&memory, settings::model(ModelRole::Planner).await?.as_ref(), task, redactor, choice).await;
     Ok(Plan { can_ask: true, ..plan.map_err(|error| error.to_string())? })
 }
 
@@ -43,7 +44,8 @@ async fn ask_model(user: String, briefing: &Briefing, screen: Option<Screen>) ->
     };
     let turn = Turn { ts: chrome::unix_ms(), seen: user.clone(), has_screenshot: png.is_some(), ..Turn::default() };
     let (consultation, usage) = if session::live(|session| session.options.is_hosted) == Some(true) {
-        match clients::ask_host(HostRequest::Consult { user, png: png.map(|png| STANDARD.encode(png)) }).await? {
+        let (png, is_for_stronger) = (png.map(|png| STANDARD.encode(png)), briefing.is_for_stronger);
+        match clients::ask_host(HostRequest::Consult { user, png, is_for_stronger }).await? {
             HostReply::Consulted { consultation, usage } => (consultation, usage),
             _ => return Err("the command line has no model".into()),
         }

@@ -39,6 +39,8 @@ pub async fn serve(order: u32, mut shown: Option<Box<Shown>>, screen: Option<Scr
     if let Some(shown) = &mut shown {
         let redactor = session::live(|session| session.secrets.redactor())?;
         [&mut shown.address, &mut shown.title].into_iter().for_each(|text| redactor.redact(text));
+        redactor.data(&mut shown.data);
+        shown.console = session::tab(session::current_tab()?, |tab| tab.console.errors.clone()).unwrap_or_default();
         shown.excerpt.mask(|text| redactor.redact(text));
         if let Some((screen, marks)) = screen.zip(shown.marks.take()) {
             png = Some(capture::for_model(&screen, &marks).await.map(|png| STANDARD.encode(png)));

@@ -16,10 +16,10 @@ use crate::hosts::worker::tab::uploads;
 use crate::learn::{Series, SeriesEnd};
 use crate::protocol::client::Start;
 use crate::protocol::review::ModelRole;
+use crate::run::Report;
 use crate::services::memory::RunRecord;
 use crate::services::review::{self, EndedRun, PastFailure, Reviewer};
 use crate::services::{Redactor, recall};
-use crate::task::Task;
 
 const BLANK_POLL_MS: u32 = 50;
 const MOST_BLANK_POLLS: u32 = 100;
@@ -51,6 +51,10 @@ pub struct Improving {
 impl Review {
     pub fn new(entry: Option<(String, String)>, improving: Option<Improving>) -> Self {
         Self { entry, improving, ..Self::default() }
+    }
+
+    pub fn entry(&self) -> Option<&(String, String)> {
+        self.entry.as_ref()
     }
 }
 
@@ -105,13 +109,19 @@ pub fn cancel_series() {
     drop(session::save());
 }
 
+pub fn record_of(session: &Session, id: String, report: Report) -> RunRecord {
+    let ((goal, url), task) = (session.caption(), session.run.task());
+    let started_at = chrome::unix_ms() - u64::from(report.elapsed_ms);
+    let params = Redactor::for_records(&session.secrets.masks, task).params(task);
+    recall::credit(RunRecord { params, ..RunRecord::new(id, goal, url, started_at, report) }, session.run.plan())
+}
+
 /// Takes the finished run from the session, before another can replace it.
 fn take_ended(session: &mut Session) -> EndedRun {
-    let (view, (goal, url), task) = (session.view(), session.caption(), session.run.task().clone());
-    let started_at = chrome::unix_ms() - u64::from(view.report.elapsed_ms);
+    let (view, task) = (session.view(), session.run.task().clone());
     let redactor = Redactor::for_records(&session.secrets.masks, &task);
-    let record = RunRecord::new(started_at.to_string(), goal, url, started_at, view.report).with_turns(view.turns);
-    let record = recall::credit(RunRecord { params: redactor.params_of_goal(&task), ..record }, session.run.plan());
+    let id = session.review.entry().map_or_else(|| chrome::unix_ms().to_string(), |(_, id)| id.clone());
+    let record = recall::credit(record_of(session, id, view.report).with_turns(view.turns), session.run.plan());
     let Review { entry, improving, past, is_under_way, .. } = &mut session.review;
     let mut ended = EndedRun { record, task, lesson: view.lesson, redactor, entry: entry.take(), past: past.take() };
     if let Some(Improving { series, .. }) = improving {
@@ -149,7 +159,7 @@ async fn attempt(epoch: u32, series: Series, files: uploads::Files) -> Result<()
     if let (Some(tab), true) = (start.tab, url.contains('#')) {
         blank(tab).await?;
     }
-    let task = Task::parse(&start.task, Some(&url)).map_err(explain)?;
+    let task = lifecycle::parse_task(&start.task, Some(&url), None).map_err(explain)?;
     let improving = Improving { series, start: start.clone(), url };
     lifecycle::begin(Start { files, ..start }, (task, true), false, Some((improving, Some(epoch)))).await
 }

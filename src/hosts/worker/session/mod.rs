@@ -28,7 +28,7 @@ use crate::browser::{Happening, News};
 use crate::learn::Turn;
 use crate::plan::Order;
 use crate::protocol::client::{Phase, RunView};
-use crate::run::Journal;
+use crate::run::{Ask, Journal};
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {
@@ -52,6 +52,7 @@ pub struct Session {
 pub struct Options {
     /// Started by the CLI, which keeps its journal and its screenshot.
     pub is_hosted: bool,
+    pub follows_row: bool,
     pub force_wasm2js: bool,
     pub force_synthetic: bool,
 }
@@ -61,7 +62,7 @@ pub struct Options {
 pub struct Dialogue {
     pub turns: Vec<Turn>,
     /// What the user is being asked to approve, and the answer.
-    pub question: Option<String>,
+    pub question: Option<Ask>,
     pub answer: Option<bool>,
     /// The client's latest.
     pub order: Option<Order>,
@@ -112,7 +113,8 @@ pub fn save() -> impl Future<Output = Result<Value, chrome::Error>> {
 }
 
 impl Session {
-    pub fn new(run: Journal, options: Options, secrets: Secrets, review: Review) -> Self {
+    pub fn new(run: Journal, options: Options, mut secrets: Secrets, review: Review) -> Self {
+        run.task().secrets.keys().for_each(|name| secrets.renew_code(name, run.task()));
         Self {
             tabs: Tabs::none(run.task().url.clone()),
             run,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::hosts::worker::tab::console::Console;
+
 #[derive(Serialize, Deserialize)]
 pub struct Tabs {
     pub current: i32,
@@ -28,6 +30,7 @@ pub struct Tab {
     pub is_opening: bool,
     /// On an origin that the task lists.
     pub is_listed: bool,
+    pub console: Console,
 }
 
 impl Tabs {

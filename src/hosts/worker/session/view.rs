@@ -6,7 +6,7 @@ use crate::protocol::client::{Phase, ReviewView, RunView};
 use crate::run::{DriverKind, Journal, Report};
 use crate::services::memory::RunRecord;
 use crate::state::Status;
-use crate::task::Task;
+use crate::task::{Task, origin_of};
 
 impl Session {
     /// Without the first `omitted` entries of its trace, though never without the last.
@@ -37,7 +37,8 @@ impl Session {
         let (redactor, is_finished) = (self.secrets.redactor(), self.phase == Phase::Finished);
         let mut account = self.options.is_hosted.then(|| self.run.account());
         if let Some(Account { setback, answers, .. }) = &mut account {
-            let reason = setback.iter_mut().map(|setback| &mut setback.reason);
+            setback.iter_mut().for_each(|setback| setback.candidates.clear());
+            let reason = setback.iter_mut().flat_map(|setback| [&mut setback.reason, &mut setback.cause]);
             reason.chain(answers.iter_mut().map(|(_, answer)| answer)).for_each(|text| redactor.redact(text));
         }
         let mut report = self.report(omitted);
@@ -49,6 +50,7 @@ impl Session {
             phase: self.phase,
             tab: self.tabs.current,
             url: redactor.redacted(self.tabs.url.clone()),
+            macro_id: self.run.plan().recalled.as_ref().map(|recalled| recalled.id.clone()),
             report,
             question: self.dialogue.question.clone().filter(|_| !is_finished),
             lesson: is_finished.then(|| self.run.lesson()).flatten().map(|lesson| redactor.lesson(lesson)),
@@ -60,10 +62,21 @@ impl Session {
         }
     }
 
+    /// For a run that an earlier start of the browser left.
+    pub fn of_record(RunRecord { goal, url, report, macro_id, .. }: RunRecord) -> Self {
+        let task = Task { goal, url: url.clone(), origins: Vec::from_iter(origin_of(&url)), ..Task::default() };
+        let run = Journal::new(task, Plan::default(), DriverKind::Browser);
+        let session = Self {
+            phase: Phase::Finished,
+            ..Self::new(run, Default::default(), Secrets::default(), Default::default())
+        };
+        Self { last_view: Some(RunView { url, report, macro_id, lesson: None, ..session.view() }), ..session }
+    }
+
     /// What is stored of a finished run, which has no secret.
     pub(super) fn remains(&self) -> Self {
         let (goal, url) = self.caption();
-        let task = Task { goal, url, steps: Vec::new(), params: Default::default(), ..self.run.task().clone() };
+        let task = Task { goal, url, origins: self.run.task().origins.clone(), ..Task::default() };
         let run = Journal::new(task, Plan::default(), DriverKind::Browser);
         Self {
             phase: Phase::Finished,

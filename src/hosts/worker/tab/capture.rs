@@ -11,7 +11,7 @@ use crate::browser::Capture;
 use crate::hosts::worker::chrome::cdp::Target;
 use crate::hosts::worker::chrome::{self, text};
 use crate::hosts::worker::{clients, session};
-use crate::page::Rect;
+use crate::page::{Rect, picture_scale};
 use crate::proof::{Image, ImageError, Witness, inspect_png};
 use crate::protocol::client::{HostReply, HostRequest};
 use crate::protocol::page::Screen;
@@ -40,7 +40,7 @@ pub async fn capture(witness: &Witness, screen: &Screen) -> Capture {
         Err(cause) => return Capture::Failed(cause),
     };
     let inspection = inspect_png(&png, witness);
-    let saved = match masked(png, screen, &[]) {
+    let saved = match masked(png, screen) {
         Ok(png) => save(STANDARD.encode(png)).await,
         Err(cause) => Err(format!("its secrets could not be masked: {cause}")),
     };
@@ -56,9 +56,15 @@ pub async fn without_page(tab: i32) -> Option<String> {
     save(preview::masked(tab).await.ok()??).await.ok()
 }
 
-/// With secrets and unlisted origins masked, and the targets numbered.
+/// With secrets and unlisted origins masked and the targets numbered, at the size in which a planner gives points.
 pub async fn for_model(screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>, String> {
-    masked(photograph().await?, screen, marks).map_err(|error| error.to_string())
+    let mut image = Image::decode(&photograph().await?).map_err(|error| error.to_string())?;
+    masks_of(screen).into_iter().for_each(|mask| image.paint(mask, screen.viewport, MASK));
+    let (scale, Rect { width, height, .. }) = (picture_scale(screen.viewport), screen.viewport);
+    let size = ((width * scale).round() as usize, (height * scale).round() as usize);
+    let mut image = if image.size() == size { image } else { image.resized(size.0, size.1) };
+    draw_marks(&mut image, marks, screen.viewport);
+    Ok(image.encode())
 }
 
 async fn photograph() -> Result<Vec<u8>, String> {
@@ -114,15 +120,18 @@ pub fn secret_places(redactor: &Redactor, texts: &[(String, Rect)]) -> Vec<Rect>
     texts.iter().filter(shows_secret).map(|(_, rect)| *rect).collect()
 }
 
-fn masked(png: Vec<u8>, screen: &Screen, marks: &[(u32, Rect)]) -> Result<Vec<u8>, ImageError> {
-    let secrets =
-        session::with(|session| secret_places(&session.secrets.redactor(), &screen.texts)).unwrap_or_default();
-    if secrets.is_empty() && screen.hidden.is_empty() && marks.is_empty() {
+fn masks_of(screen: &Screen) -> Vec<Rect> {
+    let secrets = session::with(|session| secret_places(&session.secrets.redactor(), &screen.texts));
+    [secrets.unwrap_or_default(), screen.hidden.clone()].concat()
+}
+
+fn masked(png: Vec<u8>, screen: &Screen) -> Result<Vec<u8>, ImageError> {
+    let masks = masks_of(screen);
+    if masks.is_empty() {
         return Ok(png);
     }
     let mut image = Image::decode(&png)?;
-    secrets.iter().chain(&screen.hidden).for_each(|mask| image.paint(*mask, screen.viewport, MASK));
-    draw_marks(&mut image, marks, screen.viewport);
+    masks.into_iter().for_each(|mask| image.paint(mask, screen.viewport, MASK));
     Ok(image.encode())
 }
 

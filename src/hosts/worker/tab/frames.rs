@@ -60,7 +60,7 @@ pub async fn ask_each(calls: Vec<(u32, FrameCall)>, limit_ms: u32) -> Vec<Option
     let ask = async |(frame, call): (u32, FrameCall)| {
         let is_private = matches!(
             call,
-            FrameCall::Values(_) | FrameCall::SetFile { .. } | FrameCall::Synthesize(Input::Type { .. })
+            FrameCall::Values(_) | FrameCall::SetFiles { .. } | FrameCall::Synthesize(Input::Type { .. })
         );
         let (_, document) = frames.iter().find(|(info, _)| info.id == frame && (info.is_listed || !is_private))?;
         scripts::ask_subframe(tab?, document, frames.len(), call, limit_ms).await.ok()

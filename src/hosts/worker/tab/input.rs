@@ -5,22 +5,26 @@ use std::cell::RefCell;
 use futures_channel::oneshot;
 use serde_json::json;
 
-use super::uploads::file;
-use super::{debugger, frames, preview, timers};
+use super::activity::TimerCheck;
+use super::uploads::files;
+use super::{debugger, frames, preview};
 use crate::browser::{Assignment, Contact, Happening, Typing};
 use crate::hosts::worker::chrome::cdp::Target;
 use crate::hosts::worker::chrome::{self, text};
 use crate::hosts::worker::session::{self, Session};
 use crate::page::Point;
-use crate::protocol::page::{File, FrameCall, FrameReply, Input};
-use crate::task::{Key, Text, percent_encode};
+use crate::protocol::page::{FrameCall, FrameReply, Input, ONE_FILE};
+use crate::task::{Chord, Key, Text, percent_encode};
 
 /// How long after its click a button may take to open the file chooser.
 const CHOOSER_MS: u32 = 3000;
 /// Runs on the input that opened a chooser, which may be in no document. An extension cannot hand the page a path.
-const SET_FILE: &str = "function (name, type, base64) {
+const SET_FILES: &str = "function (files) {
+  if (files.length > 1 && !this.multiple) return false;
   const data = new DataTransfer();
-  data.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
+  for (const { name, mime, base64 } of files) {
+    data.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type: mime }));
+  }
   this.files = data.files;
   for (const kind of ['input', 'change']) this.dispatchEvent(new Event(kind, { bubbles: true }));
 }";
@@ -59,20 +63,19 @@ pub async fn give(frame: u32, input: Input) -> Contact {
     if is_astray() {
         return Contact::Missed;
     }
-    let mut _timers = None;
+    let _timers = (is_attached && (is_aimed || matches!(input, Input::Assign { .. }))).then(|| TimerCheck(tab));
     if !is_move {
         // Saved first: after a restart, an action without this mark is taken never to have been sent.
         session::note(if is_attached { Happening::Input } else { Happening::UnwatchedInput });
-        let saved = session::save();
-        if is_attached && (is_aimed || matches!(input, Input::Assign { .. })) {
-            _timers = timers::watch(tab).await;
-        }
-        if let Err(cause) = saved.await {
+        if let Err(cause) = session::save().await {
             return Contact::Refused(format!("the run could not be saved: {cause}"));
         }
     }
     if is_astray() {
         return Contact::Missed;
+    }
+    if let Input::Type { text, .. } = &input {
+        session::live(|session| text.secrets().for_each(|name| session.secrets.renew_code(name, session.run.task())));
     }
     // Half of a secret would not be recognised, and so not masked.
     let _hold = matches!(&input, Input::Type { text, .. } if text.has_secret()).then(preview::hold);
@@ -84,8 +87,9 @@ pub async fn give(frame: u32, input: Input) -> Contact {
                 .err()
                 .map_or(Contact::Made, Contact::Refused);
         }
-        Input::Assign { node, value: Assignment::File(path) } => match file(&path) {
-            Ok(file) => FrameCall::SetFile { node, file },
+        Input::Back => return go_back(tab).await.err().map_or(Contact::Made, Contact::Refused),
+        Input::Assign { node, value: Assignment::Files(paths) } => match files(&paths) {
+            Ok(files) => FrameCall::SetFiles { node, files },
             Err(cause) => return Contact::Refused(cause),
         },
         Input::Assign { node, value: Assignment::Value(text) } => {
@@ -95,8 +99,8 @@ pub async fn give(frame: u32, input: Input) -> Contact {
             FrameCall::Synthesize(Input::Type { text: plain(&text), style })
         }
         other if !is_attached || matches!(other, Input::Assign { .. }) => FrameCall::Synthesize(other),
-        Input::Choose { at, file } => {
-            return choose(tab, at, &file).await.err().map_or(Contact::Made, Contact::Refused);
+        Input::Choose { at, files } => {
+            return choose(tab, at, &files).await.err().map_or(Contact::Made, Contact::Refused);
         }
         trusted => return dispatch(tab, trusted).await.map_or(Contact::Unconfirmed, |()| Contact::Made),
     };
@@ -124,9 +128,25 @@ async fn goto(tab: i32, address: &str) -> Result<(), String> {
     Ok(())
 }
 
+/// The browser's own Back skips a page that was left with no click in it, so the debugger is asked where it can be.
+async fn go_back(tab: i32) -> Result<(), String> {
+    let Ok(history) = Target::tab(tab).send("Page.getNavigationHistory", json!({})).await else {
+        return chrome::call("tabs.goBack", json!([tab])).await.map(drop).map_err(String::from);
+    };
+    let index = history["currentIndex"].as_u64().and_then(|index| index.checked_sub(1));
+    let entry = index.map(|index| &history["entries"][index as usize]);
+    let is_listed =
+        |entry: &&serde_json::Value| session::live(|it| it.run.task().lists_url(text(&entry["url"]))) == Some(true);
+    let entry = entry.filter(is_listed).ok_or("there is no earlier page on an origin that the task lists")?;
+    Target::tab(tab).send("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await?;
+    Ok(())
+}
+
 async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
+    let chord = if let Input::Click { chord, .. } = input { chord } else { Chord::default() };
     let mouse = |kind: &str, at: Point, button: &str, is_held: bool, count: u8| {
-        let event = json!({ "type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(is_held), "clickCount": count, "force": if is_held { 0.5 } else { 0.0 } });
+        let buttons = u8::from(is_held) << u8::from(chord.is_right);
+        let event = json!({ "type": kind, "x": at.x, "y": at.y, "button": button, "buttons": buttons, "modifiers": chord.modifiers, "clickCount": count, "force": if is_held { 0.5 } else { 0.0 } });
         Target::tab(tab).send("Input.dispatchMouseEvent", event)
     };
     let epoch = session::live(|session| session.lease.epoch()).unwrap_or_default();
@@ -136,16 +156,27 @@ async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
         Input::Pull(at) => drop(mouse("mouseMoved", at, "left", true, 0).await?),
         Input::Hold(at) => drop(mouse("mousePressed", at, "left", true, 1).await?),
         Input::Release(at) => drop(mouse("mouseReleased", at, "left", false, 1).await?),
-        Input::Click { at, count } => {
+        Input::Click { at, count, .. } => {
+            let button = if chord.is_right { "right" } else { "left" };
+            // Some pages go by the keys' own events.
+            let hold = |kind: &str, modifiers: u8| {
+                for key in chord.keys() {
+                    let event =
+                        json!({ "type": kind, "key": key, "code": format!("{key}Left"), "modifiers": modifiers });
+                    drop(Target::tab(tab).send("Input.dispatchKeyEvent", event));
+                }
+            };
+            hold("rawKeyDown", chord.modifiers);
             for number in 1..=count {
                 // Both are sent before either is awaited, which leaves a re-render the least room between them.
                 let (press, release) = (
-                    mouse("mousePressed", at, "left", true, number),
-                    mouse("mouseReleased", at, "left", false, number),
+                    mouse("mousePressed", at, button, true, number),
+                    mouse("mouseReleased", at, button, false, number),
                 );
                 press.await?;
                 release.await?;
             }
+            hold("keyUp", 0);
         }
         Input::Press { key, times } => {
             for _ in 0..times {
@@ -163,9 +194,11 @@ async fn dispatch(tab: i32, input: Input) -> Result<(), String> {
                     _ => press(tab, &Key::typing(letter)).await?,
                 }
             }
+            // The page's requests up to here were all prompted.
+            session::note(Happening::Input);
         }
         Input::Type { text, .. } => insert(tab, &reveal(&text)).await?,
-        Input::Assign { .. } | Input::Choose { .. } | Input::Goto(_) => {}
+        Input::Assign { .. } | Input::Choose { .. } | Input::Goto(_) | Input::Back => {}
     }
     Ok(())
 }
@@ -177,20 +210,25 @@ async fn insert(tab: i32, text: &str) -> Result<(), String> {
 
 async fn press(tab: i32, key: &Key) -> Result<(), String> {
     let (code, key_code) = key.codes();
-    let is_select_all = key.name == "a" && (key.control || key.meta);
-    // On a Mac, Control+a moves the caret, and editors listen for Command.
-    let is_mac = is_select_all && chrome::call("runtime.getPlatformInfo", json!([])).await?["os"] == "mac";
+    let command = match &*key.name {
+        _ if !(key.control || key.meta) => None,
+        "a" => Some("selectAll"),
+        "c" => Some("copy"),
+        "v" => Some("paste"),
+        "x" => Some("cut"),
+        "z" => Some(if key.shift { "redo" } else { "undo" }),
+        _ => None,
+    };
+    // On a Mac, these keys edit only with their command, and editors listen for Command in place of Control.
+    let is_mac = command.is_some() && chrome::call("runtime.getPlatformInfo", json!([])).await?["os"] == "mac";
+    let command = command.filter(|command| is_mac || *command == "selectAll");
     let held = [key.alt, key.control && !is_mac, key.meta || is_mac, key.shift];
     let modifiers: u8 = held.iter().enumerate().map(|(bit, is_down)| u8::from(*is_down) << bit).sum();
     let event = |kind: &str, text: Option<&str>, commands: &[&str]| {
         let event = json!({ "type": kind, "key": key.name, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers, "text": text.unwrap_or_default(), "commands": commands });
         Target::tab(tab).send("Input.dispatchKeyEvent", event)
     };
-    let down = event(
-        if key.text().is_some() { "keyDown" } else { "rawKeyDown" },
-        key.text(),
-        if is_select_all { &["selectAll"] } else { &[] },
-    );
+    let down = event(if key.text().is_some() { "keyDown" } else { "rawKeyDown" }, key.text(), command.as_slice());
     down.await?;
     event("keyUp", None, &[]).await?;
     Ok(())
@@ -202,13 +240,13 @@ pub fn chooser_opened(source: &Target, node: Option<u64>) {
     }
 }
 
-async fn choose(tab: i32, at: Point, path: &str) -> Result<(), String> {
-    let File { name, mime, base64 } = file(path)?;
+async fn choose(tab: i32, at: Point, paths: &[String]) -> Result<(), String> {
+    let files = files(paths)?;
     let (sender, mut opened) = oneshot::channel();
     CHOOSER.set(Some(sender));
     intercept_choosers(tab, true).await;
     let mut chooser = None;
-    if dispatch(tab, Input::Click { at, count: 1 }).await.is_ok() {
+    if dispatch(tab, Input::Click { at, count: 1, chord: Chord::default() }).await.is_ok() {
         let began_at = chrome::unix_ms();
         while chooser.is_none() && chrome::unix_ms() - began_at < u64::from(CHOOSER_MS) {
             chrome::sleep(10).await;
@@ -218,11 +256,11 @@ async fn choose(tab: i32, at: Point, path: &str) -> Result<(), String> {
     intercept_choosers(tab, false).await;
     let (source, node) = chooser.ok_or("the click opened no file chooser")?;
     let input = source.send("DOM.resolveNode", json!({ "backendNodeId": node })).await?;
-    let arguments = [name, mime, base64].map(|value| json!({ "value": value }));
+    let arguments = json!([{ "value": files }]);
     let call =
-        json!({ "objectId": input["object"]["objectId"], "functionDeclaration": SET_FILE, "arguments": arguments });
-    source.send("Runtime.callFunctionOn", call).await?;
-    Ok(())
+        json!({ "objectId": input["object"]["objectId"], "functionDeclaration": SET_FILES, "arguments": arguments });
+    let outcome = source.send("Runtime.callFunctionOn", call).await?;
+    if outcome["result"]["value"] == false { Err(ONE_FILE.into()) } else { Ok(()) }
 }
 
 async fn intercept_choosers(tab: i32, enabled: bool) {

@@ -21,7 +21,9 @@ pub async fn ask_top<T: DeserializeOwned>(
     message: impl FnOnce(Reply<T>) -> ToPage<Value>,
     limit_ms: u32,
 ) -> Result<T, String> {
-    send(&TOP_SCRIPTS, tab, document, message(Reply::default()), limit_ms).await
+    let message = message(Reply::default());
+    let is_new = matches!(message, ToPage::Lend { .. });
+    send(&TOP_SCRIPTS, (tab, document), is_new, json!({ "top": message }), limit_ms).await
 }
 
 /// `frames` is how many the tab has.
@@ -32,30 +34,38 @@ pub async fn ask_subframe(
     call: FrameCall,
     limit_ms: u32,
 ) -> Result<FrameReply, String> {
-    send(&FRAME_SCRIPTS[usize::from(frames > MOST_WASM_FRAMES)..], tab, document, call, limit_ms).await
+    send(&FRAME_SCRIPTS[usize::from(frames > MOST_WASM_FRAMES)..], (tab, document), false, call, limit_ms).await
 }
 
+/// A document that `is_new` most likely has no script yet. A second injection would do nothing.
 async fn send<T: DeserializeOwned>(
     scripts: &[&str],
-    tab: i32,
-    document: &str,
+    (tab, document): (i32, &str),
+    is_new: bool,
     message: impl Serialize,
     limit_ms: u32,
 ) -> Result<T, String> {
     let force_wasm2js = session::live(|session| session.options.force_wasm2js) == Some(true);
     let mut scripts = scripts.iter().skip(if force_wasm2js { scripts.len() - 1 } else { 0 });
+    let mut inject = async || {
+        let injection = json!({
+            "target": { "tabId": tab, "documentIds": [document] },
+            "files": [scripts.next().ok_or(Error::NoReceiver)?],
+            "injectImmediately": true,
+        });
+        chrome::call_within("scripting.executeScript", json!([injection]), limit_ms).await.map(drop)
+    };
+    if is_new {
+        inject().await?;
+    }
     loop {
         let arguments = json!([tab, message, { "documentId": document }]);
         match chrome::call_within("tabs.sendMessage", arguments, limit_ms).await {
-            Ok(reply) => return serde_json::from_value(reply).unwrap_or_else(|error| Err(error.to_string())),
-            Err(Error::NoReceiver) => {
-                let injection = json!({
-                    "target": { "tabId": tab, "documentIds": [document] },
-                    "files": [scripts.next().ok_or(Error::NoReceiver)?],
-                    "injectImmediately": true,
-                });
-                chrome::call_within("scripting.executeScript", json!([injection]), limit_ms).await?;
+            Ok(reply) if !reply.is_null() => {
+                return serde_json::from_value(reply).unwrap_or_else(|error| Err(error.to_string()));
             }
+            // The other script may be there alone, and does not answer.
+            Ok(_) | Err(Error::NoReceiver) => inject().await?,
             Err(cause) => return Err(cause.into()),
         }
     }

@@ -32,8 +32,13 @@ pub fn replace(files: Files) -> Files {
     FILES.replace(files)
 }
 
-pub fn file(path: &str) -> Result<File, String> {
-    let lost = || format!("the file \"{path}\" was lost when the browser restarted the extension");
+pub fn files(paths: &[String]) -> Result<Vec<File>, String> {
+    paths.iter().map(|path| file(path)).collect()
+}
+
+fn file(path: &str) -> Result<File, String> {
+    let lost =
+        || format!("the file \"{path}\" is not among the task's, or was lost when the browser restarted the extension");
     let base64 = FILES.with_borrow(|files| files.get(path).cloned()).ok_or_else(lost)?;
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     Ok(File { name: name.into(), mime: mime_guess::from_path(name).first_raw().unwrap_or_default().into(), base64 })

@@ -1,7 +1,6 @@
 //! Which of a batch's rows have run. A batch is known by what its task does and a row by its values, so either file may
 //! be renamed, sorted or saved in another way between two starts.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{self, Path, PathBuf};
@@ -15,6 +14,7 @@ use crate::terminal::count;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
+use surefoot::learn::BatchRow;
 use surefoot::run::Outcome;
 use surefoot::services::memory::{BatchRecord, Entry, ListedRow, digest, job_key};
 
@@ -52,8 +52,8 @@ pub struct Start<'a> {
 pub struct Past {
     /// It keeps the row from running again.
     pub result: Option<RowResult>,
-    /// It was tried, and sent nothing.
-    pub was_tried: bool,
+    /// That of a run which sent nothing.
+    pub tried: Option<RowResult>,
 }
 
 pub struct History<'a> {
@@ -63,8 +63,8 @@ pub struct History<'a> {
     keys: Vec<String>,
     /// What journal files add, by job, until the store has it.
     imported: BTreeMap<String, Vec<Entry>>,
-    /// Any other run of one of these rows is another machine's.
-    known_runs: RefCell<BTreeSet<String>>,
+    /// Which of the identical rows each is, from 0.
+    copies: Vec<usize>,
     _lock: Option<File>,
 }
 
@@ -78,17 +78,20 @@ impl<'a> History<'a> {
         let Start { template, rows, choices, .. } = start;
         let (pattern, url) = (template.task(&rows[0])?.pattern(), digest(&template.url().into()));
         let id = digest(&json!([choices.name, url, pattern]));
-        let lock = (!start.is_dry_run).then(|| lock(memory, &id)).transpose()?;
+        let lock = (!start.is_dry_run && memory.redis().is_none()).then(|| lock(memory, &id)).transpose()?;
         let mut others = memory.batches().await?;
         others.retain(|other| other.name == choices.name);
         let known = others.extract_if(.., |other| other.id == id).next();
         let batch = known.unwrap_or(BatchRecord { id, name: choices.name.clone(), url, ..BatchRecord::default() });
+        let keys: Vec<_> = rows.iter().map(|row| digest(&json!(template.values(row)))).collect();
+        let mut counts = BTreeMap::new();
+        let copies = keys.iter().map(|key| *counts.entry(key).and_modify(|count| *count += 1).or_insert(0)).collect();
         let mut history = Self {
             memory,
             batch: BatchRecord { task_file: path_digest(start.task_file)?, ..batch },
-            keys: rows.iter().map(|row| digest(&json!(template.values(row)))).collect(),
+            keys,
+            copies,
             imported: BTreeMap::new(),
-            known_runs: RefCell::default(),
             _lock: lock,
         };
         let file = path_digest(start.rows_file)?;
@@ -101,49 +104,60 @@ impl<'a> History<'a> {
         Ok(history)
     }
 
-    /// In the file's order. Of identical rows, as many are done as have run.
-    pub async fn pasts(&self) -> Result<Vec<Past>> {
+    /// What every machine calls the row, whatever the order of its file.
+    pub fn name_of(&self, row: &Row) -> String {
+        format!("{} {}", self.keys[row.number - 1], self.copies[row.number - 1])
+    }
+
+    /// Equal for starts of this batch with the same rows.
+    pub fn queue_name(&self) -> String {
+        digest(&json!([self.batch.id, BTreeSet::from_iter(self.keys.iter().zip(&self.copies))]))
+    }
+
+    pub fn place_of(&self, row: &Row, rows_file: &Path) -> BatchRow {
+        let file = rows_file.file_name().unwrap_or_default().to_string_lossy();
+        let name = self.batch.name.as_ref().map_or(file.to_string(), |name| format!("{file}, {name}"));
+        BatchRow { id: digest(&json!([self.batch.id, name])), name, row: row.number }
+    }
+
+    /// Of identical rows, as many are done as have run. The runs that are `accounted` for belong to other rows.
+    pub async fn pasts(&self, rows: &[&Row], accounted: &BTreeSet<String>) -> Result<Vec<Past>> {
         let (mut pasts, mut unused) = (Vec::new(), BTreeMap::new());
-        for key in &self.keys {
+        for key in rows.iter().map(|row| &self.keys[row.number - 1]) {
             if !unused.contains_key(key) {
-                let results = self.results(&self.batch.rows[key]).await?;
-                self.known_runs.borrow_mut().extend(results.iter().filter_map(|result| result.run.clone()));
-                let (tried, spent): (Vec<_>, Vec<_>) = results.into_iter().partition(is_unsent);
-                unused.insert(key, (spent.into_iter(), !tried.is_empty()));
+                let results = self.results(&self.batch.rows[key]).await?.into_iter();
+                let results = results.filter(|result| result.run.as_ref().is_none_or(|run| !accounted.contains(run)));
+                let (mut tried, spent): (Vec<_>, Vec<_>) = results.partition(is_unsent);
+                unused.insert(key, (spent.into_iter(), tried.pop()));
             }
-            let (spent, was_tried) = unused.get_mut(key).expect("it has just been entered");
-            pasts.push(Past { result: spent.next(), was_tried: *was_tried });
+            let (spent, tried) = unused.get_mut(key).expect("it has just been entered");
+            pasts.push(Past { result: spent.next(), tried: tried.clone() });
         }
         Ok(pasts)
     }
 
-    /// Enters a run of the row in place of the run `replaced`, and gives its job's key. If another machine has taken
-    /// the row since this start, gives that run's result instead.
-    pub async fn claim(&self, row: &Row, run: &str, replaced: Option<&str>) -> Result<Result<String, Box<RowResult>>> {
-        let ListedRow { job, batch, .. } = &self.batch.rows[&self.keys[row.number - 1]];
-        self.known_runs.borrow_mut().insert(run.into());
+    /// Enters a run of the row, in place of the run `replaced` and of any that has pressed nothing for it. Gives its
+    /// job's key, unless others have run the row since this start.
+    pub async fn claim(&self, row: &Row, run: &str, replaced: Option<&str>) -> Result<Option<String>> {
+        let (listed, copy) = (&self.batch.rows[&self.keys[row.number - 1]], self.copies[row.number - 1]);
         let claim = |entries: &mut Vec<Entry>| {
-            let is_own = |entry: &Entry| entry.batch.as_ref() == Some(batch);
-            let is_spare = |entry: &Entry| entry.ending.as_ref().is_some_and(|it| it.outcome == Outcome::NotSent);
-            entries.retain(|entry| !(is_own(entry) && is_spare(entry)) && Some(&*entry.run) != replaced);
-            if let Some(taken) = entries.iter().find(|it| is_own(it) && !self.known_runs.borrow().contains(&it.run)) {
-                return Err(RowResult::of(taken).into());
-            }
-            entries.push(Entry { batch: Some(batch.clone()), ..Entry::open(run.into()) });
-            Ok(job.clone())
+            let is_spare = |it: &Entry| it.held.map_or_else(|| is_unsent(&RowResult::of(it)), |held| held == copy);
+            let is_asked_for = entries.iter().any(|entry| Some(&*entry.run) == replaced);
+            entries
+                .retain(|it| !(it.batch.as_ref() == Some(&listed.batch) && is_spare(it)) && Some(&*it.run) != replaced);
+            let is_free =
+                is_asked_for || entries.iter().filter(|entry| counts_for(entry, listed)).count() < listed.count;
+            let entry = Entry { batch: Some(listed.batch.clone()), held: Some(copy), ..Entry::open(run.into()) };
+            entries.extend(is_free.then_some(entry));
+            is_free.then(|| listed.job.clone())
         };
-        Ok(self.memory.change_sent(job, claim).await?)
+        Ok(self.memory.change_sent(&listed.job, claim).await?)
     }
 
-    /// The batch's own runs of the row, and any single run of the same job that is in doubt.
     async fn results(&self, row: &ListedRow) -> Result<Vec<RowResult>> {
         let mut entries = self.memory.sent(&row.job).await?;
         add_missing(&mut entries, self.imported.get(&row.job).into_iter().flatten());
-        entries.retain(|entry| match &entry.batch {
-            Some(batch) => *batch == row.batch,
-            None => entry.doubt(crate::running::run_folder::inspect).is_some(),
-        });
-        Ok(entries.iter().map(RowResult::of).collect())
+        Ok(entries.iter().filter(|entry| counts_for(entry, row)).map(RowResult::of).collect())
     }
 
     async fn has_run(&self, row: Option<&ListedRow>) -> Result<bool> {
@@ -280,6 +294,14 @@ impl<'a> History<'a> {
             self.memory.save_batch(batch).await?;
         }
         Ok(())
+    }
+}
+
+/// The batch's own runs of the row do, and any single run of the same job that is in doubt.
+fn counts_for(entry: &Entry, row: &ListedRow) -> bool {
+    match &entry.batch {
+        Some(batch) => *batch == row.batch,
+        None => entry.doubt(crate::running::run_folder::inspect).is_some(),
     }
 }
 

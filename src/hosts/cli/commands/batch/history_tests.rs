@@ -28,11 +28,11 @@ impl Desk {
         let row =
             |(name, number): (&str, _)| Row { number, params: [("name".into(), name.into())].into(), ..Row::default() };
         let rows: Vec<_> = names.split(' ').zip(1..).map(row).collect();
-        let template = &Template::new(&self.task, Path::new(""), &[]).unwrap();
+        let template = &Template::new(&self.task, Path::new(""), &Default::default()).unwrap();
         let [task_file, rows_file] = &self.files.map(|name| self.folder.path().join(name));
         let start = Start { template, rows: &rows, task_file, rows_file, choices: &self.choices, is_dry_run: false };
         let history = History::open(&self.memory, &start).await.map_err(|error| format!("{error:#}"))?;
-        let pasts = history.pasts().await.unwrap();
+        let pasts = history.pasts(&Vec::from_iter(&rows), &BTreeSet::new()).await.unwrap();
         for ((row, _), outcome) in rows.iter().zip(&pasts).filter(|(_, past)| past.result.is_none()).zip(endings) {
             let run = self.memory.new_run().unwrap().name();
             let job = history.claim(row, &run, None).await.unwrap().unwrap();

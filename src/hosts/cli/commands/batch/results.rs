@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::row_result::RowResult;
 use super::rows::{Row, Sheet};
+use crate::options::data::as_text;
 use crate::terminal::{self, progress};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -77,7 +78,10 @@ impl<'a> Results<'a> {
     }
 
     pub fn add(&mut self, row: &Row, RowResult { ending, run }: RowResult) {
-        self.results.insert(row.number, RowResult { ending: Ending { at_risk: None, ..ending }, run });
+        self.results.insert(
+            row.number,
+            RowResult { ending: Ending { at_risk: None, spent: Vec::new(), is_resumable: false, ..ending }, run },
+        );
         if self.failure.is_none() {
             self.failure = self.write_new(row.number).err();
         }
@@ -158,37 +162,9 @@ fn cell(value: &Json) -> String {
     match value {
         Json::Null => String::new(),
         Json::String(text) => text.clone(),
-        Json::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("|"),
+        Json::Array(items) if !items.iter().any(Json::is_object) => {
+            items.iter().map(cell).collect::<Vec<_>>().join("|")
+        }
         other => other.to_string(),
-    }
-}
-
-/// An apostrophe keeps a spreadsheet from running a page's text as a formula. One that splits at semicolons or tabs
-/// finds more cells than were written, so each such place counts as a start.
-fn as_text(cell: String) -> String {
-    let is_formula = |piece: &str| {
-        let piece = piece.trim_start_matches(|char: char| char.is_whitespace() || char == '"');
-        let is_negative =
-            piece.strip_prefix('-').is_some_and(|rest| rest.chars().all(|char| "0123456789.".contains(char)));
-        piece.starts_with(['=', '+', '-', '@']) && !is_negative
-    };
-    let cell: String = cell.chars().filter(|char| matches!(char, '\n' | '\t') || !char.is_control()).collect();
-    let guarded = |piece: &str| if is_formula(piece) { format!("'{piece}") } else { piece.into() };
-    cell.split_inclusive([';', '\t']).map(guarded).collect()
-}
-
-#[test]
-fn no_cell_is_a_formula() {
-    for (cell, written) in [
-        ("=1+1", "'=1+1"),
-        (" @SUM(A1)", "' @SUM(A1)"),
-        ("+49 30", "'+49 30"),
-        ("-2+3", "'-2+3"),
-        ("\r=A1", "'=A1"),
-        ("a;=A1", "a;'=A1"),
-        ("-2.50", "-2.50"),
-        ("a=b; c", "a=b; c"),
-    ] {
-        assert_eq!(as_text(cell.into()), written);
     }
 }

@@ -27,7 +27,11 @@ impl RowResult {
             let reason = "its run was killed, or is under way on another machine".into();
             Ending { outcome: Outcome::InDoubt, ..Self::never_started(Status::Error, reason).ending }
         };
-        let ending = entry.ending.clone().or_else(|| run_folder::inspect(&entry.run)).unwrap_or_else(unknown);
+        // No press is made before the entry has lost its `held`.
+        let unstarted =
+            || entry.held.map(|_| Self::never_started(Status::Error, "its run has not ended".into()).ending);
+        let ending = entry.ending.clone().or_else(unstarted).or_else(|| run_folder::inspect(&entry.run));
+        let ending = ending.unwrap_or_else(unknown);
         Self { ending, run: Some(entry.run.clone()) }
     }
 }

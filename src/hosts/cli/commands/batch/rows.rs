@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::dates;
 use super::template::{Template, plain};
+use crate::options::task::typed;
 use crate::running::job::{decode_as, read_at_most};
 use crate::terminal::{printable, progress};
 
@@ -217,7 +218,6 @@ fn is_rounded(cell: &str) -> bool {
     })
 }
 
-/// A cell is a flag or a list only where the task's own value is one.
 pub fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
     let control = cell.chars().find(|char| char.is_control() && !matches!(char, '\n' | '\t'));
     if let Some(control) = control {
@@ -225,15 +225,7 @@ pub fn value(cell: &str, default: Option<&Json>) -> Result<Json> {
     }
     ensure!(!FORMULA_ERRORS.contains(&cell), "{cell} is a formula's error, not a value");
     ensure!(!is_rounded(cell), "{cell} is a long number that a spreadsheet has rounded; format the column as text");
-    Ok(match default {
-        Some(Json::Bool(_)) => match cell.to_lowercase().as_str() {
-            "true" | "yes" | "1" => true.into(),
-            "false" | "no" | "0" => false.into(),
-            _ => bail!("\"{cell}\" is neither true nor false"),
-        },
-        Some(Json::Array(_)) => cell.split(['|', '\n']).map(str::trim).filter(|item| !item.is_empty()).collect(),
-        _ => cell.into(),
-    })
+    typed(cell, default)
 }
 
 #[cfg(test)]
@@ -250,7 +242,11 @@ mod tests {
     }
 
     fn read_for(task: &str, bytes: impl AsRef<[u8]>) -> Result<Json, String> {
-        let sheet = Sheet::new(bytes.as_ref(), &Template::new(task, Path::new(""), &[]).unwrap(), encoding_rs::UTF_8);
+        let sheet = Sheet::new(
+            bytes.as_ref(),
+            &Template::new(task, Path::new(""), &Default::default()).unwrap(),
+            encoding_rs::UTF_8,
+        );
         Ok(sheet.map_err(|error| format!("{error:#}"))?.rows.into_iter().map(|row| json!(row.params)).collect())
     }
 

@@ -38,6 +38,11 @@ impl Tally {
         self.bar.reset_eta();
     }
 
+    pub fn ran_elsewhere(&mut self, row: &Row, result: &RowResult) {
+        self.tell(row, result, " on another machine");
+        self.add(row, result);
+    }
+
     pub fn ran(&mut self, row: &Row, result: &RowResult) {
         self.tell(row, result, "");
         self.add(row, result);

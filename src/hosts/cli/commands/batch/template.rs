@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::dates;
 use super::rows::{self, Row};
+use crate::options::task::{Members, Overrides};
 use crate::running::job::{self, Job};
 use anyhow::{Context, Result, ensure};
-use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json};
-use surefoot::task::{Task, placeholders, read_json};
+use serde_json::Value as Json;
+use surefoot::task::{Step, TODAY, Task, Verb};
 
 pub struct Template {
-    members: IndexMap<String, Member>,
+    members: Members,
+    steps: Vec<Step>,
+    url: String,
     folder: PathBuf,
     /// Each name that a column can fill, and the task's own value for it.
     pub params: BTreeMap<String, Option<Json>>,
@@ -26,36 +27,29 @@ pub struct Template {
     plain_names: BTreeMap<String, String>,
 }
 
-/// Keeps the order of `fields`.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(untagged)]
-enum Member {
-    Object(IndexMap<String, Json>),
-    Other(Json),
-}
-
 impl Template {
-    pub fn load(path: &Path, fixed: &[(String, String)]) -> Result<Self> {
-        let template = job::read_task(path).and_then(|text| Self::new(&text, path.parent().unwrap_or(path), fixed));
+    pub fn load(path: &Path, overrides: &Overrides) -> Result<Self> {
+        let template = job::read_task(path).and_then(|text| Self::new(&text, path.parent().unwrap_or(path), overrides));
         template.with_context(|| path.display().to_string())
     }
 
-    pub fn new(text: &str, folder: &Path, fixed: &[(String, String)]) -> Result<Self> {
-        Task::check_syntax(text)?;
-        let mut task: Map<String, Json> = read_json(text)?;
-        let mut take = |key| task.remove(key).and_then(|value| value.as_object().cloned()).unwrap_or_default();
-        let (defaults, secrets) = (take("params"), take("secrets"));
-        let secrets: BTreeSet<_> = secrets.keys().cloned().collect();
-        let mut used: BTreeSet<_> = task.values().flat_map(names_in).filter(|name| !secrets.contains(name)).collect();
+    pub fn new(text: &str, folder: &Path, overrides: &Overrides) -> Result<Self> {
+        let (members, steps) = (overrides.apply(text)?, Task::check_syntax(text)?);
+        let object = |key| members.get(key).as_object().cloned().unwrap_or_default();
+        let (defaults, secrets): (_, BTreeSet<_>) = (object("params"), object("secrets").keys().cloned().collect());
+        let bound: BTreeSet<_> = steps.iter().flat_map(Step::walk).filter_map(Step::binds).chain([TODAY]).collect();
+        let mut used = members.names();
+        used.retain(|name| !secrets.contains(name) && (!bound.contains(name.as_str()) || defaults.contains_key(name)));
         // A model is shown them all.
-        used.extend(defaults.keys().filter(|_| !task.contains_key("steps") && !task.contains_key("fields")).cloned());
+        used.extend(defaults.keys().filter(|_| members.is_goal()).cloned());
         let named = used.iter().map(|name| (name.clone(), None));
         let params: BTreeMap<_, _> =
             named.chain(defaults.into_iter().map(|(name, value)| (name, Some(value)))).collect();
         let plain_names = params.keys().rev().map(|name| (plain(name), name.clone())).collect();
-        let (members, folder) = (read_json(text)?, folder.into());
-        let mut template = Self { members, folder, params, used, fixed: BTreeMap::new(), secrets, plain_names };
-        for (name, text) in fixed {
+        let (url, folder, fixed) =
+            (members.get("url").as_str().unwrap_or_default().into(), folder.into(), BTreeMap::new());
+        let mut template = Self { members, steps, url, folder, params, used, fixed, secrets, plain_names };
+        for (name, text) in &overrides.param {
             template.fix(name, text).with_context(|| format!("--param {name}"))?;
         }
         Ok(template)
@@ -83,10 +77,7 @@ impl Template {
 
     /// As written, with its placeholders.
     pub fn url(&self) -> &str {
-        match self.members.get("url") {
-            Some(Member::Other(Json::String(url))) => url,
-            _ => "",
-        }
+        &self.url
     }
 
     /// All that the row is run with.
@@ -96,40 +87,26 @@ impl Template {
 
     /// The keys of the data that its steps read.
     pub fn data_keys(&self) -> BTreeSet<String> {
-        let Some(Member::Other(Json::Array(steps))) = self.members.get("steps") else { return BTreeSet::new() };
-        let key = |step: &Json| Some(step.get("as").unwrap_or(step.get("read")?).as_str()?.into());
-        steps.iter().filter_map(key).collect()
+        let steps = self.steps.iter().flat_map(Step::walk).filter(|step| step.verb() != Verb::ForEach);
+        steps.filter_map(Step::binds).map(String::from).collect()
     }
 
     pub fn job(&self, row: &Row) -> Result<Job> {
-        Job::new(self.text(row)?, &self.folder)
+        Job::new(self.text(row), &self.folder)
     }
 
     pub fn task(&self, row: &Row) -> Result<Task> {
-        Ok(Task::parse(&self.text(row)?, None)?)
+        job::parse(&self.text(row))
     }
 
-    fn text(&self, row: &Row) -> Result<String> {
-        let values = self.values(row).into_iter().map(|(name, value)| (name.clone(), value.clone()));
+    fn text(&self, row: &Row) -> String {
         let mut members = self.members.clone();
-        members.insert("params".into(), Member::Object(values.collect()));
-        Ok(serde_json::to_string(&members)?)
+        members.set("params", serde_json::json!(self.values(row)));
+        members.text()
     }
 }
 
 /// "First name" is `first_name`.
 pub fn plain(name: &str) -> String {
     name.to_lowercase().chars().filter(|char| char.is_alphanumeric()).collect()
-}
-
-fn names_in(json: &Json) -> Vec<String> {
-    let in_text = |text: &str| placeholders(text).map(String::from).collect::<Vec<_>>();
-    match json {
-        Json::String(text) => in_text(text),
-        Json::Array(items) => items.iter().flat_map(names_in).collect(),
-        Json::Object(members) => {
-            members.iter().flat_map(|(key, value)| [in_text(key), names_in(value)].concat()).collect()
-        }
-        _ => Vec::new(),
-    }
 }

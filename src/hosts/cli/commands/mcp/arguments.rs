@@ -85,9 +85,12 @@ pub struct Tabs {
     pub close: Option<i32>,
 }
 
-/// Many models write `null` for an argument that they leave out, and `12` for `"[12]"`.
+/// Many models write `null` for an argument that they leave out, and `12` for `"[12]"`. Gemini CLI adds an argument of
+/// its own to every call.
 pub fn read<T: DeserializeOwned>(mut arguments: Json) -> Result<T> {
-    arguments.as_object_mut().into_iter().for_each(|arguments| arguments.retain(|_, value| !value.is_null()));
+    if let Some(arguments) = arguments.as_object_mut() {
+        arguments.retain(|name, value| !value.is_null() && name != "wait_for_previous");
+    }
     let steps = arguments.get_mut("steps").and_then(Json::as_array_mut).into_iter().flatten();
     for (key, value) in steps.filter_map(Json::as_object_mut).flatten() {
         if value.is_u64() && TARGETS.contains(&key.as_str()) {

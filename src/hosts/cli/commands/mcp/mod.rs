@@ -26,11 +26,12 @@ use crate::running::runner::Runner;
 use crate::running::steering::Steering;
 use crate::terminal::progress;
 use pilot::Pilot;
+pub use reply::Answer;
 use rights::Rights;
-use server::Message;
+pub use server::{Call, Message};
 use tools::Tools;
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct Options {
     #[command(flatten)]
     rights: Rights,
@@ -45,12 +46,16 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let code = serve(options).await?;
+    let code = serve(options, server::listen).await?;
     // After a signal a thread is still reading standard input, and the runtime would wait for it.
     std::process::exit(code)
 }
 
-async fn serve(Options { rights, model, review, memory, browser }: Options) -> Result<i32> {
+/// Answers the calls that `listen` passes on, until that returns. Gives the exit status.
+pub async fn serve(
+    Options { rights, model, review, memory, browser }: Options,
+    listen: impl AsyncFnOnce(mpsc::UnboundedSender<Message>) -> Result<()>,
+) -> Result<i32> {
     let masks = rights.check()?;
     let review = review.open(&model, true)?;
     let (model, memory) = (model.open()?, memory.open()?);
@@ -67,7 +72,7 @@ async fn serve(Options { rights, model, review, memory, browser }: Options) -> R
     let (calls, to_answer) = mpsc::unbounded_channel();
     let session = async {
         let outcome = tokio::select! {
-            outcome = server::listen(calls) => outcome,
+            outcome = listen(calls) => outcome,
             _ = interrupts.next() => Ok(()),
             () = answer(to_answer, &mut tools) => Ok(()),
         };

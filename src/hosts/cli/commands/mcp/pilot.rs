@@ -46,7 +46,7 @@ pub struct Completed {
 
 pub enum Response {
     /// The run waits for the next order.
-    Turn(Shown, Option<Result<String, String>>),
+    Turn(Box<Shown>, Option<Result<String, String>>),
     Ended(Box<Report>),
 }
 
@@ -158,7 +158,7 @@ impl Pilot {
         loop {
             match self.next().await {
                 News::Worker(WorkerMessage::Turn { order, shown, png }) if order == self.last_order => {
-                    return Ok(Response::Turn(*shown.unwrap_or_default(), png));
+                    return Ok(Response::Turn(shown.unwrap_or_default(), png));
                 }
                 // A worker that was being stopped may have lost the order. The run takes it only once.
                 News::Worker(WorkerMessage::Turn { shown: None, .. }) => {

@@ -1,24 +1,28 @@
 //! What came of a call, in few words.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::loop_rules::{HINT, LogEntry, Trouble, is_stuck};
+use serde::{Deserialize, Serialize};
 use surefoot::guard::Verdict;
 use surefoot::learn::{Macro, MacroStep};
 use surefoot::page::{Excerpt, defused};
-use surefoot::plan::{Account, Show, Shown};
+use surefoot::plan::{Account, PAGE_LIMIT, Show, Shown};
 use surefoot::protocol::client::{RunView, TabView};
 use surefoot::run::Report;
-use surefoot::state::{Advice, Source, Status, TraceEntry};
+use surefoot::state::{Advice, Datum, Source, Status, TraceEntry};
 use surefoot::task::Verb;
 
 pub const CHECK_FIRST: &str = "Check the page first; if it really should happen again, pass \"again\": true.";
 /// What a reply may take for each step, as long as the verdicts leave room for a little of the page.
 const ROOM_FOR_A_STEP: usize = 590;
 const MOST_STEPS_SHOWN: usize = 30;
+const MOST_WRITES_SHOWN: usize = 3;
 const MOST_MACROS_NOTED: usize = 5;
 const LONGEST_ADDRESS: usize = 200;
 
+#[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub text: String,
     /// In base64.
@@ -68,7 +72,7 @@ fn steps(trace: &[TraceEntry], account: Option<&Account>) -> Vec<String> {
         }
         let evidence = cut(last.evidence.as_deref().unwrap_or_default(), 240);
         let _ = match last.result {
-            Some(Verdict::NoChange) if last.action == Verb::Read => {
+            Some(Verdict::NoChange) if last.action.reads() || last.action == Verb::Expect => {
                 write!(line, ": {}", evidence.trim_start_matches("read "))
             }
             verdict => write!(line, ": {}; {evidence}", name(verdict.unwrap_or(Verdict::Error))),
@@ -96,6 +100,7 @@ pub fn turn(
         lines.iter_mut().for_each(|line| line.truncate(line.trim_end_matches(HINT).trim_end().len()));
         lines.push(Trouble::Stuck.to_string());
     }
+    lines.extend(rows(&shown.data));
     if lines.is_empty() && *show == Show::Changes {
         lines.push("Nothing to do: the page holds that already.".into());
     }
@@ -110,10 +115,42 @@ pub fn turn(
     let own_steps = news.iter().filter(|entry| entry.source == Source::Client).count();
     let room = (ROOM_FOR_A_STEP * own_steps.max(1)).saturating_sub(lines.iter().map(|line| line.len() + 1).sum());
     lines.extend(page(show, &shown.excerpt, room));
+    if matches!(show, Show::Page { search: None, part: 0, .. }) {
+        lines.extend(last_writes(&view.report, reported));
+        let errors = shown.console.join("\n");
+        lines.extend((!errors.is_empty()).then(|| format!("Console errors:<page>\n{}\n</page>", defused(&errors))));
+    }
     match png.transpose() {
         Ok(png) => Answer { png, ..Answer::of(lines, setback.is_some()) },
         Err(cause) => Answer::error(format!("screenshot-error: {cause}")),
     }
+}
+
+/// Of the first `reported` steps. The later ones have just been given with their answers.
+fn last_writes(report: &Report, reported: usize) -> Option<String> {
+    let writes = report.writes.iter().rev().filter(|write| write.step as usize <= reported).take(MOST_WRITES_SHOWN);
+    let describe = |write: &surefoot::guard::Write| {
+        let path = write.url.splitn(4, '/').nth(3).unwrap_or_default();
+        let status = write.status.map(|status| format!(" with {status}")).unwrap_or_default();
+        format!("step {} {} /{} {}{status}", write.step, write.method, cut(path, 80), name(write.answer))
+    };
+    let writes: Vec<_> = writes.map(describe).collect();
+    (!writes.is_empty()).then(|| defused(&format!("Last writes, the latest first: {}", writes.join("; "))))
+}
+
+/// As many of each list's rows as a page of text would take.
+fn rows(data: &BTreeMap<String, Datum>) -> Vec<String> {
+    let mut room = PAGE_LIMIT;
+    let describe = |(key, datum): (&String, &Datum)| {
+        let Datum::Rows(rows) = datum else { return None };
+        let lines = rows.iter().map(|row| serde_json::to_string(row).unwrap_or_default());
+        let lines: Vec<_> =
+            lines.take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some()).collect();
+        let more =
+            (lines.len() < rows.len()).then(|| format!(" {} more; finish returns them all", rows.len() - lines.len()));
+        Some(format!("{}:<page>\n{}\n</page>{}", defused(key), defused(&lines.join("\n")), more.unwrap_or_default()))
+    };
+    data.iter().filter_map(describe).collect()
 }
 
 /// What an action brought up is cut to `room`.
@@ -147,7 +184,8 @@ fn seems_stuck(trace: &[TraceEntry]) -> bool {
     let mut log: Vec<LogEntry> = Vec::new();
     for entry in &trace[trace.len().saturating_sub(MOST_STEPS_SHOWN)..] {
         let is_retry = |last: &LogEntry| last.action == entry.action.to_string() && last.target == entry.target;
-        if entry.source == Source::Client || log.pop_if(|last| is_retry(last)).is_some() {
+        let only_looks = matches!(entry.action, Verb::Extract | Verb::Expect);
+        if (entry.source == Source::Client && !only_looks) || log.pop_if(|last| is_retry(last)).is_some() {
             let (action, target) = (entry.action.to_string(), entry.target.clone());
             log.extend(entry.result.map(|result| LogEntry { action, target, result }));
         }
@@ -160,6 +198,7 @@ fn trouble(status: Status, reason: &str, advice: Option<Advice>) -> String {
         Advice::CheckSite => CHECK_FIRST,
         Advice::ListOrigin => "If the task needs that site, open with it in origins.",
         Advice::TryAnotherWay => HINT,
+        Advice::SetModel | Advice::Judge => "Take the steps yourself, with open and act.",
     });
     format!("{}: {}. {advice}", name(status), defused(reason)).trim_end().into()
 }
@@ -179,7 +218,7 @@ pub fn ended(report: &Report, reported: usize, account: Option<&Account>) -> Ans
     }
     lines.extend(report.unchecked.iter().cloned());
     if !report.data.is_empty() {
-        lines.push(defused(&format!("data: {}", serde_json::json!(report.data))));
+        lines.push(defused(&format!("data: {}", serde_json::to_string(&report.data).unwrap_or_default())));
     }
     Answer::of(lines, report.status != Status::Complete)
 }
@@ -194,9 +233,9 @@ pub fn replayed(report: &Report, view: Option<&RunView>) -> Answer {
     answer
 }
 
-pub fn saved(known: Option<&Macro>) -> String {
+pub fn saved(known: Option<&Macro>, why_not: Option<&str>) -> String {
     let Some(known) = known else {
-        return "\nNo macro was saved: a step could not be named or showed no effect, or no step used a parameter's value.".into();
+        return defused(&format!("\nNo macro was saved: {}.", why_not.unwrap_or("there is no step to replay")));
     };
     let describe = |MacroStep { step, .. }: &MacroStep| {
         let texts: Vec<_> = step.templates().into_iter().map(|text| cut(text, 60)).collect();
@@ -248,7 +287,7 @@ fn goal_of(known: &Macro) -> String {
 }
 
 /// As the result's JSON spells it.
-fn name(value: impl serde::Serialize) -> String {
+fn name(value: impl Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().into()
 }
 

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::options::task::{RISKS, risk};
 use crate::running::job::{self, Job, MAX_UPLOAD_BYTES, read_at_most};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
 use serde_json::{Value as Json, json};
-use surefoot::task::{Action, Masks, Risk, Step, Task, is_same_site, origin_of};
+use surefoot::task::{Action, Masks, Risk, Step, is_same_site, origin_of};
 
-const RISKS: [Risk; 3] = [Risk::Pay, Risk::Delete, Risk::Send];
-
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct Rights {
     /// The only sites that the client may open [default: any]
     #[arg(long, value_name = "URL,…", value_delimiter = ',', value_parser = origin)]
@@ -34,7 +33,7 @@ pub struct Rights {
     patience: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Secret {
     name: String,
     variable: String,
@@ -43,10 +42,6 @@ struct Secret {
 
 fn origin(url: &str) -> Result<String> {
     origin_of(url).with_context(|| format!("\"{url}\" is not an http:// or https:// address"))
-}
-
-fn risk(name: &str) -> Result<Risk> {
-    RISKS.into_iter().find(|risk| risk.name() == name).context("the kinds are pay, delete and send")
 }
 
 fn secret(text: &str) -> Result<Secret> {
@@ -94,7 +89,7 @@ impl Rights {
         ensure!(self.deny.is_empty(), "the user has denied some kinds of action, so task files are not run");
         let path = file_within(folder, folder, name)?;
         let (text, beside) = (job::read_task(&path)?, path.parent().unwrap_or(&path));
-        let task = Task::parse(&text, None)?;
+        let task = job::parse(&text)?;
         self.admit(&task.origins)?;
         for (name, secret) in &task.secrets {
             let is_given_for = |origin: &String| {
@@ -102,7 +97,11 @@ impl Rights {
                     |own: &Secret| Some(&own.variable) == secret.env.as_ref() && is_same_site(&own.origin, origin);
                 self.secret.iter().any(is_it)
             };
-            let homes = if secret.origins.is_empty() { &task.origins[..1] } else { &secret.origins };
+            let homes = match &secret.origins[..] {
+                _ if task.http_auth.is_some() => &task.origins,
+                [] => &task.origins[..1],
+                own => own,
+            };
             if let Some(origin) = homes.iter().find(|origin| !is_given_for(origin)) {
                 bail!("secrets.{name}: the user has not given its variable for {origin} with --secret");
             }
@@ -144,8 +143,10 @@ impl Rights {
     /// The content, in base64, of the files that these steps upload.
     pub fn uploads(&self, steps: &[Step]) -> Result<BTreeMap<String, String>> {
         let (mut files, mut room) = (BTreeMap::new(), MAX_UPLOAD_BYTES);
-        for step in steps {
-            let Action::Upload { file, .. } = &step.action else { continue };
+        let named = steps
+            .iter()
+            .filter_map(|it| if let Action::Upload { files, .. } = &it.action { Some(files) } else { None });
+        for file in named.flatten() {
             let path = file_within(self.upload_folder()?, self.upload_folder()?, file.as_ref())?;
             let bytes = read_at_most(&path, room).with_context(|| file.clone())?;
             let bytes =

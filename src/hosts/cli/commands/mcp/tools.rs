@@ -157,9 +157,10 @@ impl<'a> Tools<'a> {
         let order = Order { steps: plain(steps), finish: Some(finish), show: Show::Changes, ..Order::default() };
         let mut answer = self.order(order).await?;
         if let (Some(goal), false) = (goal, answer.is_error) {
-            let has_route = self.pilot.view.iter().flat_map(|view| &view.lesson).any(|lesson| !lesson.route.is_empty());
+            let lesson = self.pilot.view.as_ref().and_then(|view| view.lesson.as_ref());
             let saved = self.memory.macro_for(&self.origins[0], &goal).await.ok().flatten();
-            answer.text += &reply::saved(saved.as_ref().filter(|_| has_route));
+            let saved = saved.filter(|_| lesson.is_some_and(|lesson| !lesson.route.is_empty()));
+            answer.text += &reply::saved(saved.as_ref(), lesson.and_then(|lesson| lesson.why_not.as_deref()));
         }
         Ok(answer)
     }
