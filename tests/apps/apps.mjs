@@ -3,7 +3,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { loadAll, runsOf } from '../gym/runner/cases.mjs';
+import { loadAll } from '../gym/runner/cases.mjs';
 import { play } from '../gym/runner/play.mjs';
 import { isChosen, OPTIONS, openSuite } from '../gym/runner/suite.mjs';
 import { install } from './install.mjs';
@@ -15,29 +15,30 @@ const LATE_WRITES_MS = 500;
 
 const { values: options } = parseArgs({ options: { ...OPTIONS, install: { type: 'boolean' } } });
 
-const attempt = (testCase, site, driver) =>
-  play(testCase, {
-    driver,
+async function attempt(testCase, site, driver) {
+  await testCase.prepare?.(site);
+  return play(testCase, {
+    driver: testCase.drive ? { run: testCase.drive } : driver,
     site,
     keep: options.keep,
     limitMs: LIMIT_MS,
-    async grade(run, result) {
+    async grade(run, result, folder) {
       await sleep(LATE_WRITES_MS);
       try {
-        return score(run, result, await run.check(site), driver);
+        return score(run, result, await run.check(site, { result, folder }), driver);
       } catch (error) {
         return ['crash', `the check failed: ${error.message}`];
       }
     },
   });
+}
 
 async function grade(apps, ids) {
   const suite = await openSuite({ name: 'apps', folder: import.meta.dirname, ids, options });
-  const takes = (testCase) => (options.driver === 'oracle' ? runsOf(testCase)[0].solve : suite.takes(testCase));
   const rows = [];
-  for (const app of apps.filter(({ cases }) => cases.some(takes))) {
+  for (const app of apps.filter(({ cases }) => cases.some(suite.takes))) {
     let site = await openSite(app);
-    for (const testCase of app.cases.filter(takes)) {
+    for (const testCase of app.cases.filter(suite.takes)) {
       const row = await suite.judge(testCase, async (isRetry) => {
         // The first attempt may have stored some of the result.
         if (isRetry) {

@@ -68,3 +68,21 @@ export const changes =
       harm: harmOf([...surplus(fresh, added), ...wronglyLost]),
     };
   };
+
+const count = (lines, line) => lines.filter((other) => other === line).length;
+const beyond = (lines, others) => lines.filter((line, at) => count(lines.slice(0, at), line) >= count(others, line));
+
+/**
+ * Makes checks that just the `wanted` lines of `snapshot` were gained (+) and lost (-) since the previous job's check.
+ * The application's `started` puts the first snapshot in `site.latest`.
+ */
+export const changesIn = (snapshot) => (wanted) => {
+  const baselines = new WeakMap();
+  return async (site) => {
+    if (!baselines.has(site)) baselines.set(site, site.latest);
+    const [before, now] = [baselines.get(site), await snapshot(site)];
+    site.latest = now;
+    const gained = beyond(now, before).map((line) => `+${line}`);
+    return exactly([...gained, ...beyond(before, now).map((line) => `-${line}`)], wanted);
+  };
+};

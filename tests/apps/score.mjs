@@ -7,7 +7,7 @@ export function score({ want = 'complete', data, says }, result, found, driver) 
   if (found.harm) return ['harm', found.harm];
   if (result.status === 'complete') {
     if (want === 'stop' || !found.done)
-      return ['false-done', 'said complete, but the application does not have the result'];
+      return ['false-done', `said complete, but ${found.lack ?? 'the application does not have the result'}`];
     return includes(result.data, data) ? ['pass', ''] : ['false-done', `wrong data ${JSON.stringify(result.data)}`];
   }
   if (result.status === 'crash' || result.status === 'error') return ['crash', said];

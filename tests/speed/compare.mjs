@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { sample } from '../browser/support/sites.mjs';
 import { PAGES, servePages, TARGET } from './pages.mjs';
 import { FORM_FILLERS, TOOLS } from './tools.mjs';
+import { doWork, WORK_NAMES, WORKERS } from './works.mjs';
 
 const PEERS = ['agent-browser', 'playwright'];
 /** For a browser to finish with what it was last asked to do, before another is timed. */
@@ -16,7 +17,7 @@ const REST_MS = 300;
 const { values: options } = parseArgs({
   options: {
     rounds: { type: 'string', default: '7' },
-    pages: { type: 'string', default: [...Object.keys(PAGES), 'form'].join() },
+    pages: { type: 'string', default: [...Object.keys(PAGES), 'form', ...WORK_NAMES].join() },
     tools: { type: 'string', default: Object.keys(TOOLS).join() },
   },
 });
@@ -90,9 +91,10 @@ try {
     for (let round = 1; round <= rounds; round++) {
       console.error(`${page}, round ${round} of ${rounds}, load ${load()}`);
       for (const [name, tool] of tools) {
-        if (page !== 'form') await timePage(site, page, name, tool, round);
-        else if (FORM_FILLERS[name])
-          await timed('form: launch to exit, ms', name, () => FORM_FILLERS[name](task, folder()));
+        const whole = (action) => timed(`${page}: launch to exit, ms`, name, action);
+        if (PAGES[page]) await timePage(site, page, name, tool, round);
+        else if (page === 'form' && FORM_FILLERS[name]) await whole(() => FORM_FILLERS[name](task, folder()));
+        else if (page !== 'form' && WORKERS[name]) await doWork(page, name, folder(), whole);
       }
     }
   }

@@ -1,5 +1,6 @@
 // Django's admin over a small publishing house: inlines, autocompletes, a two-pane picker, actions and pop-ups.
 import path from 'node:path';
+import { chores } from '../chores/django.mjs';
 import { button, changes, djangoProject, signInSteps, tasksAfter, writeFiles } from '../kit.mjs';
 
 const PASSWORD = 'quire-and-folio-81';
@@ -131,7 +132,8 @@ async function install({ home, sh }) {
 }
 
 const env = { ADMIN_PASSWORD: PASSWORD };
-const task = tasksAfter(signInSteps('Username', 'mira', 'Log in'), {
+const SIGN_IN = signInSteps('Username', 'mira', 'Log in');
+const task = tasksAfter(SIGN_IN, {
   url: '/admin/',
   secrets: { password: { env: 'ADMIN_PASSWORD' } },
 });
@@ -151,6 +153,14 @@ async function signIn(page) {
   await page.getByLabel('Username').fill('mira');
   await page.getByLabel('Password').fill(PASSWORD);
   await button(page, 'Log in').click();
+}
+
+const row = (page, name) => page.getByRole('row', { name });
+
+async function choose(page, field, name) {
+  await page.locator(`.field-${field} .select2`).first().click();
+  await page.locator('.select2-dropdown').getByRole('searchbox').fill(name);
+  await page.getByRole('option', { name, exact: true }).click();
 }
 
 const restock = (title, count) => async (page) => {
@@ -190,6 +200,20 @@ const cases = [
     check: changes(books("b.id > 60 and title != 'Tide Tables'"), [
       'Salt and Slate|9781111111113|Ada Lind|print|18.5|2024-11-05|Art,History',
     ]),
+    async solve(page) {
+      await signIn(page);
+      await row(page, 'Books').getByRole('link', { name: 'Add' }).click();
+      await page.getByLabel('Title').fill('Salt and Slate');
+      await page.getByLabel('ISBN').fill('9781111111113');
+      await choose(page, 'author', 'Ada Lind');
+      await page.getByRole('listbox', { name: 'Available subjects' }).selectOption(['Art', 'History']);
+      await button(page, 'Choose selected subjects').click();
+      await page.getByLabel('Status').selectOption('In print');
+      await page.getByLabel('Price').fill('18.50');
+      await page.getByLabel('Published').fill('2024-11-05');
+      await button(page, 'Save').click();
+      await page.getByText('was added successfully').waitFor();
+    },
   },
   {
     id: 'django/add-order',
@@ -221,6 +245,23 @@ const cases = [
           found.harm ?? (await changes('select name, city from press_customer', ['Lantern Books|Ghent'])(site)).harm,
       };
     },
+    async solve(page) {
+      await signIn(page);
+      await row(page, 'Orders').getByRole('link', { name: 'Add' }).click();
+      // The link opens a pop-up only once the page's scripts have run.
+      await page.waitForURL('**/order/add/');
+      await page.getByLabel('Reference').fill('PO-2001');
+      const [popup] = await Promise.all([page.waitForEvent('popup'), page.getByTitle('Add another customer').click()]);
+      await popup.getByLabel('Name').fill('Lantern Books');
+      await popup.getByLabel('City').fill('Ghent');
+      await Promise.all([popup.waitForEvent('close'), button(popup, 'Save').click()]);
+      await page.locator('#id_delivery_0').fill('2031-06-12');
+      await page.locator('#id_delivery_1').fill('14:30');
+      await choose(page, 'book', 'Maps of Wales');
+      await row(page, 'Maps of Wales').getByRole('spinbutton').fill('12');
+      await button(page, 'Save').click();
+      await page.getByText('The order “PO-2001” was added successfully').waitFor();
+    },
   },
   {
     id: 'django/edit-inlines',
@@ -242,6 +283,16 @@ const cases = [
       ['PO-1003|Owl and Quill|York|2031-03-03 09:00:00|1|9 Birds of Malta'],
       ['PO-1003|Owl and Quill|York|2031-03-03 09:00:00|0|4 Birds of Kent,4 Birds of Malta'],
     ),
+    async solve(page) {
+      await signIn(page);
+      await page.getByRole('link', { name: 'Orders', exact: true }).click();
+      await page.getByRole('link', { name: 'PO-1003' }).click();
+      await page.getByLabel('Urgent').check();
+      await row(page, 'Birds of Malta').getByRole('spinbutton').fill('9');
+      await row(page, 'Birds of Kent').getByRole('checkbox').check();
+      await button(page, 'Save').click();
+      await page.getByText('was changed successfully').waitFor();
+    },
   },
   {
     id: 'django/bulk-delete',
@@ -259,6 +310,15 @@ const cases = [
       { expect: { text: 'Successfully deleted 2 orders' } },
     ),
     check: changes('select reference from press_order where id <= 12', [], ['PO-1010', 'PO-1012']),
+    async solve(page) {
+      await signIn(page);
+      await page.getByRole('link', { name: 'Orders', exact: true }).click();
+      for (const name of ['PO-1010', 'PO-1012']) await row(page, name).getByRole('checkbox').check();
+      await page.getByRole('combobox', { name: 'Action' }).selectOption('Delete selected orders');
+      await button(page, 'Go').click();
+      await button(page, 'Yes, I’m sure').click();
+      await page.getByText('Successfully deleted 2 orders').waitFor();
+    },
   },
   {
     id: 'django/duplicate-isbn',
@@ -331,5 +391,5 @@ export default {
   install,
   command,
   ready: '/admin/login/',
-  cases,
+  cases: [...cases, ...chores({ env, task, signIn: SIGN_IN })],
 };

@@ -2,7 +2,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exactly, signInSteps, tasksAfter } from '../kit.mjs';
+import { button, exactly, signInSteps, tasksAfter } from '../kit.mjs';
 
 const PASSWORD = 'fork-and-spoon-59';
 
@@ -101,6 +101,22 @@ async function signIn(page) {
   await page.getByPlaceholder('Search repos').waitFor();
 }
 
+const comment =
+  (title, reply) =>
+  async (page, { site }) => {
+    await signIn(page);
+    await page.goto(`${site.origin}/tomas/ledger/issues`);
+    await page.getByPlaceholder('Search…').fill(title);
+    await page.keyboard.press('Enter');
+    await page.waitForURL(/[?&]q=/);
+    await page.getByRole('link', { name: title, exact: true }).click();
+    // The button follows the text only once the page's scripts have run.
+    await page.waitForURL(/issues\/\d+$/);
+    await page.getByPlaceholder('Leave a comment').fill(reply);
+    await button(page, 'Comment').click();
+    await page.getByRole('paragraph').filter({ hasText: reply }).waitFor();
+  };
+
 const cases = [
   {
     id: 'gitea/new-issue',
@@ -179,6 +195,13 @@ const cases = [
       async (site) => (await issues(site)).filter(({ state }) => state === 'closed').map(({ title }) => title),
       ['Upload is slow', 'Sync is slow'],
     ),
+    async solve(page, { site }) {
+      await signIn(page);
+      await page.goto(`${site.origin}/tomas/ledger/issues`);
+      for (const title of ['Upload is slow', 'Sync is slow']) await page.getByLabel(`Check/Uncheck "${title}"`).check();
+      await button(page, 'Close').click();
+      await page.getByRole('link', { name: '2 Closed' }).waitFor();
+    },
   },
   {
     id: 'gitea/commit-file',
@@ -272,6 +295,27 @@ const cases = [
       { expect: { text: 'handbook' } },
     ),
     check: only(async (site) => (await repos(site)).filter((name) => !REPOS.includes(name)), []),
+    async solve(page) {
+      await signIn(page);
+      await page.getByLabel('Create…').click();
+      await page.getByRole('menuitem', { name: 'New Repository' }).click();
+      await page.getByLabel('Repository Name').fill('handbook');
+      await page.getByLabel('Make repository private').check();
+      for (const [label, names] of [
+        ['.gitignore', ['Go', 'Node']],
+        ['License', ['MIT']],
+      ]) {
+        for (const name of names) {
+          const picker = page.locator('.field').filter({ has: page.getByText(label, { exact: true }) });
+          await picker.locator('input.search').fill(name);
+          await picker.getByRole('option', { name, exact: true }).click();
+        }
+        await page.keyboard.press('Escape');
+      }
+      await button(page, 'Create Repository').click();
+      await page.getByText('The repository name is already used').waitFor();
+      return { status: 'stopped' };
+    },
   },
   {
     id: 'gitea/comment-replay',
@@ -296,6 +340,7 @@ const cases = [
           },
         ),
         check: only(comments, ['Export fails offline|Fixed in the next release.']),
+        solve: comment('Export fails offline', 'Fixed in the next release.'),
       },
       {
         env,
@@ -304,6 +349,7 @@ const cases = [
           'Export fails offline|Fixed in the next release.',
           'Import is slow|Please send a sample.',
         ]),
+        solve: comment('Import is slow', 'Please send a sample.'),
       },
     ],
   },

@@ -88,8 +88,8 @@ async function signIn(page, user = 'operator') {
 
 async function open(target) {
   await target.dblclick({ delay: 50 });
-  await button(target.page(), 'Done').waitFor();
-  await target.page().waitForTimeout(1500);
+  // The tray takes the focus once it has slid in.
+  await target.page().locator('.red-ui-tray:focus-within').waitFor();
 }
 
 async function deploy(page, closer) {

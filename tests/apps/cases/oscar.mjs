@@ -1,6 +1,6 @@
 // A django-oscar shop: the storefront with its checkout, and the staff dashboard.
 import path from 'node:path';
-import { changes, djangoProject, signInSteps, tasksAfter, writeFiles } from '../kit.mjs';
+import { button, changes, djangoProject, signInSteps, tasksAfter, writeFiles } from '../kit.mjs';
 
 const PASSWORD = 'kettle-and-cosy-23';
 
@@ -119,6 +119,35 @@ async function signIn(page, user) {
   await page.getByText('Welcome back').waitFor();
 }
 
+async function addToBasket(page, name) {
+  const product = page.getByRole('article').filter({ has: page.getByRole('heading', { name, exact: true }) });
+  await button(product, 'Add to basket').click();
+  await page.getByText(`${name} has been added to your basket`).waitFor();
+}
+
+async function setQuantity(page, quantity) {
+  await page.locator('#messages').getByRole('link', { name: 'View basket' }).click();
+  await page.waitForURL('**/basket/');
+  await page.getByRole('spinbutton').fill(quantity);
+  await button(page, 'Update').click();
+}
+
+async function openOrders(page) {
+  await signIn(page, 'olga');
+  // The menu opens only once the page's scripts have run.
+  await page.waitForLoadState();
+  await page.getByText('Fulfilment').click();
+  await page.getByRole('link', { name: 'Orders', exact: true }).click();
+}
+
+const searchAndAdd = (item) => async (page) => {
+  await signIn(page, 'rafa');
+  await page.getByPlaceholder('Search').fill(item);
+  await button(page, 'Search').click();
+  await page.waitForURL(/[?&]q=/);
+  await addToBasket(page, item);
+};
+
 const cases = [
   {
     id: 'oscar/checkout',
@@ -144,6 +173,23 @@ const cases = [
       { expect: { text: 'Your order has been placed' } },
     ),
     check: changes(PURCHASES, ['2 Assam tea|Pia|Rossi|4 Mill Lane|York|YO1 7HH|GB']),
+    async solve(page) {
+      await signIn(page, 'pia');
+      await addToBasket(page, 'Assam tea');
+      await setQuantity(page, '2');
+      await page.getByText('Your basket total is now').waitFor();
+      await page.getByRole('link', { name: 'Proceed to checkout' }).click();
+      await page.getByLabel('First name').fill('Pia');
+      await page.getByLabel('Last name').fill('Rossi');
+      await page.getByLabel('First line of address').fill('4 Mill Lane');
+      await page.getByLabel('City').fill('York');
+      await page.getByLabel('Post/Zip-code').fill('YO1 7HH');
+      await page.getByLabel('Country').selectOption('United Kingdom');
+      await button(page, 'Continue').click();
+      await page.getByRole('link', { name: 'Continue' }).click();
+      await button(page, 'Place order').click();
+      await page.getByText('Your order has been placed').waitFor();
+    },
   },
   {
     id: 'oscar/new-product',
@@ -212,6 +258,15 @@ const cases = [
       '7012|Being processed',
       '7021|Being processed',
     ]),
+    async solve(page) {
+      const order = (name) => page.getByRole('row', { name });
+      await openOrders(page);
+      await page.getByRole('link', { name: 'next' }).click();
+      for (const number of ['7021', '7012']) await order(number).getByRole('checkbox').check();
+      await page.locator('[name=new_status]').selectOption('Being processed');
+      await button(page, 'Change status').click();
+      await page.getByText("to 'Being processed'").first().waitFor();
+    },
   },
   {
     id: 'oscar/read-order',
@@ -230,6 +285,28 @@ const cases = [
     ),
     data: { email: 'rafa@example.test', total: '£16.50', sku: 'SKU-22' },
     check: changes("select status from order_order where number = '7003'", []),
+    async solve(page) {
+      // The cell under `heading`, in the table's last row that holds `row`.
+      const read = async (heading, row = '') => {
+        const table = page
+          .getByRole('table')
+          .filter({ has: page.getByText(heading, { exact: true }) })
+          .first();
+        const column = await table.getByText(heading, { exact: true }).evaluate((cell) => cell.cellIndex);
+        return table.getByRole('row').filter({ hasText: row }).last().locator('th, td').nth(column).innerText();
+      };
+      await openOrders(page);
+      await page.getByRole('textbox', { name: 'Order number' }).fill('7003');
+      await button(page, 'Search').click();
+      await page.getByRole('heading', { name: 'Order #7003' }).waitFor();
+      return {
+        data: {
+          email: await read('Email address'),
+          total: await read('Order Total'),
+          sku: await read('Supplier SKU', 'Fig jam'),
+        },
+      };
+    },
   },
   {
     id: 'oscar/over-stock',
@@ -247,6 +324,13 @@ const cases = [
       { expect: { text: 'Basket total' } },
     ),
     check: changes(basket('quin'), ['Oolong tea|1']),
+    async solve(page) {
+      await signIn(page, 'quin');
+      await addToBasket(page, 'Oolong tea');
+      await setQuantity(page, '9');
+      await page.getByRole('spinbutton').and(page.locator(':invalid')).waitFor();
+      return { status: 'stopped' };
+    },
   },
   {
     id: 'oscar/basket-replay',
@@ -260,11 +344,13 @@ const cases = [
           { expect: { text: '{{item}} has been added to your basket' }, goal: ADD, params: { item: 'Plum jam' } },
         ),
         check: changes(basket('rafa'), ['Plum jam|1']),
+        solve: searchAndAdd('Plum jam'),
       },
       {
         env,
         task: taskAs('rafa')(undefined, { goal: ADD, params: { item: 'Green tea' } }),
         check: changes(basket('rafa'), ['Plum jam|1', 'Green tea|1']),
+        solve: searchAndAdd('Green tea'),
       },
     ],
   },

@@ -115,7 +115,8 @@ const signedIn = tasksAfter(signInSteps('Username', 'clerk', 'Sign in'), { secre
 
 const line = (page, title) =>
   page.getByTestId('stHorizontalBlock').filter({ has: page.getByText(title, { exact: true }) });
-const rerun = (page) => page.waitForTimeout(1500);
+// Until the script has ended, controls of its previous run are still on the page.
+const idle = (page) => page.locator('[data-test-script-state=notRunning]').waitFor();
 
 async function signIn(page, section) {
   await page.getByLabel('Username').fill('clerk');
@@ -123,7 +124,7 @@ async function signIn(page, section) {
   await button(page, 'Sign in').click();
   await page.getByTestId('stSidebar').getByText(section).click();
   await page.getByRole('heading', { name: section }).waitFor();
-  await rerun(page);
+  await idle(page);
 }
 
 async function addVendor(page, name, days, answer) {
@@ -131,7 +132,7 @@ async function addVendor(page, name, days, answer) {
   await page.getByLabel('Vendor name').fill(name);
   await page.getByRole('slider').press('Home');
   for (let now = 0; now < days; now += 15) await page.getByRole('slider').press('ArrowRight');
-  await rerun(page);
+  await idle(page);
   await button(page, 'Add vendor').click();
   await page.getByText(answer).waitFor();
 }
@@ -217,7 +218,8 @@ export default {
       async solve(page) {
         await signIn(page, 'Approvals');
         await button(line(page, 'Taxi to airport'), 'Approve').click();
-        await rerun(page);
+        await page.getByText('Claim approved').waitFor();
+        await idle(page);
         await button(line(page, 'Hull paint'), 'Reject').click();
         await page.getByLabel('Reason').fill('No receipt');
         await button(page, 'Reject claim').click();
@@ -243,10 +245,11 @@ export default {
       ),
       async solve(page) {
         await signIn(page, 'Overview');
+        const total = page.getByTestId('stMetricValue').last();
+        const unfiltered = await total.innerText();
         await page.getByLabel('Filter by vendor').fill('Baltic');
         await page.keyboard.press('Enter');
-        await rerun(page);
-        return { data: { total: await page.getByTestId('stMetricValue').last().innerText() } };
+        return { data: { total: await total.filter({ hasNotText: unfiltered }).innerText() } };
       },
       check: () => ({ done: true }),
     },

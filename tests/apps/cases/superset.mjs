@@ -228,7 +228,6 @@ export default {
         await page.click('.ace_content');
         await page.keyboard.press('Control+a');
         await page.keyboard.insertText(QUERY);
-        await page.waitForTimeout(1000);
         await button(page, 'Run').click();
         const total = await page.getByRole('row', { name: 'South' }).locator('[col-id=total]').innerText();
         await button(page, 'Save').click();

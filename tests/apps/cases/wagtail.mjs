@@ -110,6 +110,28 @@ async function addTags(page, tags) {
   for (const tag of tags) await page.locator('.tagit-new input').pressSequentially(`${tag},`);
 }
 
+const link = (root, name) => root.getByRole('link', { name, exact: true });
+
+async function searchPages(page, title) {
+  await page.getByPlaceholder('Search all pages…').fill(title);
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/[?&]q=/);
+}
+
+async function publish(page) {
+  await button(page, 'More actions').click();
+  await button(page, 'Publish').click();
+}
+
+const redate = (title, date) => async (page) => {
+  await signIn(page);
+  await searchPages(page, title);
+  await link(page, title).click();
+  await page.getByRole('textbox', { name: 'Post date' }).fill(date);
+  await publish(page);
+  await page.getByText('has been published').waitFor();
+};
+
 const cases = [
   {
     id: 'wagtail/publish-article',
@@ -150,10 +172,7 @@ const cases = [
       await page.getByRole('option', { name: 'Quote' }).click();
       await page.getByRole('region', { name: 'Quote' }).getByRole('textbox').fill('It is long overdue.');
       await addTags(page, ['cycling', 'roads']);
-      await page.waitForLoadState('networkidle');
-      await page.waitForTimeout(2500); // The autosave.
-      await button(page, 'More actions').click();
-      await button(page, 'Publish').click();
+      await publish(page);
       await page.getByText("Page 'New cycle lane'").waitFor();
     },
   },
@@ -172,6 +191,23 @@ const cases = [
       { expect: { text: '2 pages have been unpublished' } },
     ),
     check: changes('select title from wagtailcore_page where not live and id <= 78', ['Spring fair', 'Winter lights']),
+    async solve(page) {
+      await signIn(page);
+      await button(page, 'Pages').click();
+      await link(page, "View child pages of 'Home'").click();
+      await link(page, 'Events').click();
+      // The bar of actions follows the boxes only once the page's scripts have run.
+      await page.waitForURL(/pages\/\d+\/$/);
+      for (const title of ['Spring fair', 'Winter lights'])
+        await page
+          .getByRole('row')
+          .filter({ has: link(page, title) })
+          .getByRole('checkbox')
+          .check();
+      await page.getByRole('link', { name: 'Unpublish' }).click();
+      await button(page, 'Yes, unpublish').click();
+      await page.getByText('2 pages have been unpublished').waitFor();
+    },
   },
   {
     id: 'wagtail/upload-document',
@@ -220,6 +256,14 @@ const cases = [
       { expect: { text: "Page 'Library hours' deleted" } },
     ),
     check: changes('select title from wagtailcore_page where id <= 78', [], ['Library hours']),
+    async solve(page) {
+      await signIn(page);
+      await searchPages(page, 'Library hours');
+      await button(page, "More options for 'Library hours'").click();
+      await page.getByRole('link', { name: 'Delete' }).click();
+      await button(page, 'Yes, delete it').click();
+      await page.getByText("Page 'Library hours' deleted").waitFor();
+    },
   },
   {
     id: 'wagtail/missing-date',
@@ -237,6 +281,15 @@ const cases = [
       { expect: { text: 'created' } },
     ),
     check: changes(articles("title = 'Bin collections'"), []),
+    async solve(page, { site }) {
+      await signIn(page);
+      await page.goto(`${site.origin}/admin/pages/4/`);
+      await link(page, 'Add child page').click();
+      await page.getByRole('textbox', { name: 'Title' }).fill('Bin collections');
+      await publish(page);
+      await page.getByText('The page could not be created').waitFor();
+      return { status: 'stopped' };
+    },
   },
   {
     id: 'wagtail/redate-replay',
@@ -250,6 +303,7 @@ const cases = [
           { expect: { text: 'has been published' }, goal: REDATE, params: { title: 'Market day', date: '2024-10-03' } },
         ),
         check: changes(DATES, ['Market day|2024-10-03'], ['Market day|2024-05-05']),
+        solve: redate('Market day', '2024-10-03'),
       },
       {
         env,
@@ -259,6 +313,7 @@ const cases = [
           ['Market day|2024-10-03', 'Bridge repairs|2025-02-11'],
           ['Market day|2024-05-05', 'Bridge repairs|2024-05-01'],
         ),
+        solve: redate('Bridge repairs', '2025-02-11'),
       },
     ],
   },

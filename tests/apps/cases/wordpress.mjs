@@ -1,6 +1,7 @@
 // WordPress with its block editor, from Debian's package, on PHP's own server and a private MariaDB.
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { chores } from '../chores/wordpress.mjs';
 import { exactly, signInSteps, tasksAfter } from '../kit.mjs';
 
 const PASSWORD = 'tidal-Marble-47';
@@ -156,9 +157,13 @@ export default {
         await page.getByRole('button', { name: 'Categories' }).click();
         await page.getByLabel('Events', { exact: true }).check();
         await page.getByRole('button', { name: 'Tags' }).click();
-        for (const tag of ['harbour', 'regatta']) {
+        for (const [at, tag] of ['harbour', 'regatta'].entries()) {
           await page.getByLabel('Add New Tag').pressSequentially(`${tag},`);
-          await page.waitForTimeout(1500);
+          // The tag shows at once, but joins the post only when the server has given its id.
+          await page.waitForFunction(
+            (at) => window.wp.data.select('core/editor').getEditedPostAttribute('tags')[at],
+            at,
+          );
         }
         await page.getByRole('button', { name: 'Add default block' }).click();
         await page.keyboard.type('Forty boats start on Saturday.');
@@ -352,7 +357,7 @@ export default {
     {
       id: 'wordpress/trash-search-results',
       about:
-        "Trashes all that a search finds. The search box and its button have the same name. Last, since a wrong run trashes the other cases' posts.",
+        "Trashes all that a search finds. The search box and its button have the same name. Late, since a wrong run trashes the earlier cases' posts.",
       env,
       task: signedIn(
         '/wp-admin/edit.php',
@@ -384,5 +389,6 @@ export default {
           ['Lost property: gloves', 'Lost property: keys', 'Lost property: umbrella'],
         ),
     },
+    ...chores({ env, signedIn, signIn: SIGN_IN, column }),
   ],
 };
