@@ -108,6 +108,32 @@ test('a list that is mended after a refusal repeats no item, though another list
   assert.deepEqual([await run('Ada'), added(club).at(-1)], [0, 'Ada']);
 });
 
+test("a batch's row that runs again repeats no item of its loop, unless it was complete", LIMIT, async (t) => {
+  const [refused, state] = [new Set(['Bo', 'Cy']), { isDown: false }];
+  const club = await site(t, {
+    '/': () => (state.isDown ? { status: 503 } : FORM),
+    '/api/add': ({ body }) => (refused.delete(body.name) ? { status: 422 } : '{}'),
+  });
+  const space = workspace(t);
+  fs.writeFileSync(space.at('rows.csv'), 'names\n"Ada|Bo|Cy"\n');
+  async function start(...args) {
+    const options = { command: 'batch', args: ['--params', 'rows.csv', ...args] };
+    return (await space.run({ url: club.origin, ...LOOP }, options)).result.outcome;
+  }
+  const again = () => start('--again', '1');
+
+  assert.deepEqual([await start(), await again()], ['failed', 'failed']);
+  assert.deepEqual(added(club), ['Ada', 'Bo', 'Bo', 'Cy']);
+
+  // A run that sends nothing must not lose the place.
+  state.isDown = true;
+  assert.equal(await again(), 'not_sent');
+  state.isDown = false;
+  assert.deepEqual([await start(), ...added(club).slice(4)], ['complete', 'Cy']);
+
+  assert.deepEqual([await again(), ...added(club).slice(5)], ['complete', 'Ada', 'Bo', 'Cy']);
+});
+
 test('a macro keeps its sign-in and its loop', LIMIT, async (t) => {
   const [club, space] = [await site(t, behindSignIn(FORM)), workspace(t)];
   const [env, goal] = [{ CLUB_PASSWORD: PASSWORD }, 'Add {{names}}'];

@@ -57,6 +57,9 @@ pub struct Entry {
     /// The user has run its job again, outside the batch.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_checked: bool,
+    /// The items of a row's loops that were done by the runs whose place this one took.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub done_earlier: Vec<Spent>,
     /// What a client's run pressed that may have committed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub presses: Vec<u64>,

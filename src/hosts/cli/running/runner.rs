@@ -24,7 +24,7 @@ use surefoot::services::model::Model;
 use surefoot::services::recall;
 use surefoot::services::review::{PastFailure, task_id};
 use surefoot::services::traces::{TraceSettings, Tracer};
-use surefoot::state::Status;
+use surefoot::state::{Spent, Status};
 use surefoot::task::Task;
 
 const CLEARING_LIMIT: Duration = Duration::from_secs(5);
@@ -52,8 +52,8 @@ pub struct Runner<'a> {
     pub can_ask: bool,
     pub is_dry_run: bool,
     pub steering: Option<Rc<Steering>>,
-    /// A batch makes the next run's folder and entry itself. This is the folder, and the entry's key.
-    pub entered: Option<(RunFolder, String)>,
+    /// A batch makes the next run's folder and entry itself. This is the folder, the entry's key, and the items to pass over.
+    pub entered: Option<(RunFolder, String, Vec<Spent>)>,
     review: Review,
     /// Launched by the first run, and shared by the next ones, cookies and all.
     session: Option<Session>,
@@ -104,7 +104,10 @@ impl<'a> Runner<'a> {
         let key = run_key(&job.task);
         job.follow(Plan { can_ask: self.can_ask, is_dry_run: self.is_dry_run, ..plan })?;
         let (mut folder, key) = match self.entered.take() {
-            Some((folder, key)) => (folder, Some(key)),
+            Some((folder, key, done)) => {
+                job.pass_over(done);
+                (folder, Some(key))
+            }
             None if self.is_dry_run || job.start.plan.client.is_some() => (self.memory.new_run()?, None),
             None => (self.enter(&key, &mut job).await?, Some(key)),
         };
@@ -143,7 +146,7 @@ impl<'a> Runner<'a> {
         let (folder, again) = (self.memory.new_run()?, job.start.again || job.task.repeatable);
         let refusal = match self.memory.enter_run(key, &folder.name(), again, run_folder::inspect).await {
             Ok(Ok(spent)) => {
-                job.start.plan.spent = if job.task.repeatable { Vec::new() } else { spent };
+                job.pass_over(spent);
                 return Ok(folder);
             }
             Ok(Err((run, why))) => InDoubt { run: run.rsplit('/').next().unwrap_or_default().into(), why }.into(),

@@ -17,13 +17,14 @@ use serde_json::json;
 use surefoot::learn::BatchRow;
 use surefoot::run::Outcome;
 use surefoot::services::memory::{BatchRecord, Entry, ListedRow, digest, job_key};
+use surefoot::state::Spent;
 
 #[derive(Args, Default)]
 pub struct Choices {
     /// Start or go on with a separate batch, such as today's run of the same rows
     #[arg(long)]
     name: Option<String>,
-    /// Run these rows again, whatever they may have sent
+    /// Run these rows again, though they may have sent something
     #[arg(long, value_name = "ROW,…", value_delimiter = ',')]
     pub again: Vec<usize>,
     /// Run new rows even though rows that have run are gone from the file
@@ -137,19 +138,21 @@ impl<'a> History<'a> {
     }
 
     /// Enters a run of the row, in place of the run `replaced` and of any that has pressed nothing for it. Gives its
-    /// job's key, unless others have run the row since this start.
-    pub async fn claim(&self, row: &Row, run: &str, replaced: Option<&str>) -> Result<Option<String>> {
+    /// job's key and the items to pass over, unless others have run the row since this start.
+    pub async fn claim(&self, row: &Row, run: &str, replaced: Option<&str>) -> Result<Option<(String, Vec<Spent>)>> {
         let (listed, copy) = (&self.batch.rows[&self.keys[row.number - 1]], self.copies[row.number - 1]);
         let claim = |entries: &mut Vec<Entry>| {
             let is_spare = |it: &Entry| it.held.map_or_else(|| is_unsent(&RowResult::of(it)), |held| held == copy);
             let is_asked_for = entries.iter().any(|entry| Some(&*entry.run) == replaced);
-            entries
-                .retain(|it| !(it.batch.as_ref() == Some(&listed.batch) && is_spare(it)) && Some(&*it.run) != replaced);
+            let gives_way = |it: &mut Entry| {
+                (it.batch.as_ref() == Some(&listed.batch) && is_spare(it)) || Some(&*it.run) == replaced
+            };
+            let done: Vec<_> = entries.extract_if(.., gives_way).flat_map(|entry| items_done(&entry)).collect();
             let is_free =
                 is_asked_for || entries.iter().filter(|entry| counts_for(entry, listed)).count() < listed.count;
             let entry = Entry { batch: Some(listed.batch.clone()), held: Some(copy), ..Entry::open(run.into()) };
-            entries.extend(is_free.then_some(entry));
-            is_free.then(|| listed.job.clone())
+            entries.extend(is_free.then(|| Entry { done_earlier: done.clone(), ..entry }));
+            is_free.then(|| (listed.job.clone(), done))
         };
         Ok(self.memory.change_sent(&listed.job, claim).await?)
     }
@@ -303,6 +306,13 @@ fn counts_for(entry: &Entry, row: &ListedRow) -> bool {
         Some(batch) => *batch == row.batch,
         None => entry.doubt(crate::running::run_folder::inspect).is_some(),
     }
+}
+
+/// What a run in this one's place must pass over. A row that was complete begins afresh.
+fn items_done(entry: &Entry) -> Vec<Spent> {
+    let result = RowResult::of(entry);
+    let items = entry.done_earlier.iter().chain(&result.spent).copied();
+    items.filter(|item| item.is_done && result.outcome != Outcome::Complete).collect()
 }
 
 fn is_unsent(result: &RowResult) -> bool {

@@ -35,7 +35,7 @@ impl Desk {
         let pasts = history.pasts(&Vec::from_iter(&rows), &BTreeSet::new()).await.unwrap();
         for ((row, _), outcome) in rows.iter().zip(&pasts).filter(|(_, past)| past.result.is_none()).zip(endings) {
             let run = self.memory.new_run().unwrap().name();
-            let job = history.claim(row, &run, None).await.unwrap().unwrap();
+            let (job, _) = history.claim(row, &run, None).await.unwrap().unwrap();
             let ending = Ending { outcome: *outcome, ..RowResult::never_started(Status::Error, String::new()).ending };
             self.memory.settle_run(&job, &run, &ending, false).await.unwrap();
         }

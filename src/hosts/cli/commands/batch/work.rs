@@ -207,12 +207,12 @@ impl<'a> Batch<'a> {
         if !runner.is_dry_run {
             let folder = self.memory.new_run()?;
             let replaced = past.result.as_ref().and_then(|result| result.run.as_deref());
-            let Some(key) = self.history.claim(row, &folder.name(), replaced).await? else {
+            let Some((key, done)) = self.history.claim(row, &folder.name(), replaced).await? else {
                 folder.discard();
                 return Ok(None);
             };
             (job.row, entry) = (Some(key.clone()), Some((key.clone(), folder.name())));
-            runner.entered = Some((folder, key));
+            runner.entered = Some((folder, key, done));
         }
         let (report, run) = match runner.run(job, &mut Progress::silent()).await {
             Ok(finished) => {
