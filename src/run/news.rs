@@ -3,7 +3,7 @@
 use crate::browser::{DialogKind, Happened, Happening, Look, News};
 use crate::guard::Traffic;
 use crate::page::quote;
-use crate::state::{Run, Stop};
+use crate::state::{Run, Source, Stop};
 use crate::timing::*;
 
 pub fn see(run: &mut Run, Look { page, news, still_ms, idle_ms }: Look, follows_input: bool) {
@@ -79,8 +79,15 @@ fn note_dialog(run: &mut Run, kind: DialogKind, message: &str, accepted: bool) -
         press.alert = Some(message.into());
     }
     let message = quote(message);
+    let is_model = run.script.source == Source::Model;
     let (question, hint) = match kind {
         DialogKind::Alert => return format!("the page said {message}"),
+        DialogKind::Confirm if is_model => {
+            (format!("the page asked {message}"), "; give the value \"confirm\" to accept")
+        }
+        DialogKind::Prompt if is_model => {
+            (format!("the page prompted {message}"), "; give the value \"prompt: TEXT\" to answer")
+        }
         DialogKind::Confirm => (format!("the page asked {message}"), "; add \"confirm\": true to the step to accept"),
         DialogKind::Prompt => (format!("the page prompted {message}"), "; add \"prompt\" to the step to answer"),
         DialogKind::Leave => ("the page asked whether to leave it and lose changes".into(), ""),

@@ -107,6 +107,27 @@ test('the page as text has exact values, columns in line, addresses, shapes and 
   assert.doesNotMatch(found, /Bo/);
 });
 
+test(
+  "the page as text names a grid's fields and pictures, and starts with a dialog that has no role",
+  LIMIT,
+  async (t) => {
+    const tick = `<img alt="Paid" width="12" height="12" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`;
+    const row = (count) =>
+      `<tr><td><button>Open</button><td><input value="${count}"><td>${tick}<td><input type="checkbox">`;
+    const grid = `<table><tr><th>Order<th>Copies<th>State<th>Remove?${row(4)}${row(5)}${row(6)}</table>`;
+    const box = (inner) => `<div style="position:fixed;inset:0;background:#fff">${inner}</div>`;
+    const look = async (body) => (await plan(t, { '/': page(body) }, { goal: 'Look' }, inTurn())).prompts[0].page;
+
+    const plain = await look(grid);
+    assert.match(plain, /textbox "Copies" = "6" \| \(picture: "Paid"\) \| \[\d+\] checkbox "Remove\?"/);
+    assert.match(
+      await look(grid + box('Really? <button>Yes</button>')),
+      /\(dialog\)\nReally\?.*\(behind the dialog\)/s,
+    );
+    assert.doesNotMatch(await look(`${box(grid)}<p>Version 2</p>`), /dialog/);
+  },
+);
+
 test('a model can wait, type, right-click, answer a prompt and go back', LIMIT, async (t) => {
   const routes = {
     '/': page('<a href="/desk">Desk</a>'),
@@ -154,10 +175,12 @@ describe('the guard', LIMIT, () => {
     const menu = () => act('click', 'Menu');
     const archive = (value) => () => act('click', 'Archive', value);
     const task = { goal: 'Archive it', allow: ['delete', 'send'], expect: { text: 'It is archived' } };
-    const { result, sent } = await plan(t, routes, task, inTurn(menu, menu, menu, archive(''), archive('confirm')));
+    const turns = inTurn(menu, menu, menu, archive(''), archive('confirm'));
+    const { result, prompts, sent } = await plan(t, routes, task, turns);
 
     assertStatus(result, 'complete');
     assert.equal(result.trace.filter(({ target }) => target === 'Menu').length, 3);
+    assert.match(prompts[4].history, /give the value "confirm"/);
     assert.deepEqual(sent(), [1]);
   });
 
@@ -256,6 +279,25 @@ describe('finishing', LIMIT, () => {
     const wrong = await plan(t, SHOP, TASK, early('Added!'));
     assertStatus(wrong.result, 'blocked');
     assert.match(wrong.prompts[1].history, /does not show "Added!"/);
+  });
+
+  test('takes a quote across cells, from a page that came at the same address', async (t) => {
+    const sheet = ({ request }) =>
+      page(
+        request.method === 'POST'
+          ? '<table><tr><td>Price</td><td>10.95</td></tr></table>'
+          : '<form method="post"><button>Lower it</button></form>',
+      );
+    const turns = inTurn(
+      () => ({ actions: [act('click', '999'), act('click', 'Lower it')] }),
+      () => ({ actions: [act('click', 'Lower it')], effect: 'opens_page' }),
+      () => act('done', 'Price | 10.95'),
+    );
+    const { result, prompts } = await plan(t, { '/': sheet }, { goal: 'Lower the price', allow: ['send'] }, turns);
+
+    assertStatus(result, 'complete');
+    assert.match(prompts[1].history, /none of the reply's actions was made/);
+    assert.doesNotMatch(prompts[2].history, /predicted/);
   });
 
   test('takes a quote of a toast that has gone since the model saw it', async (t) => {

@@ -36,7 +36,7 @@ impl Observation {
         }
         let root = self.root();
         // An open dialog comes first, since it is what a person would be looking at.
-        let dialog = self.nodes().rfind(|node| node.role() == Role::Dialog && node.is_on_screen());
+        let dialog = open_dialog(self);
         references.assign(&targets_in(&[root]), last);
         let mut outline = Outline::default();
         if let Some(dialog) = dialog {
@@ -48,6 +48,29 @@ impl Observation {
         outline.lines.retain(|line| !line.is_empty());
         outline
     }
+}
+
+/// With no role, a dialog is a box with controls that lies over the whole window, and over the page's own controls.
+fn open_dialog(page: &Observation) -> Option<NodeRef<'_>> {
+    let is_shown_control = |node: &NodeRef| node.is_control() && node.is_on_screen();
+    let is_modal = |layer: &NodeRef| {
+        let is_covered = |node: NodeRef| node.layer().is_none() && layer.rect.contains(node.rect.centre());
+        layer.fills_viewport()
+            && layer.subtree().any(|node| is_shown_control(&node))
+            && page.nodes_in(0..layer.index).filter(is_shown_control).any(is_covered)
+    };
+    let declared = page.nodes().rfind(|node| node.role() == Role::Dialog && node.is_on_screen());
+    declared.or_else(|| page.fixed_layers().into_iter().rfind(is_modal))
+}
+
+/// The heading that stands over a field in a table.
+fn column_of(field: NodeRef) -> Option<String> {
+    let cell = field.ancestors().take(8).find(|up| up.role() == Role::Cell)?;
+    let table =
+        cell.ancestors().take(4).find(|up| up.tag == "table" || up.is("role", "grid") || up.is("role", "table"))?;
+    let is_over = |heading: &NodeRef| (heading.rect.x..heading.rect.right()).contains(&cell.rect.centre().x);
+    let headings = table.subtree().take_while(|it| it.role() != Role::Cell || it.text().is_empty());
+    Some(headings.filter(|it| it.role() == Role::ColumnHeader).filter(is_over).last()?.text().into())
 }
 
 fn targets_in<'a>(parts: &[NodeRef<'a>]) -> Vec<NodeRef<'a>> {
@@ -70,7 +93,7 @@ impl Outline {
     /// What a new page is there to say: its dialog, or else its messages and what follows the site's own header.
     pub fn of_news(page: &Observation, references: &mut References, last: &mut u32) -> Self {
         let shown = page.nodes().filter(|node| node.is_visible() && !node.is_foreign());
-        let dialog = shown.clone().rfind(|node| node.role() == Role::Dialog && node.is_on_screen());
+        let dialog = open_dialog(page).filter(|dialog| dialog.is_visible() && !dialog.is_foreign());
         let main = dialog.or_else(|| shown.clone().find(|node| node.tag == "main" || node.is("role", "main")));
         let is_message = |node: &NodeRef| matches!(node.role(), Role::Alert | Role::Status);
         let messages = shown.filter(is_message).filter(|node| !main.is_some_and(|main| main.contains(*node)));
@@ -105,9 +128,11 @@ impl Outline {
             heading_ends_at = if follows_heading { usize::MAX } else { heading_ends_at };
             let is_cell = matches!(node.role(), Role::Cell | Role::ColumnHeader | Role::RowHeader);
             self.is_at_border |= is_cell || follows_heading;
-            // An empty cell keeps its place, so that the next stays under its heading.
+            // An empty cell keeps its place, so that the next stays under its heading. A tick or a cross is its value.
             if is_cell && node.is_visible() && node.text().is_empty() && !node.subtree().any(is_target) {
-                self.add("·");
+                let pictures = node.subtree().filter(|it| it.role() == Role::Image && it.is_visible());
+                let name = pictures.map(NodeRef::display_name).find(|name| (1..LONGEST_VALUE).contains(&name.len()));
+                self.add(&name.map_or("·".into(), |name| format!("(picture: {})", quote(&name))));
             }
             if node.role() == Role::Listbox && node.tag != "select" && node.is_visible() && !node.text().is_empty() {
                 self.add("(an open list)");
@@ -117,7 +142,8 @@ impl Outline {
                 self.add("#");
             }
             if let Some(number) = is_target(node).then(|| references.of(node.id)).flatten() {
-                let name = node.display_name();
+                let own = Some(node.display_name()).filter(|name| !name.is_empty() || !node.role().is_field());
+                let name = own.or_else(|| column_of(node)).unwrap_or_default();
                 last_text = None;
                 self.add(&format!("[{number}] {}", describe(node, &name)));
                 let is_nameless = name.is_empty();
@@ -240,7 +266,7 @@ fn describe(node: NodeRef, name: &str) -> String {
         let typed = node.value.as_ref().filter(|typed| node.is_text_entry() && fold(typed) == fold(&shown));
         text += &format!(" = {}", quote_exactly(typed.unwrap_or(&shown), LONGEST_VALUE));
     }
-    if let Some([red, green, blue]) = node.style.fill.filter(|_| name.is_empty()) {
+    if let Some([red, green, blue]) = node.style.fill.filter(|_| name.is_empty() && !node.is_text_entry()) {
         text += &format!(" #{red:02x}{green:02x}{blue:02x}");
     }
     if is_shape && node.is_on_screen() {

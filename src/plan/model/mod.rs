@@ -16,7 +16,7 @@ use super::naming::marks;
 use super::planner::{Answer, Planner, Proposal, Question, try_key};
 use super::setup::Plan;
 use crate::guard::{Loops, Verdict};
-use crate::page::{References, quote, quote_exactly};
+use crate::page::{References, fold, quote, quote_exactly};
 use crate::state::{Before, Effect, Run, Script, Setback, Source, Stop};
 use crate::task::{Expect, Step, Verb};
 use notes::Notes;
@@ -193,7 +193,9 @@ impl Model {
             _ => {
                 let moves = decision.actions.iter().take_while(|it| it.action.is_step()).take(MOST_ACTIONS);
                 let steps = moves.map(|it| steps::step_from(run, &self.references, it, &run.page()));
-                run.script = Script::new(Source::Model, steps.collect::<Result<Vec<_>, _>>()?);
+                let rest = if decision.actions.len() > 1 { "; none of the reply's actions was made" } else { "" };
+                let steps = steps.collect::<Result<Vec<_>, _>>().map_err(|why| why + rest)?;
+                run.script = Script::new(Source::Model, steps);
                 self.sequel = match decision.actions.get(run.script.steps.len()) {
                     Some(done) if done.action == Command::Done => Sequel::Done(done.clone()),
                     Some(picture) if picture.action == Command::Screenshot => {
@@ -213,6 +215,9 @@ impl Model {
 
     fn claim(&mut self, run: &mut Run, quote: &str, answer: &str) -> Result<(), String> {
         let (quote, is_question) = (quote.trim().trim_matches('"'), claim::is_question(run));
+        // The bars between a row's cells are in what it was shown, and not on the page.
+        let is_shown = run.page().occurrences(&fold(quote)).next().is_some();
+        let quote = &if is_shown { quote.into() } else { quote.replace(" | ", " ") };
         // An answer that cannot be verified is still worth reporting, under a status that says so.
         if !answer.trim().is_empty() && is_question {
             run.data.texts.insert(ANSWER.into(), answer.into());
@@ -314,7 +319,9 @@ impl Planner for Model {
     fn compare(&mut self, run: &Run, effect: Effect) -> Result<(), Stop> {
         let Some(action) = run.pending.as_ref().filter(|_| run.script.later().is_empty()) else { return Ok(()) };
         let difference = match self.prediction {
-            Prediction::OpensPage if !effect.navigates => "did not open another page, as was predicted",
+            Prediction::OpensPage if !effect.navigates && !run.traffic.navigated_for(action.cause.step) => {
+                "did not open another page, though that was predicted"
+            }
             Prediction::Saves if !run.traffic.left_for(action.cause.step) => {
                 "sent nothing to the server, though that was predicted"
             }
