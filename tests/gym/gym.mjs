@@ -59,13 +59,15 @@ async function grade(cases, ids) {
   const suite = await openSuite({ name: 'gym', folder: import.meta.dirname, ids, options });
   // The workers share one iterator. Rows are printed as they finish and kept in the order of the cases.
   const rows = [];
-  const queue = cases.filter(suite.takes).entries();
-  async function work() {
+  const entries = [...cases.filter(suite.takes).entries()];
+  async function work(queue) {
     for (const [index, testCase] of queue) {
       rows[index] = await suite.judge(testCase, () => attempt(testCase, suite.driver));
     }
   }
-  await Promise.all(Array.from({ length: Math.min(jobs, cases.length) }, work));
+  const shared = entries.filter(([, { isHeavy }]) => !isHeavy).values();
+  await Promise.all(Array.from({ length: Math.min(jobs, cases.length) }, () => work(shared)));
+  await work(entries.filter(([, { isHeavy }]) => isHeavy));
   await suite.finish(rows);
 }
 

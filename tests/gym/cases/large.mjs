@@ -16,6 +16,7 @@ export default [
   {
     id: 'large/three-hundred-frames',
     about: 'Each of 300 cards is a frame, and the button that is wanted is in one of the last.',
+    isHeavy: true,
     routes: {
       '/': page(rows(300, (number) => `<iframe src="/card?order=${number}" width="220" height="70"></iframe>`)),
       '/card': ({ query }) =>
@@ -76,6 +77,7 @@ export default [
   {
     id: 'large/flood-of-requests',
     about: 'A ticker asks for a price 200 times a second, so some request is always open.',
+    isHeavy: true,
     routes: {
       '/': page(
         '<label>Name <input></label> <button>Save</button>',
