@@ -87,6 +87,7 @@ bench-model: setup-browser setup-model debug-build
 
 # Not part of `make test`, which has a sample: RUNS (300) checkouts with a fault each, JOBS (3) at a time.
 test-faults: setup-browser setup-redis debug-build
+	SUREFOOT_SEEDS=0..10000 cargo test --test core no_schedule_of_faults
 	node tests/faults/faults.test.mjs
 
 # Not part of `make test`: it takes minutes.

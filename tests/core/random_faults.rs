@@ -14,7 +14,8 @@ use surefoot::task::Task;
 use crate::dice::Dice;
 use crate::story::{Story, parse, play_on};
 
-const SEEDS: Range<u64> = 0..10_000;
+/// A sample. `make test-faults` plays 10,000.
+const SEEDS: Range<u64> = 0..2_000;
 const AMPLE_BUDGET: u32 = 30;
 /// A button with a harmless name that stays silent for longer, with no timer to show for it, is a dead one to any
 /// observer, and is pressed again.
@@ -208,8 +209,9 @@ fn no_schedule_of_faults_breaks_a_promise() {
     assert!(broken.is_empty(), "broken promises, with their seeds: {broken:?}");
 
     // An agent that gave up at once would keep every promise.
-    if chosen_seeds().is_none() {
-        assert!(statuses["Complete"] > SEEDS.count() / 4);
+    let played: usize = statuses.values().sum();
+    if played >= SEEDS.count() {
+        assert!(statuses["Complete"] > played / 4);
         assert_eq!(statuses.len(), 9, "some status was never reached");
     }
 }
