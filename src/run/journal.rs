@@ -39,7 +39,8 @@ struct Stopped {
 impl Journal {
     pub fn new(task: Task, mut plan: Plan, driver: DriverKind) -> Self {
         let mut run = Run::new(task);
-        (run.usage, run.spent) = (plan.usage, std::mem::take(&mut plan.spent));
+        run.usage = plan.usage;
+        let spent = std::mem::take(&mut plan.spent);
         let (planner, ending) = match AnyPlanner::choose(&mut run, &mut plan) {
             Ok(planner) => (planner, None),
             Err(stop) => {
@@ -47,7 +48,9 @@ impl Journal {
                 (AnyPlanner::Steps(Written::default()), Some(Err(stopped)))
             }
         };
-        Self { run, planner, page: None, plan, driver, ending }
+        let mut journal = Self { run, planner, page: None, plan, driver, ending };
+        journal.pass_over(spent);
+        journal
     }
 
     /// Before it begins: the items that earlier runs have written for.

@@ -79,17 +79,14 @@ fn note_dialog(run: &mut Run, kind: DialogKind, message: &str, accepted: bool) -
         press.alert = Some(message.into());
     }
     let message = quote(message);
-    let is_model = run.script.source == Source::Model;
+    let (to_accept, to_answer) = match run.script.source {
+        Source::Model => ("; give the value \"confirm\" to accept", "; give the value \"prompt: TEXT\" to answer"),
+        _ => ("; add \"confirm\": true to the step to accept", "; add \"prompt\" to the step to answer"),
+    };
     let (question, hint) = match kind {
         DialogKind::Alert => return format!("the page said {message}"),
-        DialogKind::Confirm if is_model => {
-            (format!("the page asked {message}"), "; give the value \"confirm\" to accept")
-        }
-        DialogKind::Prompt if is_model => {
-            (format!("the page prompted {message}"), "; give the value \"prompt: TEXT\" to answer")
-        }
-        DialogKind::Confirm => (format!("the page asked {message}"), "; add \"confirm\": true to the step to accept"),
-        DialogKind::Prompt => (format!("the page prompted {message}"), "; add \"prompt\" to the step to answer"),
+        DialogKind::Confirm => (format!("the page asked {message}"), to_accept),
+        DialogKind::Prompt => (format!("the page prompted {message}"), to_answer),
         DialogKind::Leave => ("the page asked whether to leave it and lose changes".into(), ""),
     };
     if !accepted {

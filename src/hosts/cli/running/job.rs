@@ -14,7 +14,6 @@ use surefoot::learn::BatchRow;
 use surefoot::plan::Plan;
 use surefoot::protocol::client::Start;
 use surefoot::services::{Redactor, clock, totp, yaml};
-use surefoot::state::Spent;
 use surefoot::task::{MAX_TASK_BYTES, Secret, TODAY, Task};
 
 /// For all of a task's files together: they reach the extension in one message, which Chromium limits to 64 MiB.
@@ -53,11 +52,6 @@ impl Job {
         }
         self.start.plan = plan;
         Ok(())
-    }
-
-    /// Its loops leave out these items, unless the task may be repeated.
-    pub fn pass_over(&mut self, spent: Vec<Spent>) {
-        self.start.plan.spent = if self.task.repeatable { Vec::new() } else { spent };
     }
 
     pub fn new(text: String, folder: &Path) -> Result<Self> {

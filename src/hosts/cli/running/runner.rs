@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
         job.follow(Plan { can_ask: self.can_ask, is_dry_run: self.is_dry_run, ..plan })?;
         let (mut folder, key) = match self.entered.take() {
             Some((folder, key, done)) => {
-                job.pass_over(done);
+                job.start.plan.spent = done;
                 (folder, Some(key))
             }
             None if self.is_dry_run || job.start.plan.client.is_some() => (self.memory.new_run()?, None),
@@ -146,7 +146,7 @@ impl<'a> Runner<'a> {
         let (folder, again) = (self.memory.new_run()?, job.start.again || job.task.repeatable);
         let refusal = match self.memory.enter_run(key, &folder.name(), again, run_folder::inspect).await {
             Ok(Ok(spent)) => {
-                job.pass_over(spent);
+                job.start.plan.spent = spent;
                 return Ok(folder);
             }
             Ok(Err((run, why))) => InDoubt { run: run.rsplit('/').next().unwrap_or_default().into(), why }.into(),
