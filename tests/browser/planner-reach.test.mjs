@@ -1,6 +1,8 @@
 // What a model can do and see beyond a form, and what the guard lets it try again.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { describe, test } from 'node:test';
+import { executablePath } from '../gym/chromium.mjs';
 import { page } from '../gym/kit.mjs';
 import { workspace } from './support/cli.mjs';
 import { act, scriptedModel, stubborn } from './support/model.mjs';
@@ -57,6 +59,42 @@ describe('a point', LIMIT, () => {
     );
     assertStatus(drag.result, 'complete');
     assert.deepEqual(drag.sent(), [{ end: [200, 200], turned: true }]);
+  });
+
+  test('is the same point on a dense screen', async (t) => {
+    const [served, space] = [
+      await site(t, { '/': `${BOARD}<script>send('/api/density', devicePixelRatio)</script>` }),
+      workspace(t),
+    ];
+    const { options } = await scriptedModel(
+      t,
+      inTurn(() => act('click', '130,240')),
+    );
+    fs.writeFileSync(space.at('dense'), `#!/bin/sh\nexec '${executablePath}' --force-device-scale-factor=2 "$@"`, {
+      mode: 0o755,
+    });
+    const args = [...options.args, '--browser', space.at('dense')];
+    const { result } = await space.run({ url: served.origin, ...TASK }, { ...options, args });
+
+    assertStatus(result, 'complete');
+    assert.deepEqual(
+      served.ledger.map(({ body }) => body),
+      [2, { end: [30, 40], turned: false }],
+    );
+  });
+
+  test('selects the text that a drag crosses', async (t) => {
+    const text = page(
+      `<p style="${at(100, 200, 300)};margin:0">Two words</p>`,
+      `onmouseup = () => send('/api/mark', String(getSelection())).then(() => say('The mark is made'));`,
+    );
+    const { sent } = await plan(
+      t,
+      { '/': text },
+      TASK,
+      inTurn(() => act('drag', '101,208', '390,208')),
+    );
+    assert.deepEqual(sent(), ['Two words']);
   });
 
   test('is judged by what lies there, and is never dropped', async (t) => {
